@@ -1,0 +1,150 @@
+#include "app/cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/failure.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::cli {
+namespace {
+
+using Text = const std::string&;
+
+constexpr const char* exit_statuses =
+    "Exit status: 0 right, 1 ran but wrong, 2 bad request or file, 3 back end unavailable or failed.";
+
+void add(CLI::App& app, Text name, Text value, Text help, const std::function<void(Text)>& take) {
+  app.add_option_function<std::string>(name, take, help)->type_name(value);
+}
+
+int parse_whole(Text text, Text flag, int min, int max) {
+  const double value = parse_number(text).value_or(min - 1);
+  if (value < min || value > max || value != static_cast<int>(value)) {
+    fail(Cause::bad_request, "{} takes a whole number from {} to {}; not \"{}\".", flag, grouped(min),
+         grouped(max), printable(text));
+  }
+  return static_cast<int>(value);
+}
+
+std::string parse_path(Text text, Text what) {
+  if (text.empty()) fail(Cause::bad_request, "The {} has an empty name.", what);
+  return text;
+}
+
+void take_setting(Text text, Settings& settings) {
+  const std::size_t equals = text.find('=');
+  const auto value = equals == std::string::npos ? std::nullopt : parse_number(text.substr(equals + 1));
+  if (!value)
+    fail(Cause::bad_request, "--set takes KEY=NUMBER, such as radius=4; not \"{}\".", printable(text));
+  settings[text.substr(0, equals)] = *value;
+}
+
+void add_json(CLI::App& app, Arguments& args) {
+  app.add_flag("--json", args.json, "Print one JSON document on standard output");
+}
+
+void add_job(CLI::App& app, Arguments& args, Text default_variant) {
+  Job& job = args.job;
+  add(app, "IMAGE", "", "A picture file; without one, the built-in sample",
+      [&](Text text) { args.image = parse_path(text, "picture"); });
+  add(app, "--op", "NAME", "The operation (gray); `warpglass list` names them",
+      [&](Text text) { job.op = text; });
+  add(app, "--variant", "NAME", "The way to compute it (" + default_variant + ")", [&](Text text) {
+    job.variant = text;
+    args.variant_given = true;
+  });
+  add(app, "--backend", "NAME", "Where to run it (auto); `warpglass info` names them",
+      [&](Text text) { job.backend = text; });
+  add(app, "--block", "X[xY[xZ]]", "Threads in a block (the variant's own choice)",
+      [&](Text text) { job.launch.block = parse_shape(text, "--block"); });
+  add(app, "--grid", "auto|X[xY[xZ]]", "Blocks in the grid (auto)", [&](Text text) {
+    if (text != "auto") job.launch.grid = parse_shape(text, "--grid");
+  });
+  add(app, "--shmem", "BYTES", "Dynamic shared memory a block (what the kernel needs)", [&](Text text) {
+    job.launch.shared_bytes = static_cast<unsigned>(parse_whole(text, "--shmem", 0, 1 << 30));
+  });
+  app.add_option_function<std::vector<std::string>>(
+         "--set",
+         [&](const std::vector<std::string>& all) {
+           for (Text text : all) take_setting(text, job.settings);
+         },
+         "A parameter of the operation; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add(app, "--size", "WxH", "Resample the picture to this size",
+      [&](Text text) { args.size = parse_size(text, "--size"); });
+  add(app, "--repeat", "N", "Timed runs (up to 100, as fit in 0.3 s)",
+      [&](Text text) { args.repeat = parse_whole(text, "--repeat", 1, 1'000'000); });
+  add_json(app, args);
+}
+
+void add_window(CLI::App& app, WindowOptions& window) {
+  add(app, "--present", "auto|interop|copy", "How the GPU's output reaches the window (auto)",
+      [&](Text text) {
+        if (text != "auto" && text != "interop" && text != "copy") {
+          fail(Cause::bad_request, "--present takes auto, interop or copy; not \"{}\".", printable(text));
+        }
+        if (text != "auto") window.present = text == "copy" ? PresentChoice::copy : PresentChoice::interop;
+      });
+  add(app, "--window", "WxH", "The window's size (1600x900, or what fits the screen)", [&](Text text) {
+    const Size size = parse_size(text, "--window");
+    if (size.width < 640 || size.height < 400 || size.width > 8192 || size.height > 8192) {
+      fail(Cause::bad_request, "--window takes a size from 640x400 to 8192x8192; not {}.", text);
+    }
+    window.size = size;
+  });
+  add(app, "--frames", "N", "Await the results, draw N frames without vsync, report and exit",
+      [&](Text text) { window.frames = parse_whole(text, "--frames", 1, 10'000'000); });
+  add(app, "--screenshot", "FILE.png", "Save the last frame, and exit",
+      [&](Text text) { window.screenshot = parse_path(text, "screenshot"); });
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments args;
+  CLI::App app("Warpglass: a desktop lab for learning CUDA. Without a command it opens the window.",
+               "warpglass");
+  app.footer(exit_statuses)->require_subcommand(0, 1)->get_formatter()->column_width(32);
+  app.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
+  add_job(app, args, "textbook");
+  add_window(app, args.window);
+
+  add_json(*app.add_subcommand("info", "Back ends, devices and limits, and why one is unavailable"), args);
+  add_json(*app.add_subcommand("list", "Operations and their variants"), args);
+  CLI::App& run = *app.add_subcommand("run", "Compute, check and time one job");
+  add_job(run, args, "best");
+  add(run, "-o,--output", "FILE", "Save the output picture",
+      [&](Text text) { args.output = parse_path(text, "output"); });
+  add_job(*app.add_subcommand("bench", "Time every variant, cold, beside a device copy"), args,
+          "all of them");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    fail(Cause::bad_request, "{}. See --help.", printable(error.what()));
+  }
+  if (const auto commands = app.get_subcommands(); !commands.empty()) {
+    args.command = commands.front()->get_name();
+  } else {
+    if (!args.variant_given) args.job.variant = "textbook";
+    if (!args.window.screenshot.empty() && !args.window.frames) args.window.frames = 3;
+  }
+  return args;
+}
+
+std::vector<std::string> job_flags(const Job& job) {
+  const auto shape = [](Dim3 sides) { return fmt::format("{}x{}x{}", sides.x, sides.y, sides.z); };
+  std::vector<std::string> flags{"--op=" + job.op, "--variant=" + job.variant, "--backend=" + job.backend};
+  if (job.launch.block) flags.push_back("--block=" + shape(*job.launch.block));
+  if (job.launch.grid) flags.push_back("--grid=" + shape(*job.launch.grid));
+  if (job.launch.shared_bytes != 0) flags.push_back(fmt::format("--shmem={}", job.launch.shared_bytes));
+  for (const auto& [name, value] : job.settings) flags.push_back(fmt::format("--set={}={}", name, value));
+  flags.push_back(fmt::format("--size={}x{}", job.picture.size().width, job.picture.size().height));
+  return flags;
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/window_options.hpp"
+#include "core/job.hpp"
+#include "core/timing.hpp"
+
+namespace warpglass::cli {
+
+struct Arguments {
+  std::string command;  // empty for the window
+  std::string image;
+  std::optional<Size> size;
+  Job job;  // without its picture
+  bool variant_given = false;
+  std::optional<int> repeat;
+  std::string output;
+  bool json = false;
+  WindowOptions window;
+
+  [[nodiscard]] Effort effort() const {
+    return repeat ? Effort::exactly(static_cast<std::size_t>(*repeat)) : Effort{};
+  }
+};
+
+// Nothing after --help or --version, which it prints. Fails on a bad flag.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+// The flags that ask for this job.
+std::vector<std::string> job_flags(const Job& job);
+
+}  // namespace warpglass::cli

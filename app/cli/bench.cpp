@@ -1,0 +1,112 @@
+#include <algorithm>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/json.hpp"
+#include "app/cli/result_text.hpp"
+#include "app/wiring.hpp"
+#include "core/runner.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::cli {
+namespace {
+
+using Results = std::vector<Result>;
+
+// A variant that cannot take the job costs its row, and nothing else.
+bool was_skipped(const Result& result) {
+  const Cause cause = result.failure ? result.failure->cause() : Cause::failed;
+  return cause == Cause::too_slow || cause == Cause::invalid_launch || cause == Cause::unavailable;
+}
+
+// Every row measures the copy again, so all of them together span the whole run.
+Samples device_copies(const Results& results) {
+  Samples all;
+  for (const Result& result : results) {
+    all.insert(all.end(), result.timings.device_copy.begin(), result.timings.device_copy.end());
+  }
+  return all;
+}
+
+Json bench_json(const Results& results) {
+  Json json;
+  json["device"] = results.front().plan->backend->info().device;
+  json["copy_us"] = median_json(device_copies(results));
+  json["results"] = Json::array();
+  json["skipped"] = Json::array();
+  for (const Result& result : results) {
+    if (result.failure) {
+      Json& entry = json["skipped"].emplace_back();
+      entry["variant"] = result.plan->job.variant;
+      entry["reason"] = result.failure->message();
+    } else {
+      json["results"].push_back(result_json(result));
+    }
+  }
+  return json;
+}
+
+void print_row(std::string_view name, const Samples& samples, const Samples& copy,
+               std::string_view rest = {}) {
+  if (samples.empty()) return;
+  const double spread = (percentile(samples, 0.9) - percentile(samples, 0.1)) / median(samples);
+  fmt::print("{:<22}{:>9}{:>8.1f}%{:>9}{}\n", name, duration_text(median(samples)), spread * 100,
+             copy.empty() ? "-" : ratio_text(median(samples) / median(copy)), rest);
+}
+
+void print_table(const Results& results, const Result& measured) {
+  const Samples copy = device_copies(results);
+  fmt::print("{}; {}\n", job_title(*measured.plan, false),
+             measured.timings.method == Method::emulated ? "emulated: CPU times, not a GPU's"
+                                                         : method_name(measured.timings.method));
+  fmt::print("{:<22}{:>9}{:>9}{:>9}{:>8}  {}\n", "variant", "median", "spread", "x copy", "GB/s", "verdict");
+  for (const Result& result : results) {
+    const std::string& name = result.plan->job.variant;
+    if (result.failure) {
+      fmt::print("{:<22}not run. {}\n", name, result.failure->message());
+      continue;
+    }
+    const auto bandwidth = compare(result, result.timings).gigabytes_per_second;
+    print_row(
+        name, result.timings.kernel, copy,
+        fmt::format("{:>8}  {}", bandwidth ? ratio_text(*bandwidth) : "-", verdict_title(result.verdict)));
+  }
+  print_row("device copy", copy, copy);
+  if (measured.plan->job.backend == "cpu") return;
+  print_row("CPU, plain loop", measured.timings.cpu_plain, copy);
+  print_row("CPU, SIMD, all cores", measured.timings.cpu_best, copy);
+}
+
+}  // namespace
+
+ExitStatus bench_command(const Arguments& args) {
+  const Job requested = job_on(open_picture(args.image, args.size), args);
+  const Backends backends = make_backends(requested.backend);
+  Job job = make_plan(requested, backends)->job;
+  std::vector<std::string> names;
+  for (const Variant* variant : variants_on(job.op, job.backend)) {
+    if (!args.variant_given || variant->name == job.variant) names.push_back(variant->name);
+  }
+
+  Runner runner(backends);
+  Results results;
+  ExitStatus status = right;
+  for (const std::string& name : names) {
+    say(fmt::format("timing {} ({} of {})", name, results.size() + 1, names.size()));
+    job.variant = name;
+    Result& result = results.emplace_back(runner.run(make_plan(job, backends), Method::cold, args.effort()));
+    result.output = {};
+    if (!result.correct() && !was_skipped(result))
+      status = std::max(status, result.failure ? backend_failed : wrong);
+  }
+
+  const auto measured = std::ranges::find_if(results, [](const Result& result) { return !result.failure; });
+  if (measured == results.end()) return status_of(results.back());
+  if (args.json) {
+    print_json(bench_json(results));
+  } else {
+    print_table(results, *measured);
+  }
+  return status;
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/cli/arguments.hpp"
+#include "core/pictures/picture.hpp"
+#include "core/result.hpp"
+
+namespace warpglass {
+namespace gui {
+class FrameObserver;
+}
+
+namespace cli {
+
+enum ExitStatus : std::uint8_t { right = 0, wrong = 1, bad_request = 2, backend_failed = 3 };
+
+// The whole program. Tests pass an observer to see what the window draws.
+int run_command_line(int argc, const char* const* argv, gui::FrameObserver* observer);
+
+// Each throws Failure, which run_command_line turns into one message and a status.
+ExitStatus info_command(const Arguments& args);
+ExitStatus list_command(const Arguments& args);
+ExitStatus run_command(const Arguments& args);
+ExitStatus bench_command(const Arguments& args);
+ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer);
+
+// The requested job on the requested picture.
+Job job_on(const Picture& picture, const Arguments& args);
+// Fails before any work is done if the picture could not be saved there, or would replace the input.
+void check_output_path(const std::string& path, const Arguments& args);
+// Throws the result's failure, if it has one.
+ExitStatus status_of(const Result& result);
+// A line on standard error.
+void say(std::string_view message);
+
+}  // namespace cli
+}  // namespace warpglass

@@ -1,0 +1,56 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/json.hpp"
+#include "app/wiring.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::cli {
+namespace {
+
+bool has_limits(const BackendInfo& info) { return info.available() && info.processor != Processor::cpu; }
+
+Json backend_json(const BackendInfo& info) {
+  Json json;
+  json["name"] = info.name;
+  json["available"] = info.available();
+  json["device"] = text_json(info.device);
+  json["reason"] = text_json(info.reason);
+  json["details"] = text_json(info.details);
+  Json& limits = json["limits"];
+  if (has_limits(info)) {
+    limits["block_threads"] = info.limits.block_threads;
+    limits["block"] = shape_json(info.limits.block);
+    limits["grid"] = shape_json(info.limits.grid);
+    limits["shmem"] = info.limits.shared_bytes;
+  }
+  return json;
+}
+
+void print_backend(const BackendInfo& info) {
+  if (!info.available()) {
+    fmt::print("{:<10}unavailable. {}\n", info.name, info.reason);
+    return;
+  }
+  fmt::print("{:<10}{}\n{:<10}{}\n", info.name, info.device, "", info.details);
+  if (!has_limits(info)) return;
+  const Limits& limits = info.limits;
+  fmt::print(
+      "{:<10}a block: {} threads, at most {}, with {} bytes of shared memory\n{:<10}a grid: at most {}\n", "",
+      grouped(limits.block_threads), shape_text(limits.block), grouped(limits.shared_bytes), "",
+      shape_text(limits.grid));
+}
+
+}  // namespace
+
+ExitStatus info_command(const Arguments& args) {
+  const Backends backends = make_backends();
+  Json document;
+  document["version"] = WARPGLASS_VERSION;
+  for (const BackendInfo& info : backends.infos()) {
+    document["backends"].push_back(backend_json(info));
+    if (!args.json) print_backend(info);
+  }
+  if (args.json) print_json(document);
+  return right;
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,65 @@
+#include "app/cli/json.hpp"
+
+#include <cmath>
+
+namespace warpglass::cli {
+namespace {
+
+Json percentile_json(const Samples& samples, double share) {
+  if (samples.empty()) return nullptr;
+  return std::round(percentile(samples, share) * 1000) / 1000;
+}
+
+}  // namespace
+
+Json median_json(const Samples& samples) { return percentile_json(samples, 0.5); }
+
+Json shape_json(Dim3 shape) { return Json::array({shape.x, shape.y, shape.z}); }
+
+Json text_json(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json result_json(const Result& result) {
+  const Plan& plan = *result.plan;
+  const Pass* pass = plan.main_pass();
+  const Timings& timings = result.timings;
+  const auto bandwidth = compare(result, timings).gigabytes_per_second;
+
+  Json json;
+  json["op"] = plan.job.op;
+  json["variant"] = plan.job.variant;
+  json["kind"] = kind_name(plan.variant->spec.kind);
+  json["backend"] = plan.job.backend;
+  json["device"] = plan.backend->info().device;
+  json["width"] = plan.input.size().width;
+  json["height"] = plan.input.size().height;
+  json["settings"] = Json::object();
+  for (const Setting& setting : plan.settings) json["settings"][setting.name] = setting.value;
+  json["block"] = pass != nullptr ? shape_json(pass->block) : Json();
+  json["grid"] = pass != nullptr ? shape_json(pass->grid) : Json();
+  json["shmem"] = pass != nullptr ? Json(pass->shared_bytes) : Json();
+  json["correct"] = result.correct();
+  json["max_error"] = result.verdict.max_error;
+  json["unwritten"] = result.verdict.unwritten;
+  json["wrong"] = result.verdict.wrong;
+  json["stray_writes"] = result.verdict.stray_writes;
+  json["values"] = nullptr;
+  json["method"] = method_name(timings.method);
+  json["samples"] = timings.kernel.size();
+  json["kernel_us"] = median_json(timings.kernel);
+  json["kernel_p10_us"] = percentile_json(timings.kernel, 0.1);
+  json["kernel_p90_us"] = percentile_json(timings.kernel, 0.9);
+  json["upload_us"] = median_json(timings.round_trip.upload);
+  json["download_us"] = median_json(timings.round_trip.download);
+  json["round_trip_us"] = median_json(timings.round_trip.total);
+  json["copy_us"] = median_json(timings.device_copy);
+  json["gb_per_s"] = bandwidth ? Json(std::round(*bandwidth * 10) / 10) : Json();
+  json["cpu_plain_us"] = median_json(timings.cpu_plain);
+  json["cpu_best_us"] = median_json(timings.cpu_best);
+  return json;
+}
+
+void print_json(const Json& document) {
+  fmt::print("{}\n", document.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace warpglass::cli

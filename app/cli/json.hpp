@@ -1,0 +1,21 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "core/result.hpp"
+
+namespace warpglass::cli {
+
+using Json = nlohmann::ordered_json;
+
+// The fields of a result, as docs/command-line.md lists them.
+Json result_json(const Result& result);
+// Null for no samples.
+Json median_json(const Samples& samples);
+Json shape_json(Dim3 shape);
+// Null for empty text.
+Json text_json(const std::string& text);
+
+void print_json(const Json& document);
+
+}  // namespace warpglass::cli

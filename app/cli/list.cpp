@@ -1,0 +1,59 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/json.hpp"
+#include "core/launch_check.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::cli {
+namespace {
+
+Json operation_json(const Operation& operation) {
+  Json json;
+  json["name"] = operation.name;
+  json["summary"] = operation.summary;
+  json["parameters"] = Json::array();
+  const Settings defaults = complete_settings(operation, {});
+  for (const Parameter& parameter : operation.parameters) {
+    Json& entry = json["parameters"].emplace_back();
+    entry["name"] = parameter.name;
+    entry["min"] = parameter.min;
+    entry["max"] = parameter.max;
+    entry["default"] = defaults.at(parameter.name);
+  }
+  for (const Variant* variant : variants_of(operation.name)) {
+    Json& entry = json["variants"].emplace_back();
+    entry["name"] = variant->name;
+    entry["kind"] = kind_name(variant->spec.kind);
+    entry["backends"] = variant->backends();
+    entry["lesson"] = variant->spec.lesson;
+    entry["constraints"] = text_json(rules_text(variant->spec.rules));
+  }
+  return json;
+}
+
+void print_operation(const Operation& operation) {
+  fmt::print("{}: {}\n", operation.name, operation.summary);
+  const Settings defaults = complete_settings(operation, {});
+  for (const Parameter& parameter : operation.parameters) {
+    fmt::print("  --set {}={} ({} to {}): {}\n", parameter.name, defaults.at(parameter.name), parameter.min,
+               parameter.max, parameter.help);
+  }
+  for (const Variant* variant : variants_of(operation.name)) {
+    fmt::print("  {:<18}{:<10}{:<16}{}\n", variant->name, kind_name(variant->spec.kind),
+               joined(variant->backends()), variant->spec.lesson);
+  }
+  fmt::print("\n");
+}
+
+}  // namespace
+
+ExitStatus list_command(const Arguments& args) {
+  Json document;
+  for (const Operation* operation : operations()) {
+    document["ops"].push_back(operation_json(*operation));
+    if (!args.json) print_operation(*operation);
+  }
+  if (args.json) print_json(document);
+  return right;
+}
+
+}  // namespace warpglass::cli

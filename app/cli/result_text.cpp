@@ -1,0 +1,67 @@
+#include "app/cli/result_text.hpp"
+
+#include "core/launch_check.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::cli {
+namespace {
+
+void print_time(std::string_view label, const Samples& samples, const std::string& note = {}) {
+  if (samples.empty()) return;
+  fmt::print("  {:<22}{:>9}   {} to {}, {}{}\n", label, duration_text(median(samples)),
+             duration_text(percentile(samples, 0.1)), duration_text(percentile(samples, 0.9)),
+             counted(static_cast<double>(samples.size()), "run"), note.empty() ? "" : "; " + note);
+}
+
+void print_speedups(std::string_view label, std::optional<double> plain, std::optional<double> simd) {
+  if (plain && simd)
+    fmt::print("  {:<22}{}x the plain loop, {}x SIMD\n", label, ratio_text(*plain), ratio_text(*simd));
+}
+
+}  // namespace
+
+std::string job_title(const Plan& plan, bool with_variant) {
+  std::string title = plan.job.op + (with_variant ? " " + plan.job.variant : "");
+  for (const Setting& setting : plan.settings) title += fmt::format(", {} {}", setting.name, setting.value);
+  return fmt::format("{}, {}, on {}", title, size_text(plan.input.size()), plan.backend->info().device);
+}
+
+void print_result(const Result& result) {
+  const Plan& plan = *result.plan;
+  const Timings& timings = result.timings;
+  fmt::print("{}\n", job_title(plan, true));
+  for (const Pass& pass : plan.passes) {
+    fmt::print("  {}{}  {}\n", pass.name, launch_text(pass), counted(pass.threads(), "thread"));
+  }
+  fmt::print("{}. {}\n", verdict_title(result.verdict), verdict_text(result.verdict, *plan.operation));
+
+  fmt::print("Median times, then the 10th to 90th percentile:\n");
+  print_time("CPU, plain loop", timings.cpu_plain);
+  print_time("CPU, SIMD, all cores", timings.cpu_best);
+  if (!plan.on_gpu()) {
+    const bool emulated = timings.method == Method::emulated;
+    print_time(emulated ? "Emulated kernel" : "This variant", timings.kernel,
+               emulated ? "a CPU time, not a GPU's" : "");
+    return;
+  }
+  const RoundTrip& trip = timings.round_trip;
+  if (!trip.total.empty()) {
+    print_time("GPU with copies", trip.total,
+               fmt::format("upload {}, download {}", duration_text(median(trip.upload)),
+                           duration_text(median(trip.download))));
+  }
+  print_time("GPU kernel", timings.kernel, method_name(timings.method));
+  print_time("Device copy", timings.device_copy, method_name(timings.method));
+
+  const Comparison comparison = compare(result, timings);
+  if (!comparison.gigabytes_per_second) return;
+  fmt::print("Speed:\n");
+  print_speedups("Kernel alone", comparison.kernel_over_plain, comparison.kernel_over_simd);
+  print_speedups("With copies", comparison.round_trip_over_plain, comparison.round_trip_over_simd);
+  if (comparison.share_of_copy) {
+    fmt::print("  {:<22}{} GB/s, {:.0f}% of a device copy\n", "Bandwidth",
+               ratio_text(*comparison.gigabytes_per_second), *comparison.share_of_copy * 100);
+  }
+}
+
+}  // namespace warpglass::cli

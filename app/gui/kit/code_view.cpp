@@ -1,0 +1,83 @@
+#include "app/gui/kit/code_view.hpp"
+
+#include <map>
+
+#include "app/gui/kit/widgets.hpp"
+#include "core/syntax.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+struct Listing {
+  std::vector<SourceLine> lines;
+  std::size_t columns = 0;
+  std::size_t first_function = 0;
+};
+
+const Listing& listing_of(std::string_view source) {
+  static std::map<const char*, Listing> listings;
+  const auto [entry, is_new] = listings.try_emplace(source.data());
+  Listing& listing = entry->second;
+  if (!is_new) return listing;
+  listing.lines = highlight(source);
+  for (std::size_t i = 0; i < listing.lines.size(); ++i) {
+    const SourceLine& line = listing.lines[i];
+    if (line.empty()) continue;
+    listing.columns = std::max(listing.columns,
+                               static_cast<std::size_t>(line.back().text.end() - line.front().text.begin()));
+    const std::string_view first = line.front().text;
+    if (listing.first_function == 0 && (first == "__global__" || first == "__device__" || first == "void")) {
+      listing.first_function = i;
+    }
+  }
+  return listing;
+}
+
+ImU32 colour_of(TokenKind kind) {
+  const Palette& p = palette();
+  switch (kind) {
+    case TokenKind::keyword: return p.keyword;
+    case TokenKind::builtin: return p.builtin;
+    case TokenKind::number: return p.number;
+    case TokenKind::comment: return p.comment;
+    case TokenKind::function: return p.function;
+    case TokenKind::plain: break;
+  }
+  return p.text;
+}
+
+}  // namespace
+
+void code_view(Rect area, const char* name, std::string_view source) {
+  const Listing& listing = listing_of(source);
+  const auto width_in = [&](Font which) {
+    return text_size("0", which).x * static_cast<float>(listing.columns + 6);
+  };
+  const Font face = width_in(Font::code) + px(12) <= area.width() ? Font::code : Font::small_code;
+  const float line_height = font_size(face) + px(2);
+
+  ImGui::PushID(source.data());
+  {
+    const ScrollArea scroll(name, area,
+                            {width_in(face), line_height * static_cast<float>(listing.lines.size())});
+    // The scroll range is known from a window's second frame on.
+    int& frames_seen = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("frames seen"));
+    if (frames_seen < 2) {
+      ++frames_seen;
+      ImGui::SetScrollY(line_height * static_cast<float>(listing.first_function));
+    }
+
+    const float gutter = text_size("0000", face).x;
+    for (std::size_t i = 0; i < listing.lines.size(); ++i) {
+      ImVec2 at = scroll.content.min + ImVec2(gutter, line_height * (static_cast<float>(i) + 0.5f));
+      if (at.y < area.min.y - line_height || at.y > area.max.y + line_height) continue;
+      draw_text(at, std::to_string(i + 1), faint(face), Align::right);
+      at.x += gutter / 2;
+      for (const Token& token : listing.lines[i])
+        at.x += draw_text(at, token.text, {face, colour_of(token.kind)});
+    }
+  }
+  ImGui::PopID();
+}
+
+}  // namespace warpglass::gui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "app/gui/kit/rect.hpp"
+
+namespace warpglass::gui {
+
+// Highlighted source with line numbers, opened at its first function. `source` must outlive the program's
+// window, as embedded files do.
+void code_view(Rect area, const char* name, std::string_view source);
+
+}  // namespace warpglass::gui

@@ -1,0 +1,90 @@
+#include "app/gui/kit/draw.hpp"
+
+#include <cmath>
+
+#include "app/gui/kit/landmarks.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+ImDrawList& canvas() { return *ImGui::GetWindowDrawList(); }
+
+void put_text(ImVec2 corner, ImVec2 size, std::string_view text, Style style, float wrap_width) {
+  if (text.empty()) return;
+  request_glyphs(text);
+  mark_words(text, {corner, corner + size});
+  canvas().AddText(font(style.font), font_size(style.font), {std::round(corner.x), std::round(corner.y)},
+                   style.colour, text.begin(), text.end(), wrap_width);
+}
+
+std::string shortened(std::string_view text, Font which, float width) {
+  const char* rest = text.begin();
+  font(which)->CalcTextSizeA(font_size(which), width - text_size("…", which).x, 0, text.begin(), text.end(),
+                             &rest);
+  return std::string(text.begin(), rest) + "…";
+}
+
+float share_before(Align align) { return static_cast<float>(align) / 2; }
+
+}  // namespace
+
+ImVec2 text_size(std::string_view text, Font which, float wrap_width) {
+  if (text.empty()) return {0, 0};
+  return font(which)->CalcTextSizeA(font_size(which), FLT_MAX, wrap_width, text.begin(), text.end());
+}
+
+float draw_text(ImVec2 at, std::string_view text, Style style, Align align) {
+  const ImVec2 size = text_size(text, style.font);
+  put_text(at - ImVec2(size.x * share_before(align), size.y / 2), size, text, style, 0);
+  return size.x;
+}
+
+float draw_text(Rect area, std::string_view text, Style style, Align align) {
+  const ImVec2 at = area.left_middle() + ImVec2(area.width() * share_before(align), 0);
+  if (text_size(text, style.font).x <= area.width() + 1) return draw_text(at, text, style, align);
+  return draw_text(at, shortened(text, style.font, area.width()), style, align);
+}
+
+void draw_paragraph(Rect& area, std::string_view text, Style style) {
+  const ImVec2 size = text_size(text, style.font, area.width());
+  put_text(area.min, size, text, style, area.width());
+  area.cut_top(size.y);
+}
+
+Rect draw_heading(Rect& area, std::string_view title) {
+  Rect row = area.cut_top(px(28));
+  row.cut_left(draw_text(row, title, faint(Font::heading)) + px(8));
+  return row;
+}
+
+void fill(Rect area, ImU32 colour, float rounding) {
+  canvas().AddRectFilled(area.min, area.max, colour, rounding);
+}
+
+void outline(Rect area, ImU32 colour, float rounding, float thickness) {
+  canvas().AddRect(area.min, area.max, colour, rounding, 0, thickness);
+}
+
+void draw_line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
+  canvas().AddLine(from, to, colour, thickness);
+}
+
+void draw_dot(ImVec2 centre, float radius, ImU32 colour) { canvas().AddCircleFilled(centre, radius, colour); }
+
+Rect draw_chip(ImVec2 at, ImVec2 pivot, std::string_view text, ImU32 colour, Font which) {
+  const ImVec2 size = text_size(text, which) + ImVec2(px(20), px(10));
+  const ImVec2 corner{std::round(at.x - size.x * pivot.x), std::round(at.y - size.y * pivot.y)};
+  const Rect chip{corner, corner + size};
+  fill(chip, IM_COL32(10, 12, 17, 205), px(7));
+  draw_text(chip.centre(), text, {which, colour}, Align::centre);
+  return chip;
+}
+
+std::string with_times_sign(std::string text) {
+  for (std::size_t at = text.find(" x "); at != std::string::npos; at = text.find(" x ", at + 1)) {
+    if (at > 0 && std::isdigit(static_cast<unsigned char>(text[at - 1])) != 0) text.replace(at + 1, 1, "×");
+  }
+  return text;
+}
+
+}  // namespace warpglass::gui

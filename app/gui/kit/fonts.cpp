@@ -1,0 +1,76 @@
+#include "app/gui/kit/fonts.hpp"
+
+#include <array>
+#include <set>
+#include <vector>
+
+#include "app/gui/kit/imgui_compat.hpp"
+#include "app/gui/kit/theme.hpp"
+#include "core/embedded.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+struct Face {
+  const char* file;
+  float size;
+};
+
+// In the order of Font.
+constexpr std::array faces{Face{"fonts/text", 19},   Face{"fonts/strong", 19}, Face{"fonts/text", 17},
+                           Face{"fonts/strong", 15}, Face{"fonts/strong", 30}, Face{"fonts/code", 20},
+                           Face{"fonts/code", 17}};
+
+struct Atlas {
+  std::array<ImFont*, faces.size()> fonts{};
+  // Beyond ASCII. ImGui's characters have 16 bits.
+  std::set<ImWchar> characters{0xB1, 0xB5, 0xB7, 0xD7, 0x2013, 0x2026, 0x2192, 0xFFFD};
+  std::vector<ImWchar> ranges;
+  float built_for = 0;
+  bool pending = false;
+};
+
+Atlas& atlas() {
+  static Atlas state;
+  return state;
+}
+
+}  // namespace
+
+ImFont* font(Font which) { return atlas().fonts[static_cast<std::size_t>(which)]; }
+
+float font_size(Font which) { return px(faces[static_cast<std::size_t>(which)].size); }
+
+void request_glyphs(std::string_view text) {
+  while (!text.empty()) {
+    const char32_t code = take_code_point(text);
+    if (code > 0x7F && code <= 0xFFFF && atlas().characters.insert(static_cast<ImWchar>(code)).second)
+      atlas().pending = true;
+  }
+}
+
+bool glyphs_pending() { return atlas().pending; }
+
+void refresh_fonts() {
+  Atlas& state = atlas();
+  if (!state.pending && state.built_for == px(100)) return;
+  state.pending = false;
+  state.built_for = px(100);
+
+  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  fonts.Clear();
+  state.ranges = {0x20, 0x7E};
+  for (const ImWchar character : state.characters) state.ranges.insert(state.ranges.end(), 2, character);
+  state.ranges.push_back(0);
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    const std::string_view data = embedded_file(faces[i].file);
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    state.fonts[i] = fonts.AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()),
+                                                px(faces[i].size), &config, state.ranges.data());
+  }
+  compat::upload_fonts();
+}
+
+}  // namespace warpglass::gui

@@ -1,0 +1,148 @@
+#include "app/gui/kit/imgui_compat.hpp"
+
+#include <GLFW/glfw3.h>
+#include <imgui_freetype.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <array>
+#include <deque>
+#include <functional>
+#include <utility>
+
+namespace warpglass::gui::compat {
+namespace {
+
+// ImGui before 1.87 samples input once a frame, and so loses a click or a key that is quicker than a
+// slow frame. Events wait here, and each one that changes a state gets a frame to itself.
+struct Event {
+  std::function<void()> deliver;
+  bool ends_frame;
+};
+
+struct Input {
+  std::deque<Event> events;
+  std::vector<KeyPress> pressed;
+  ImVec2 pointer{-FLT_MAX, -FLT_MAX};
+  std::array<bool, 3> buttons{};
+};
+
+Input& input() {
+  static Input state;
+  return state;
+}
+
+void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+  const bool types_character = key < GLFW_KEY_ESCAPE && (modifiers & GLFW_MOD_CONTROL) == 0;
+  const bool shift = key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT;
+  input().events.push_back({[=] {
+                              if (action != GLFW_RELEASE) input().pressed.push_back({key, modifiers});
+                              ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+                            },
+                            !types_character && !shift});
+}
+
+void on_character(GLFWwindow* window, unsigned character) {
+  input().events.push_back({[=] { ImGui_ImplGlfw_CharCallback(window, character); }, false});
+}
+
+void on_scroll(GLFWwindow* window, double x, double y) {
+  input().events.push_back({[=] { ImGui_ImplGlfw_ScrollCallback(window, x, y); }, false});
+}
+
+void on_focus(GLFWwindow* window, int focused) {
+  input().events.push_back({[=] { ImGui_ImplGlfw_WindowFocusCallback(window, focused); }, false});
+}
+
+void on_pointer(GLFWwindow* /*window*/, double x, double y) {
+  input().events.push_back(
+      {[=] { input().pointer = {static_cast<float>(x), static_cast<float>(y)}; }, false});
+}
+
+void on_enter(GLFWwindow* window, int entered) {
+  if (entered == 0 && glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_RELEASE)
+    on_pointer(window, -FLT_MAX, -FLT_MAX);
+}
+
+void on_button(GLFWwindow* /*window*/, int button, int action, int /*modifiers*/) {
+  if (button >= std::ssize(input().buttons)) return;
+  std::deque<Event>& events = input().events;
+  // An item has to be hovered for a frame before it can be pressed.
+  if (!events.empty()) events.back().ends_frame = true;
+  events.push_back({[=] { input().buttons[static_cast<std::size_t>(button)] = action == GLFW_PRESS; }, true});
+}
+
+void pass_pointer() {
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 18700
+  io.AddMousePosEvent(input().pointer.x, input().pointer.y);
+  for (int i = 0; const bool down : input().buttons) io.AddMouseButtonEvent(i++, down);
+#else
+  io.MousePos = input().pointer;
+  for (int i = 0; const bool down : input().buttons) io.MouseDown[i++] = down;
+#endif
+}
+
+}  // namespace
+
+ImGuiSession::ImGuiSession(GLFWwindow* window) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui_ImplGlfw_InitForOpenGL(window, false);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+  glfwSetKeyCallback(window, on_key);
+  glfwSetCharCallback(window, on_character);
+  glfwSetScrollCallback(window, on_scroll);
+  glfwSetWindowFocusCallback(window, on_focus);
+  glfwSetCursorPosCallback(window, on_pointer);
+  glfwSetCursorEnterCallback(window, on_enter);
+  glfwSetMouseButtonCallback(window, on_button);
+#if IMGUI_VERSION_NUM < 19200
+  ImGui::GetIO().Fonts->FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
+  ImGui::GetIO().Fonts->FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
+#endif
+}
+
+ImGuiSession::~ImGuiSession() {
+  input().events.clear();
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+std::vector<KeyPress> begin_frame() {
+  std::deque<Event>& events = input().events;
+  for (bool more = true; more && !events.empty(); events.pop_front()) {
+    events.front().deliver();
+    more = !events.front().ends_frame;
+  }
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  pass_pointer();
+  ImGui::NewFrame();
+  return std::exchange(input().pressed, {});
+}
+
+void draw_frame() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool input_pending() { return !input().events.empty(); }
+
+void upload_fonts() {
+#if IMGUI_VERSION_NUM < 19200
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+  ImGui_ImplOpenGL3_CreateDeviceObjects();
+#endif
+}
+
+void push_font(ImFont* font, [[maybe_unused]] float size) {
+#if IMGUI_VERSION_NUM >= 19200
+  ImGui::PushFont(font, size);
+#else
+  ImGui::PushFont(font);
+#endif
+}
+
+}  // namespace warpglass::gui::compat

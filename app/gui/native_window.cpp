@@ -1,0 +1,97 @@
+#include "app/gui/native_window.hpp"
+
+#include <GLFW/glfw3.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "core/failure.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+std::string glfw_error() {
+  const char* text = nullptr;
+  glfwGetError(&text);
+  return text != nullptr ? text : "no reason given";
+}
+
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
+Size default_size() {
+  Size size{1600, 900};
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    float scale = 1;
+    Size room;
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+    const auto side = [&](int wanted, int most) {
+      return std::min(static_cast<int>(static_cast<float>(wanted) * std::max(scale, 1.0f)), most);
+    };
+    if (room.pixels() > 0) size = {side(size.width, room.width), side(size.height, room.height)};
+  }
+  return size;
+}
+
+NativeWindow& owner_of(GLFWwindow* window) {
+  return *static_cast<NativeWindow*>(glfwGetWindowUserPointer(window));
+}
+
+}  // namespace
+
+NativeWindow::Library::Library() {
+  if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+    fail(Cause::unavailable, "there is no display (DISPLAY is not set).");
+  }
+  if (glfwInit() == GLFW_FALSE) fail(Cause::unavailable, "the display did not open ({}).", glfw_error());
+}
+
+NativeWindow::Library::~Library() { glfwTerminate(); }
+
+NativeWindow::NativeWindow(std::optional<Size> size) : window_(nullptr, glfwDestroyWindow) {
+  const Size wanted = size.value_or(default_size());
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "warpglass");
+  window_.reset(glfwCreateWindow(wanted.width, wanted.height, "Warpglass", nullptr, nullptr));
+  if (!window_) fail(Cause::unavailable, "this display has no OpenGL 3.3 ({}).", glfw_error());
+  glfwMakeContextCurrent(handle());
+  if (gladLoadGL(glfwGetProcAddress) == 0) fail(Cause::unavailable, "OpenGL's functions did not load.");
+
+  glfwSetWindowSizeLimits(handle(), 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowUserPointer(handle(), this);
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) owner_of(window).dropped_ = paths[0];
+  });
+  glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { owner_of(window).damaged_ = true; });
+  glfwSetFramebufferSizeCallback(handle(),
+                                 [](GLFWwindow* window, int, int) { owner_of(window).damaged_ = true; });
+}
+
+Size NativeWindow::size() const {
+  Size size;
+  glfwGetWindowSize(handle(), &size.width, &size.height);
+  return size;
+}
+
+Size NativeWindow::framebuffer_size() const {
+  Size size;
+  glfwGetFramebufferSize(handle(), &size.width, &size.height);
+  return size;
+}
+
+bool NativeWindow::minimised() const { return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) != 0; }
+
+std::optional<std::string> NativeWindow::take_dropped_file() { return std::exchange(dropped_, std::nullopt); }
+
+bool NativeWindow::take_damage() { return std::exchange(damaged_, false); }
+
+}  // namespace warpglass::gui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/geometry.hpp"
+
+struct GLFWwindow;
+
+namespace warpglass::gui {
+
+// The GLFW window, with a current OpenGL 3.3 context.
+class NativeWindow {
+ public:
+  // Fails with the reason, worded to follow "because".
+  explicit NativeWindow(std::optional<Size> size);
+  NativeWindow(const NativeWindow&) = delete;
+  NativeWindow& operator=(const NativeWindow&) = delete;
+  ~NativeWindow() = default;
+
+  [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
+  [[nodiscard]] Size size() const;
+  [[nodiscard]] Size framebuffer_size() const;
+  [[nodiscard]] bool minimised() const;
+
+  // Each reports what has happened since it was last called.
+  std::optional<std::string> take_dropped_file();
+  bool take_damage();
+
+ private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+  std::optional<std::string> dropped_;
+  bool damaged_ = true;
+};
+
+}  // namespace warpglass::gui

@@ -1,0 +1,173 @@
+#include "app/gui/panels/file_dialog.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <filesystem>
+
+#include "core/files.hpp"
+#include "core/pictures/save.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+void draw_icon(Rect area, bool folder) {
+  const Rect body{area.centre() - ImVec2(px(9), px(6)), area.centre() + ImVec2(px(9), px(7))};
+  if (folder) {
+    fill({body.min - ImVec2(0, px(2)), body.min + ImVec2(px(8), px(4))}, palette().faint, px(2));
+    fill(body, palette().muted, px(2));
+    return;
+  }
+  outline(body, palette().gpu, px(2), px(1.5f));
+  ImGui::GetWindowDrawList()->AddTriangleFilled({body.min.x + px(3), body.max.y - px(3)},
+                                                body.centre() - ImVec2(px(1), px(2)),
+                                                {body.max.x - px(3), body.max.y - px(3)}, palette().gpu);
+}
+
+// Returns whether it was clicked.
+bool list_row(Rect row, const std::string& name, bool folder, std::string_view note) {
+  const Touch state = touch(name, row);
+  if (state.hovered) fill(row, palette().raised, px(6));
+  Rect inside = row.inset(px(6), 0);
+  draw_icon(inside.cut_left(px(24)), folder);
+  inside.cut_left(px(8));
+  inside.cut_right(draw_text(inside, note, faint(), Align::right) + px(8));
+  draw_text(inside, display_name(name));
+  return state.clicked;
+}
+
+}  // namespace
+
+void FileDialog::start(const Frame& frame) {
+  const Picture& picture = frame.lab.picture;
+  active_ = true;
+  saving_ = frame.view.dialog == Dialog::save;
+  const std::string stem = picture.is_sample() ? "sample" : fs::path(picture.path).stem().string();
+  typed_ = saving_ ? fmt::format("{}-{}.png", stem, frame.lab.plan->job.op) : "";
+  if (!picture.is_sample()) folder_ = fs::path(resolve_typed_path(picture.path, ".")).parent_path();
+  enter(folder_.empty() ? resolve_typed_path("", ".") : folder_);
+}
+
+void FileDialog::enter(const std::string& folder) {
+  const auto failure = attempt([&] {
+    entries_ = list_folder(folder, show_everything_);
+    folder_ = folder.size() > 1 && folder.ends_with('/') ? folder.substr(0, folder.size() - 1) : folder;
+  });
+  error_ = failure ? failure->message() : "";
+  to_overwrite_.clear();
+  focus_field_ = true;
+}
+
+void FileDialog::close(Frame& frame) {
+  active_ = false;
+  frame.view.dialog = Dialog::none;
+}
+
+void FileDialog::choose(Frame& frame, const std::string& path) {
+  if (is_folder(path)) {
+    if (resolve_typed_path(typed_, folder_) == path) typed_.clear();
+    enter(path);
+    return;
+  }
+  if (!saving_) {
+    frame.send(command::OpenPicture{path});
+    close(frame);
+    return;
+  }
+  const std::string target = fs::path(path).has_extension() ? path : path + ".png";
+  std::error_code ignored;
+  if (const auto failure = attempt([&] { check_save_name(target); })) {
+    error_ = failure->message();
+    focus_field_ = true;
+  } else if (fs::exists(target, ignored) && target != to_overwrite_) {
+    to_overwrite_ = target;
+  } else {
+    frame.send(command::SaveOutput{target});
+    close(frame);
+  }
+}
+
+void FileDialog::draw_places(Rect area) {
+  draw_heading(area, "PLACES");
+  for (const auto& [label, place] : {std::pair{"Home", "~"},
+                                     {"Pictures", "~/Pictures"},
+                                     {"Downloads", "~/Downloads"},
+                                     {"Desktop", "~/Desktop"},
+                                     {"Working folder", "."}}) {
+    const std::string path = resolve_typed_path(place, ".");
+    if (is_folder(path) && list_row(area.cut_top(px(30)), label, true, "")) enter(path);
+  }
+}
+
+void FileDialog::draw_entries(Frame& frame, Rect area) {
+  Rect bar = area.cut_top(px(32));
+  area.cut_top(px(8));
+  if (button_at_left(bar, "Up", folder_ == "/" ? Look::disabled : Look::plain))
+    enter(fs::path(folder_).parent_path());
+  if (toggle(bar.cut_right(px(110)), "All files", show_everything_)) {
+    show_everything_ = !show_everything_;
+    enter(folder_);
+  }
+  draw_text(bar, printable(folder_), muted(Font::body));
+
+  fill(area, palette().card, px(8));
+  if (entries_.empty()) draw_text(area, "No pictures here", faint(Font::body), Align::centre);
+  const float row_height = px(30);
+  const FolderEntry* clicked = nullptr;
+  ImGui::PushID(folder_.c_str());  // each folder keeps its own scroll position
+  {
+    ScrollArea scroll("entries", area.inset(px(4), px(4)),
+                      {0, row_height * static_cast<float>(entries_.size())});
+    for (const FolderEntry& entry : entries_) {
+      const Rect row = scroll.content.cut_top(row_height);
+      if (row.max.y < area.min.y || row.min.y > area.max.y) continue;
+      if (list_row(row, entry.name, entry.is_folder, entry.is_folder ? "" : bytes_text(entry.bytes)))
+        clicked = &entry;
+    }
+  }
+  ImGui::PopID();
+  if (clicked != nullptr) choose(frame, fs::path(folder_) / clicked->name);
+}
+
+void FileDialog::draw_footer(Frame& frame, Rect area) {
+  Rect row = area.cut_bottom(px(34));
+  if (!to_overwrite_.empty()) {
+    if (button_at_right(row, "Replace", Look::primary)) choose(frame, to_overwrite_);
+    if (button_at_right(row, "Keep it")) enter(folder_);
+    const char* what =
+        same_file(to_overwrite_, frame.lab.picture.path) ? "is the open picture" : "already exists";
+    draw_text(row, fmt::format("\"{}\" {}.", display_name(to_overwrite_), what),
+              {Font::body, palette().warning});
+    return;
+  }
+  draw_text(area, error_, {Font::small, palette().bad});
+  const bool pressed =
+      button_at_right(row, saving_ ? "Save" : "Open", typed_.empty() ? Look::disabled : Look::primary);
+  if (button_at_right(row, "Cancel")) close(frame);
+  draw_text(row.cut_left(px(58)), saving_ ? "Name" : "Path", muted(Font::body));
+  const bool entered = text_field(row, "Path", typed_, std::exchange(focus_field_, false));
+  if ((entered || pressed) && !typed_.empty()) choose(frame, resolve_typed_path(typed_, folder_));
+}
+
+void FileDialog::draw(Frame& frame) {
+  if (!active_) start(frame);
+  auto area = begin_dialog(saving_ ? "Save the output" : "Open a picture", {px(900), px(620)});
+  if (!area) return;
+  const Rect footer = area->cut_bottom(px(62));
+  draw_places(area->cut_left(px(220)));
+  area->cut_left(px(14));
+  draw_entries(frame, *area);
+  draw_footer(frame, footer);
+  if (frame.pressed(GLFW_KEY_ESCAPE)) close(frame);
+  if (!active_) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace warpglass::gui

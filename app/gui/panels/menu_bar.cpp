@@ -1,0 +1,88 @@
+#include "app/gui/panels/panels.hpp"
+#include "app/gui/presenter.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+bool begin_menu(Rect& row, const char* title) {
+  const Rect area = row.cut_left(button_width(title));
+  if (button(area, title, ImGui::IsPopupOpen(title) ? Look::selected : Look::quiet)) ImGui::OpenPopup(title);
+  if (!ImGui::IsPopupOpen(title)) return false;
+  ImGui::SetNextWindowPos({area.min.x, area.max.y + px(4)});
+  return ImGui::BeginPopup(title, ImGuiWindowFlags_NoMove);
+}
+
+// A lens over a grid of threads.
+void draw_logo(Rect area) {
+  const ImVec2 centre = area.centre();
+  for (int row = -1; row <= 1; ++row) {
+    for (int column = -1; column <= 1; ++column) {
+      const ImVec2 at = centre + ImVec2(static_cast<float>(column), static_cast<float>(row)) * px(5);
+      draw_dot(at, px(1.6f), column < 0 ? palette().cpu : palette().gpu);
+    }
+  }
+  ImGui::GetWindowDrawList()->AddCircle(centre, px(12), palette().gpu, 0, px(2));
+}
+
+void file_menu(Frame& frame) {
+  if (menu_item("Open a picture…", "Ctrl+O")) frame.view.dialog = Dialog::open;
+  if (menu_item("Built-in sample", nullptr, frame.lab.picture.is_sample()))
+    frame.send(command::OpenPicture{});
+  if (menu_item("Save the output…", "Ctrl+S", false, frame.lab.shown() != nullptr))
+    frame.view.dialog = Dialog::save;
+  ImGui::Separator();
+  if (menu_item("Quit", "Ctrl+Q")) frame.view.quit = true;
+}
+
+void view_menu(Frame& frame) {
+  ViewState& view = frame.view;
+  if (menu_item("Block grid", "G", view.block_grid)) view.block_grid = !view.block_grid;
+  if (menu_item("Lower panel", "S", view.dock_open)) view.dock_open = !view.dock_open;
+  if (menu_item("Light theme", "T", view.light_theme)) view.light_theme = !view.light_theme;
+  if (menu_item("Pause the measuring", "Space", frame.lab.paused))
+    frame.send(command::SetPaused{!frame.lab.paused});
+}
+
+void backend_chooser(Frame& frame, Rect& row) {
+  const Plan& plan = *frame.lab.plan;
+  const std::string label =
+      fmt::format("{}  ·  {}  ·  {}", plan.backend->info().device, frame.presenter.path(frame.lab),
+                  with_times_sign(size_text(frame.lab.picture.image.size())));
+  const Rect area = row.cut_right(std::min(button_width(label) + px(20), row.width() - px(24)));
+  draw_dot(row.cut_right(px(26)).centre(), px(5), processor_colour(plan));
+  if (!begin_dropdown(area, "Back end", label)) return;
+  for (const BackendInfo& info : frame.lab.backends) {
+    const std::string device = info.available() ? info.device : "unavailable";
+    if (menu_item(info.name, device.c_str(), info.name == plan.job.backend, info.available())) {
+      frame.send(command::SelectBackend{info.name});
+    }
+    tooltip({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()},
+            info.available() ? info.details : info.reason);
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+void menu_bar(Frame& frame, Rect area) {
+  Rect row = area.inset(px(14), px(7));
+  draw_logo(row.cut_left(px(28)));
+  row.cut_left(px(8));
+  row.cut_left(draw_text(row, "Warpglass", {Font::strong}) + px(22));
+  if (begin_menu(row, "File")) {
+    file_menu(frame);
+    ImGui::EndPopup();
+  }
+  if (begin_menu(row, "View")) {
+    view_menu(frame);
+    ImGui::EndPopup();
+  }
+  if (begin_menu(row, "Help")) {
+    if (menu_item("Keys and mouse", "F1")) frame.view.dialog = Dialog::shortcuts;
+    ImGui::EndPopup();
+  }
+  backend_chooser(frame, row);
+}
+
+}  // namespace warpglass::gui

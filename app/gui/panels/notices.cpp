@@ -1,0 +1,62 @@
+#include "app/gui/panels/panels.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+constexpr double good_news_lasts_us = 5e6;
+
+// Cut off the top of the area. Returns whether its button was pressed.
+bool banner(Rect& area, std::string_view text, ImU32 colour, std::string_view action) {
+  const float button_room = button_width(action) + px(12);
+  const float text_width = area.width() - px(32) - button_room;
+  const float text_height = text_size(text, Font::body, text_width).y;
+  const Rect card = area.cut_top(std::max(text_height, px(30)) + px(22));
+  area.cut_top(px(8));
+  // A window of its own, so that the stage under it does not take its clicks.
+  const ScrollArea layer(std::string(action).c_str(), card, {0, 0});
+  fill(card, blended(palette().panel, colour, 0.12f), px(9));
+  outline(card, colour, px(9));
+  Rect inside = card.inset(px(16), (card.height() - text_height) / 2);
+  const Rect place = inside.cut_right(button_room);
+  draw_paragraph(inside, text, {});
+  return button({{place.min.x + px(12), card.centre().y - px(15)}, {place.max.x, card.centre().y + px(15)}},
+                action);
+}
+
+void draw_activity(Rect& area, const Activity& activity) {
+  const Rect card = area.cut_top(px(58)).inset(std::max(0.0f, (area.width() - px(420)) / 2), 0);
+  fill(card, palette().panel, px(9));
+  outline(card, palette().raised, px(9));
+  Rect inside = card.inset(px(16), px(10));
+  const Rect track = inside.cut_bottom(px(6));
+  inside.cut_bottom(px(6));
+  draw_text(inside, with_times_sign(activity.text));
+  fill(track, palette().raised, px(3));
+  // Where a decoder tells nothing, a runner shows that it is at work and claims no share.
+  const bool known = activity.progress > 0;
+  const float from = known ? 0 : 0.375f * (1 + static_cast<float>(std::sin(ImGui::GetTime() * 3)));
+  const float to = known ? activity.progress : from + 0.25f;
+  fill({{track.min.x + track.width() * from, track.min.y}, {track.min.x + track.width() * to, track.max.y}},
+       palette().gpu, px(3));
+}
+
+}  // namespace
+
+void notices(Frame& frame, Rect area) {
+  const Snapshot& lab = frame.lab;
+  area = area.inset(std::max(px(16), (area.width() - px(720)) / 2), px(16));
+  if (lab.device_fault &&
+      banner(area, *lab.device_fault + " The emulator has taken over. A restart brings the GPU back.",
+             palette().bad, "Restart")) {
+    frame.view.restart = frame.view.quit = true;
+  }
+  if (const auto& notice = lab.notice) {
+    const bool expired = !notice->is_error && now_us() - notice->since_us > good_news_lasts_us;
+    if (banner(area, notice->text, notice->is_error ? palette().bad : palette().good, "Dismiss") || expired) {
+      frame.send(command::DismissNotice{});
+    }
+  }
+  if (lab.activity) draw_activity(area, *lab.activity);
+}
+
+}  // namespace warpglass::gui

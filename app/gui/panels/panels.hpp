@@ -1,0 +1,29 @@
+// A panel that takes its area by reference cuts off what it uses.
+#pragma once
+
+#include "app/gui/frame.hpp"
+
+namespace warpglass::gui {
+
+void menu_bar(Frame& frame, Rect area);
+void status_bar(Frame& frame, Rect area);
+
+void operation_panel(Frame& frame, Rect& area);
+void variants_panel(Frame& frame, Rect area);
+void launch_panel(Frame& frame, Rect& area);
+
+void stage_toolbar(Frame& frame, Rect area);
+void stage_panel(Frame& frame, Rect area);
+// Notices and progress, over the stage.
+void notices(Frame& frame, Rect area);
+void dock_panel(Frame& frame, Rect area);
+
+void verdict_panel(Frame& frame, Rect& area);
+void timing_panel(Frame& frame, Rect& area);
+void speed_panel(Frame& frame, Rect& area);
+void history_panel(Frame& frame, Rect area);
+
+void handle_shortcuts(Frame& frame);
+void shortcuts_dialog(Frame& frame);
+
+}  // namespace warpglass::gui

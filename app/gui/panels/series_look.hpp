@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/gui/frame.hpp"
+
+namespace warpglass::gui {
+
+struct SeriesLook {
+  const char* name;
+  ImU32 colour;
+  const char* help;
+};
+
+// The lesser of each pair is a dimmer shade of its processor's colour.
+inline SeriesLook look_of(Series series, const Plan& plan) {
+  const Palette& p = palette();
+  switch (series) {
+    case Series::cpu_plain:
+      return {"CPU, plain loop", blended(p.cpu, p.panel, 0.4f),
+              "The reference loop on one core, by the clock."};
+    case Series::cpu_best:
+      return {"CPU, SIMD", p.cpu, "Vector instructions on every core, by the clock: the fair opponent."};
+    case Series::round_trip:
+      return {"GPU with copies", blended(p.gpu, p.panel, 0.4f),
+              "Upload from pinned memory, the kernel, and download, between CUDA events."};
+    case Series::kernel: break;
+  }
+  switch (plan.backend->info().processor) {
+    case Processor::gpu:
+      return {"GPU kernel", p.gpu,
+              "The kernel alone, between CUDA events. Warm: a small picture stays in the L2 cache."};
+    case Processor::emulated_gpu:
+      return {"Emulated kernel", p.emulated,
+              "How long the CPU takes to play the GPU's part. It says nothing about a GPU's speed."};
+    case Processor::cpu: break;
+  }
+  return {"This variant", p.text, "The selected CPU variant, by the clock."};
+}
+
+}  // namespace warpglass::gui

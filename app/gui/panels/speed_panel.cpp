@@ -1,0 +1,79 @@
+#include "app/gui/panels/panels.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+std::string times(std::optional<double> ratio) { return ratio ? ratio_text(*ratio) + "×" : "–"; }
+
+void draw_speedup(Rect card, std::string_view title, std::optional<double> over_simd,
+                  std::optional<double> over_plain) {
+  fill(card, palette().card, px(9));
+  Rect inside = card.inset(px(11), px(7));
+  draw_text(inside.cut_top(px(20)), title, muted());
+  const ImU32 winner = over_simd.value_or(1) >= 1 ? palette().gpu : palette().cpu;
+  draw_text(inside.cut_top(px(32)), times(over_simd), {Font::large, over_simd ? winner : palette().faint});
+  if (over_plain) draw_text(inside, times(over_plain) + " plain loop", muted());
+}
+
+void draw_bandwidth(Rect area, const Comparison& comparison, const Timings& timings) {
+  const Rect whole = area;
+  Rect words = area.cut_top(px(26));
+  const Rect track = area.cut_top(px(10));
+  fill(track, palette().card, px(3));
+  if (!comparison.gigabytes_per_second || !comparison.share_of_copy) {
+    draw_text(words, "Bandwidth", faint());
+    return;
+  }
+  const double share = *comparison.share_of_copy;
+  words.cut_left(draw_text(words, ratio_text(*comparison.gigabytes_per_second) + " GB/s", {Font::strong}));
+  draw_text(words, fmt::format("{:.{}f}% of a device copy", share * 100, share < 0.1 ? 1 : 0), muted(),
+            Align::right);
+  fill({track.min, {track.min.x + track.width() * static_cast<float>(std::min(share, 1.0)), track.max.y}},
+       palette().gpu, px(3));
+  tooltip(whole, fmt::format("The input read once and the output written once, over the kernel's time. "
+                             "CUDA's own copy of this picture, timed the same way, takes {}.",
+                             duration_text(median(timings.device_copy))));
+}
+
+void explain_absence(Rect& area, const Snapshot& lab) {
+  const Timings& timings = lab.readings.timings;
+  std::optional<double> simd;
+  if (!timings.cpu_plain.empty() && !timings.cpu_best.empty())
+    simd = median(timings.cpu_plain) / median(timings.cpu_best);
+  const Rect card = area.cut_top(px(48));
+  fill(card, palette().card, px(9));
+  Rect inside = card.inset(px(11), 0);
+  inside.cut_left(draw_text(inside, times(simd), {Font::large, palette().cpu}) + px(10));
+  draw_text(inside, "SIMD over the plain loop", muted());
+  area.cut_top(px(8));
+  if (timings.method == Method::emulated) {
+    draw_paragraph(area, "No GPU speed-up is shown: an emulated time is a CPU time.",
+                   {Font::small, palette().emulated});
+  }
+}
+
+}  // namespace
+
+void speed_panel(Frame& frame, Rect& area) {
+  const Snapshot& lab = frame.lab;
+  const Rect note = draw_heading(area, "SPEED-UP");
+  if (!lab.plan->on_gpu()) {
+    explain_absence(area, lab);
+    area.cut_top(px(8));
+    return;
+  }
+  const Result* result = lab.result();
+  const bool wrong = result != nullptr && result->output && !result->correct();
+  draw_text(note, wrong ? "only for a right result" : "over SIMD on all cores", faint(), Align::right);
+  const Comparison comparison = result != nullptr ? compare(*result, lab.readings.timings) : Comparison{};
+  Rect cards = area.cut_top(px(86));
+  draw_speedup(cards.cut_left(std::round((cards.width() - px(8)) / 2)), "Kernel alone",
+               comparison.kernel_over_simd, comparison.kernel_over_plain);
+  cards.cut_left(px(8));
+  draw_speedup(cards, "With copies", comparison.round_trip_over_simd, comparison.round_trip_over_plain);
+  area.cut_top(px(6));
+  draw_bandwidth(area.cut_top(px(46)), comparison, lab.readings.timings);
+}
+
+}  // namespace warpglass::gui

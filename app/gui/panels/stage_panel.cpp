@@ -1,0 +1,173 @@
+#include "app/gui/kit/landmarks.hpp"
+#include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/stage_overlays.hpp"
+#include "app/gui/presenter.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+// The input and the output, each with the part of the stage that shows it.
+struct Scene {
+  CompareMode mode;
+  Placement input;
+  Placement output;
+  const Result* result;  // null when only the input is shown
+};
+
+double fitting_zoom(Rect area, Size size) {
+  const Rect room = area.inset(px(12), px(12));
+  return std::max(1e-4, std::min(static_cast<double>(room.width()) / size.width,
+                                 static_cast<double>(room.height()) / size.height));
+}
+
+Placement place(Rect area, Size size, const Camera& camera) {
+  const double zoom = camera.zoom.value_or(fitting_zoom(area, size));
+  // Whole screen pixels keep a 1:1 view sharp.
+  return {area, size, std::round(area.centre().x - camera.centre_x * size.width * zoom),
+          std::round(area.centre().y - camera.centre_y * size.height * zoom), zoom};
+}
+
+Scene arrange(const Frame& frame, Rect stage) {
+  const Size in = frame.lab.picture.image.size();
+  const Camera& camera = frame.view.camera;
+  const Result* result = frame.presenter.output() != nullptr ? frame.lab.shown() : nullptr;
+  Scene scene{frame.view.mode, place(stage, in, camera), place(stage, in, camera), result};
+  if (result == nullptr) return scene;
+
+  // Pictures of different shapes cannot be laid over each other.
+  if (result->output.size() != in) scene.mode = CompareMode::side_by_side;
+  if (scene.mode == CompareMode::side_by_side) {
+    Rect right = stage;
+    const Rect left = right.cut_left(std::round(stage.width() / 2));
+    scene.input = place(left.inset(1, 0), in, camera);
+    scene.output = place(right.inset(1, 0), result->output.size(), camera);
+  } else if (scene.mode == CompareMode::wipe) {
+    scene.input.area.max.x = scene.output.area.min.x =
+        std::round(stage.min.x + stage.width() * frame.view.wipe);
+  } else {
+    scene.input.area.max.x = stage.min.x;
+  }
+  return scene;
+}
+
+void steer(ViewState& view, const Scene& scene, Rect stage) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool apart = scene.result != nullptr && scene.mode == CompareMode::side_by_side;
+  const Placement& under = apart && scene.output.area.contains(io.MousePos) ? scene.output : scene.input;
+  const ImVec2 middle = apart ? under.area.centre() : stage.centre();
+  Camera& camera = view.camera;
+
+  if (scene.result != nullptr && scene.mode == CompareMode::wipe) {
+    const float x = scene.output.area.min.x;
+    const Touch handle =
+        touch("Wipe handle", Rect{{x - px(12), stage.min.y}, {x + px(12), stage.max.y}}.within(stage));
+    if (handle.hovered || handle.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    if (handle.held) view.wipe = std::clamp((io.MousePos.x - stage.min.x) / stage.width(), 0.0f, 1.0f);
+  }
+  const Touch picture = touch("Stage", stage);
+  if (picture.held && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
+    camera.zoom = under.zoom;
+    camera.centre_x -= io.MouseDelta.x / (under.zoom * under.size.width);
+    camera.centre_y -= io.MouseDelta.y / (under.zoom * under.size.height);
+  }
+  if (ImGui::IsWindowHovered() && stage.contains(io.MousePos) && io.MouseWheel != 0) {
+    camera.zoom = under.zoom;
+    view.zoom_by(std::pow(1.25, io.MouseWheel));
+    // The point under the pointer stays there.
+    const double shift = 1 / under.zoom - 1 / camera.zoom.value_or(under.zoom);
+    camera.centre_x += (io.MousePos.x - middle.x) * shift / under.size.width;
+    camera.centre_y += (io.MousePos.y - middle.y) * shift / under.size.height;
+  }
+  if (picture.hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) camera = {};
+  camera.centre_x = std::clamp(camera.centre_x, 0.0, 1.0);
+  camera.centre_y = std::clamp(camera.centre_y, 0.0, 1.0);
+}
+
+render::Pane pane_of(const Placement& place, const render::Texture* texture) {
+  const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
+  const auto edge = [&](float at) { return static_cast<int>(std::lround(at * scale)); };
+  return {.left = edge(place.area.min.x),
+          .top = edge(place.area.min.y),
+          .right = edge(place.area.max.x),
+          .bottom = edge(place.area.max.y),
+          .picture = texture,
+          .origin_x = place.origin_x * scale,
+          .origin_y = place.origin_y * scale,
+          .zoom = place.zoom * scale};
+}
+
+void draw_wipe_handle(float x, Rect picture) {
+  fill({{x - 1, picture.min.y}, {x + 1, picture.max.y}}, IM_COL32_WHITE);
+  const ImVec2 centre{x, picture.centre().y};
+  draw_dot(centre, px(16), IM_COL32(0, 0, 0, 70));
+  draw_dot(centre, px(14), IM_COL32_WHITE);
+  for (const float side : {-1.0f, 1.0f}) {
+    const ImVec2 base = centre + ImVec2(side * px(3), 0);
+    ImGui::GetWindowDrawList()->AddTriangleFilled(base - ImVec2(0, side * px(5)),
+                                                  base + ImVec2(side * px(6), 0),
+                                                  base + ImVec2(0, side * px(5)), IM_COL32(20, 24, 33, 255));
+  }
+}
+
+void draw_label(const Placement& place, std::string_view text, Align side) {
+  const Rect shown = place.visible();
+  if (shown.width() < text_size(text, Font::small).x + px(40)) return;
+  const bool left = side == Align::left;
+  draw_chip({left ? shown.min.x + px(10) : shown.max.x - px(10), shown.min.y + px(10)},
+            {left ? 0.0f : 1.0f, 0}, text);
+}
+
+void draw_output(Frame& frame, const Scene& scene, Rect stage) {
+  const Result& result = *scene.result;
+  render::Pane& pane = frame.panes.emplace_back(pane_of(scene.output, frame.presenter.output()));
+  if (result.verdict.unwritten != 0) pane.poison = result.poison;
+  if (scene.mode == CompareMode::difference) {
+    pane.minus = frame.presenter.input();
+  } else {
+    draw_pixel_values(scene.output, result.output, result.poison);
+  }
+  if (frame.view.block_grid) {
+    const std::string caption = draw_block_grid(scene.output, *result.plan);
+    draw_chip(stage.max - ImVec2(px(12), px(scene.mode == CompareMode::difference ? 78 : 12)), {1, 1},
+              caption);
+  }
+  if (scene.mode == CompareMode::difference) draw_difference_legend(stage);
+  if (scene.mode == CompareMode::wipe) {
+    Placement whole = scene.output;
+    whole.area = stage;
+    draw_wipe_handle(scene.output.area.min.x, whole.visible());
+  }
+  const bool emulated = result.plan->backend->info().processor == Processor::emulated_gpu;
+  const std::string what =
+      scene.mode == CompareMode::difference ? "Output against input, largest channel" : "Output";
+  draw_label(scene.output, what + (emulated ? " (emulated)" : ""), Align::right);
+}
+
+}  // namespace
+
+void stage_panel(Frame& frame, Rect area) {
+  frame.stage = area;
+  if (frame.presenter.input() == nullptr) return;
+  const ClipTo clip(area);
+  steer(frame.view, arrange(frame, area), area);
+  const Scene scene = arrange(frame, area);
+  frame.view.zoom_on_screen = scene.input.zoom;
+  mark_control("Input picture", scene.input.visible());
+  mark_control("Output picture", scene.output.visible());
+
+  frame.panes.push_back(pane_of(scene.input, frame.presenter.input()));
+  draw_pixel_values(scene.input, frame.lab.picture.image, std::nullopt);
+  draw_label(scene.input, "Input", Align::left);
+  if (scene.result != nullptr) draw_output(frame, scene, area);
+
+  if (!ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)) return;
+  const ImVec2 pointer = ImGui::GetIO().MousePos;
+  const bool on_output = scene.result != nullptr && scene.output.visible().contains(pointer);
+  const Placement& under = on_output ? scene.output : scene.input;
+  if (!under.visible().contains(pointer)) return;
+  const PixelAt at = under.pixel_at(pointer);
+  if (under.zoom >= 8) outline(under.on_screen(at.x, at.y, 1, 1), IM_COL32_WHITE, 0, px(2));
+  draw_readout(area, frame.lab, at, on_output);
+}
+
+}  // namespace warpglass::gui

@@ -1,0 +1,58 @@
+#include "app/gui/panels/panels.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+void draw_time(Rect area, const LadderEntry& entry, ImU32 colour) {
+  if (entry.failure) {
+    draw_text(area, entry.failure->cause() == Cause::too_slow ? "too slow" : "not run", faint(),
+              Align::right);
+  } else if (!entry.correct) {
+    draw_text(area, "wrong", {Font::small, palette().bad}, Align::right);
+  } else {
+    draw_text(area, duration_text(median(entry.kernel)), {Font::small, colour}, Align::right);
+  }
+}
+
+void variant_row(Frame& frame, Rect row, const Variant& variant, int place) {
+  const Plan& plan = *frame.lab.plan;
+  const bool selected = &variant == plan.variant;
+  const ImU32 colour = processor_colour(plan);
+  const Touch state = touch(variant.name, row);
+  if (state.clicked) frame.send(command::SelectVariant{variant.name});
+  if (selected || state.hovered) fill(row, selected ? faded(colour, 0.16f) : palette().card, px(6));
+
+  Rect inside = row.inset(px(8), 0);
+  const Rect badge = inside.cut_left(px(22));
+  if (variant.spec.kind == Kind::rung)
+    draw_text(badge, std::to_string(place), {Font::small, selected ? colour : palette().faint});
+  std::string hint = variant.spec.lesson;
+  if (const auto entry = frame.lab.readings.ladder.find(variant.name);
+      entry != frame.lab.readings.ladder.end()) {
+    draw_time(inside.cut_right(px(72)), entry->second, selected ? colour : palette().muted);
+    if (entry->second.failure) hint += "\n" + entry->second.failure->message();
+  }
+  draw_text(inside, variant.name, {selected ? Font::strong : Font::body});
+  tooltip(row, hint);
+}
+
+}  // namespace
+
+void variants_panel(Frame& frame, Rect area) {
+  const Plan& plan = *frame.lab.plan;
+  const bool emulated = frame.lab.readings.timings.method == Method::emulated;
+  const Rect note = draw_heading(area, "VARIANTS");
+  draw_text(note, emulated ? "emulated times" : "default launch", faint(), Align::right);
+  tooltip(note, "Each variant's median time with its own default block and grid.");
+
+  const std::vector<const Variant*> variants = variants_on(plan.job.op, plan.job.backend);
+  const auto count = static_cast<float>(variants.size());
+  const float row_height = std::clamp(std::floor(area.height() / count), px(25), px(34));
+  ScrollArea scroll("variants", area, {0, row_height * count});
+  int place = 0;
+  for (const Variant* variant : variants)
+    variant_row(frame, scroll.content.cut_top(row_height), *variant, ++place);
+}
+
+}  // namespace warpglass::gui

@@ -1,0 +1,86 @@
+#include "app/gui/panels/panels.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+enum class Sign : std::uint8_t { tick, cross, dots };
+
+struct Wording {
+  std::string title;
+  std::string text;
+  ImU32 colour;
+  Sign sign;
+};
+
+Wording word(const Result* result) {
+  const Palette& p = palette();
+  if (result == nullptr)
+    return {"Checking", "Computing the CPU reference, and comparing every pixel.", p.muted, Sign::dots};
+  if (result->failure) {
+    const Cause cause = result->failure->cause();
+    const bool refused = cause == Cause::invalid_launch || cause == Cause::too_slow;
+    return {refused ? "Not launched" : "Failed", result->failure->message(), p.bad, Sign::cross};
+  }
+  const Verdict& verdict = result->verdict;
+  Wording wording{verdict_title(verdict), verdict_text(verdict, *result->plan->operation), p.good,
+                  Sign::tick};
+  if (!verdict.correct()) {
+    wording.colour = verdict.wrong == 0 && verdict.stray_writes == 0 ? p.warning : p.bad;
+    wording.sign = Sign::cross;
+  }
+  return wording;
+}
+
+// A shape as well as a colour, for eyes that do not tell red from green.
+void draw_sign(ImVec2 centre, Sign sign, ImU32 colour) {
+  draw_dot(centre, px(12), colour);
+  const auto stroke = [&](ImVec2 from, ImVec2 to) {
+    draw_line(centre + from * px(10) * 0.1f - ImVec2(0.5f, 0.5f),
+              centre + to * px(10) * 0.1f - ImVec2(0.5f, 0.5f), palette().panel, px(2.6f));
+  };
+  if (sign == Sign::tick) {
+    stroke({-5.5f, 0}, {-1, 4.8f});
+    stroke({-2.2f, 4.8f}, {6, -4.2f});
+  } else if (sign == Sign::cross) {
+    stroke({-4.5f, -4.5f}, {4.5f, 4.5f});
+    stroke({-4.5f, 4.5f}, {4.5f, -4.5f});
+  } else {
+    for (const float x : {-6.0f, 0.0f, 6.0f}) draw_dot(centre + ImVec2(px(x), 0), px(2), palette().panel);
+  }
+}
+
+}  // namespace
+
+void verdict_panel(Frame& frame, Rect& area) {
+  // The last verdict stands for a moment, so that the card does not flicker while a slider moves.
+  static double last_current = 0;
+  const Result* result = frame.lab.result();
+  if (result != nullptr) last_current = ImGui::GetTime();
+  if (result == nullptr && ImGui::GetTime() - last_current < 0.3) result = frame.lab.readings.result.get();
+
+  const Wording wording = word(result);
+  const std::string text = with_times_sign(wording.text);
+  const std::size_t fitting = result != nullptr && result->failure ? result->failure->pixels_that_fit() : 0;
+  const float text_height =
+      std::max(text_size(text, Font::small, area.width() - px(24)).y, 3 * font_size(Font::small));
+  const Rect card = area.cut_top(px(54) + text_height + (fitting != 0 ? px(40) : 0));
+  fill(card, blended(palette().panel, wording.colour, 0.12f), px(9));
+
+  Rect inside = card.inset(px(12), px(8));
+  Rect title = inside.cut_top(px(34));
+  draw_sign(title.cut_left(px(24)).centre(), wording.sign, wording.colour);
+  title.cut_left(px(9));
+  draw_text(title, wording.title, {Font::large, wording.colour});
+  inside.cut_top(px(2));
+  draw_paragraph(inside, text, {Font::small});
+  if (fitting != 0) {
+    const Size size = shrink_to_fit(frame.lab.picture.image.size(), fitting);
+    if (button(inside.cut_bottom(px(32)), "Resample to " + with_times_sign(size_text(size)), Look::primary)) {
+      frame.send(command::Resize{size});
+    }
+  }
+  area.cut_top(px(8));
+}
+
+}  // namespace warpglass::gui

@@ -1,0 +1,111 @@
+#include "app/gui/presenter.hpp"
+
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+// Half a frame at 60 Hz.
+constexpr double longest_live_kernel_us = 8'000;
+
+bool is_short(const Snapshot& lab) {
+  const Samples& kernel = lab.readings.timings.kernel;
+  return !kernel.empty() && median(kernel) <= longest_live_kernel_us;
+}
+
+}  // namespace
+
+Presenter::Presenter(std::unique_ptr<LiveRunner> live, PresentChoice choice) : live_(std::move(live)) {
+  if (choice == PresentChoice::copy) {
+    why_not_interop_ = "--present copy asked for it.";
+  } else if (!live_) {
+    why_not_interop_ = "There is no CUDA device.";
+  } else if (const auto failure = attempt([this] { live_->check_interop(); })) {
+    why_not_interop_ = failure->message();
+  }
+  if (choice == PresentChoice::interop && !why_not_interop_.empty()) {
+    fail(Cause::unavailable, "Interop is unavailable. {} Try --present auto.", why_not_interop_);
+  }
+}
+
+bool Presenter::is_live(const Snapshot& lab) const {
+  const Result* result = lab.result();
+  // A kernel that writes out of bounds is kept away from buffers without guard bands.
+  return live_ && !lab.paused && lab.plan->on_gpu() && result != nullptr && result->output &&
+         result->verdict.stray_writes == 0 && is_short(lab);
+}
+
+bool Presenter::uses_interop(const Snapshot& lab) const {
+  const bool known_slow = !lab.readings.timings.kernel.empty() && !is_short(lab);
+  return lab.plan->on_gpu() && why_not_interop_.empty() && !known_slow;
+}
+
+const char* Presenter::path(const Snapshot& lab) const { return uses_interop(lab) ? "interop" : "copy"; }
+
+std::string Presenter::reason(const Snapshot& lab) const {
+  if (uses_interop(lab)) return "The kernel writes straight into an OpenGL pixel buffer, every frame.";
+  if (!lab.plan->on_gpu()) return "The output is computed in host memory and copied to OpenGL.";
+  if (!why_not_interop_.empty()) return "The output is copied through the host. " + why_not_interop_;
+  return fmt::format(
+      "The kernel takes over {}, so it runs in the background and its output is copied through the host.",
+      duration_text(longest_live_kernel_us));
+}
+
+void Presenter::update(Lab& lab) {
+  const Snapshot& state = lab.snapshot();
+  if (failed_plan_ == state.plan->id) return;
+  const auto failure = attempt([&] {
+    upload_still_pictures(state);
+    if (!is_live(state)) return;
+    lab.send(command::ReportLiveTimes{state.plan, live_->take_times(state.plan)});
+    launch(state);
+  });
+  if (!failure) return;
+  failed_plan_ = state.plan->id;
+  lab.send(command::ReportFailure{*failure});
+}
+
+void Presenter::upload_still_pictures(const Snapshot& lab) {
+  const auto upload = [](const Image& image, render::Texture& texture, std::uint64_t& id) {
+    if (id == image.id()) return;
+    id = 0;
+    if (image) texture.upload(image.size(), image.data());
+    id = image.id();
+  };
+  upload(lab.shown() != nullptr ? lab.shown()->output : Image{}, output_, output_id_);
+  upload(lab.picture.image, input_, input_id_);
+}
+
+void Presenter::share_buffer_of(Size size) {
+  if (buffer_.size() == size) return;
+  live_->release_buffer();
+  buffer_ = {};
+  buffer_ = render::PixelBuffer(size);
+  live_->share_buffer(buffer_.id());
+}
+
+void Presenter::launch(const Snapshot& lab) {
+  const Result& checked = *lab.result();
+  const Size size = lab.plan->output_size;
+  if (!why_not_interop_.empty()) {
+    if (const Pixel* pixels = live_->take_download(lab.plan)) {
+      output_.upload(size, pixels);
+      ++live_frames_;
+    }
+    live_->launch_and_download(checked);
+    return;
+  }
+  const auto failure = attempt([&] {
+    share_buffer_of(size);
+    if (!live_->launch_into_shared_buffer(checked)) return;
+    output_.upload(buffer_);
+    ++live_frames_;
+  });
+  if (!failure) return;
+  if (failure->cause() == Cause::device_lost) throw Failure(*failure);
+  why_not_interop_ = failure->message();
+  live_->release_buffer();
+  buffer_ = {};
+}
+
+}  // namespace warpglass::gui

@@ -1,0 +1,186 @@
+#include "app/gui/window.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include "app/gui/kit/landmarks.hpp"
+#include "app/gui/presenter.hpp"
+#include "app/gui/workbench.hpp"
+#include "app/wiring.hpp"
+#include "core/pictures/save.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+render::Colour as_colour(ImU32 packed) {
+  const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(packed);
+  return {colour.x, colour.y, colour.z};
+}
+
+void clear(Rect area, ImU32 packed, Size framebuffer) {
+  const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
+  const auto edge = [&](float at) { return static_cast<int>(std::max(at, 0.0f) * scale); };
+  const render::Colour colour = as_colour(packed);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(edge(area.min.x), framebuffer.height - edge(area.max.y), edge(area.width()), edge(area.height()));
+  glClearColor(colour[0], colour[1], colour[2], 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+class Session {
+ public:
+  Session(NativeWindow& window, const Backends& backends, Picture picture, Job job, PresentChoice present,
+          FrameObserver* observer)
+      : window_(&window),
+        observer_(observer),
+        imgui_(window.handle()),
+        lab_(backends, std::move(picture), std::move(job), glfwPostEmptyEvent),
+        presenter_(make_live_runner(backends), present) {}
+
+  // Draws only when something has changed, unless the GPU is running the job every frame.
+  void interact() {
+    glfwSwapInterval(1);
+    int frames_owed = 0;
+    double last_frame_us = 0;
+    while (!closing()) {
+      const bool changed = take_events();
+      if (window_->minimised()) {
+        glfwWaitEvents();
+        continue;
+      }
+      // ImGui needs a few frames to settle a layout.
+      if (compat::input_pending() || window_->take_damage() || glyphs_pending() || !frame_was_quiet_)
+        frames_owed = 3;
+      const bool live = presenter_.is_live(lab_.snapshot());
+      const double period_us = lab_.snapshot().activity ? 50'000 : 500'000;
+      if (live || changed || frames_owed > 0 || now_us() - last_frame_us >= period_us) {
+        frames_owed = std::max(frames_owed - 1, 0);
+        last_frame_us = now_us();
+        draw_frame();
+        glfwSwapBuffers(window_->handle());
+      }
+      lab_.dispatch();
+      // Some drivers ignore vsync; the first wait keeps those from spinning.
+      const double next_frame_us = last_frame_us + (live || frames_owed > 0 ? 6'000 : period_us);
+      const double wait_us = std::min(next_frame_us - now_us(), live ? 6'000 : lab_.idle_us());
+      if (wait_us > 0) glfwWaitEventsTimeout(wait_us / 1e6);
+    }
+  }
+
+  void count_frames(int frames, const std::string& screenshot, WindowReport& report) {
+    glfwSwapInterval(0);
+    await([&] { return screenshot.empty() ? lab_.settled() : lab_.ladder_complete(); });
+    for (int i = 0; i < 3; ++i) step();
+
+    const int live_before = presenter_.live_frames();
+    const std::size_t cpu_before = lab_.cpu_runs();
+    while (report.frames < frames && !closing()) {
+      report.frame_ms.push_back(clock_us([&] { step(); }) / 1e3);
+      ++report.frames;
+    }
+    report.live_frames = presenter_.live_frames() - live_before;
+    report.cpu_runs = lab_.cpu_runs() - cpu_before;
+    if (screenshot.empty()) return;
+    draw_frame();
+    save_image(render::read_frame(window_->framebuffer_size()), screenshot);
+  }
+
+  void conclude(WindowReport& report) const {
+    const Snapshot& lab = lab_.snapshot();
+    const Failure unfinished(Cause::failed, "The window was closed before the result was ready.");
+    report.result = lab.result() != nullptr ? *lab.result() : Result{.plan = lab.plan, .failure = unfinished};
+    report.result.timings = lab.readings.timings;
+    report.present = presenter_.path(lab);
+    report.present_reason = presenter_.reason(lab);
+    report.restart = view_.restart;
+    report.window_size = window_->size();
+    report.picture_path = lab.picture.path;
+  }
+
+  // A save that the user started is not cut short by closing the window.
+  void finish_saving() {
+    for (lab_.update(); lab_.saving(); lab_.update()) glfwWaitEventsTimeout(0.05);
+  }
+
+ private:
+  [[nodiscard]] bool closing() const { return view_.quit || glfwWindowShouldClose(window_->handle()) != 0; }
+
+  bool take_events() {
+    glfwPollEvents();
+    if (auto path = window_->take_dropped_file()) lab_.send(command::OpenPicture{std::move(*path)});
+    return lab_.update();
+  }
+
+  void await(const std::function<bool()>& done) {
+    double last_frame_us = 0;
+    for (take_events(); !done() && !closing(); take_events()) {
+      if (now_us() - last_frame_us > 250'000) {
+        draw_frame();
+        glfwSwapBuffers(window_->handle());
+        last_frame_us = now_us();
+      }
+      lab_.dispatch();
+      glfwWaitEventsTimeout(0.05);
+    }
+  }
+
+  // One whole frame, up to the moment when the GPU has finished it.
+  void step() {
+    take_events();
+    draw_frame();
+    glfwSwapBuffers(window_->handle());
+    glFinish();
+    lab_.dispatch();
+  }
+
+  void draw_frame() {
+    presenter_.update(lab_);
+    apply_theme(view_.light_theme, scale_for(window_->size()));
+    refresh_fonts();
+    Landmarks landmarks;
+    record_landmarks_into(observer_ != nullptr ? &landmarks : nullptr);
+    Frame frame{lab_.snapshot(), presenter_, view_, compat::begin_frame()};
+    workbench_.draw(frame);
+    record_landmarks_into(nullptr);
+
+    const Size framebuffer = window_->framebuffer_size();
+    const Palette& p = palette();
+    clear({{0, 0}, ImGui::GetIO().DisplaySize}, p.panel, framebuffer);
+    clear(frame.stage, p.stage, framebuffer);
+    for (const render::Pane& pane : frame.panes) {
+      painter_.paint(pane, {as_colour(p.raised), as_colour(p.card), as_colour(p.warning)}, framebuffer);
+    }
+    compat::draw_frame();
+
+    if (observer_ != nullptr) observer_->frame_drawn(frame, landmarks);
+    frame_was_quiet_ = frame.commands.empty();
+    for (Command& command : frame.commands) lab_.send(std::move(command));
+  }
+
+  NativeWindow* window_;
+  FrameObserver* observer_;
+  compat::ImGuiSession imgui_;
+  Lab lab_;
+  Presenter presenter_;
+  render::PicturePainter painter_;
+  ViewState view_;
+  Workbench workbench_;
+  bool frame_was_quiet_ = true;
+};
+
+}  // namespace
+
+WindowReport run_window(NativeWindow& window, const Backends& backends, Picture picture, Job job,
+                        const WindowOptions& options, FrameObserver* observer) {
+  Session session(window, backends, std::move(picture), std::move(job), options.present, observer);
+  WindowReport report;
+  if (options.frames) {
+    session.count_frames(*options.frames, options.screenshot, report);
+  } else {
+    session.interact();
+  }
+  session.finish_saving();
+  session.conclude(report);
+  return report;
+}
+
+}  // namespace warpglass::gui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/gui/native_window.hpp"
+#include "app/window_options.hpp"
+#include "core/pictures/picture.hpp"
+#include "core/result.hpp"
+
+namespace warpglass::gui {
+
+struct Frame;
+struct Landmarks;
+
+// Sees every frame after it is drawn.
+class FrameObserver {
+ public:
+  FrameObserver() = default;
+  FrameObserver(const FrameObserver&) = delete;
+  FrameObserver& operator=(const FrameObserver&) = delete;
+  virtual ~FrameObserver() = default;
+  virtual void frame_drawn(const Frame& frame, const Landmarks& landmarks) = 0;
+};
+
+// How the window stood when it closed. The counts are of the frames that --frames asked for.
+struct WindowReport {
+  Result result;
+  int frames = 0;
+  int live_frames = 0;       // those that showed a launch of their own
+  std::size_t cpu_runs = 0;  // CPU baseline measurements that ended meanwhile
+  Samples frame_ms;
+  std::string present;
+  std::string present_reason;
+
+  bool restart = false;
+  Size window_size;
+  std::string picture_path;
+};
+
+WindowReport run_window(NativeWindow& window, const Backends& backends, Picture picture, Job job,
+                        const WindowOptions& options, FrameObserver* observer);
+
+}  // namespace warpglass::gui

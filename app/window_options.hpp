@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/geometry.hpp"
+
+namespace warpglass {
+
+enum class PresentChoice : std::uint8_t { automatic, interop, copy };
+
+struct WindowOptions {
+  PresentChoice present = PresentChoice::automatic;
+  std::optional<Size> size;
+  // Once the results are in, draw this many frames with vsync off, and close.
+  std::optional<int> frames;
+  std::string screenshot;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,16 @@
+#include "app/wiring.hpp"
+
+#include "cpu/cpu_backend.hpp"
+#include "cuda/emulator/emulator_backend.hpp"
+
+namespace warpglass {
+
+Backends make_backends(std::string_view wanted) {
+  Backends backends;
+  if (wanted != "emulator" && wanted != "cpu") add_cuda_backend(backends);
+  add_emulator_backend(backends);
+  add_cpu_backend(backends);
+  return backends;
+}
+
+}  // namespace warpglass

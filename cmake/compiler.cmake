@@ -1,0 +1,32 @@
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# What all of the project's own code is compiled with.
+add_library(warpglass_options INTERFACE)
+target_include_directories(warpglass_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(warpglass_options INTERFACE WARPGLASS_VERSION="${PROJECT_VERSION}")
+set(host_flags -Wall -Wextra -Wshadow -Wpedantic $<$<BOOL:${WARPGLASS_WERROR}>:-Werror>)
+set(nvcc_flags -Xcompiler=-Wall,-Wextra -Wno-deprecated-gpu-targets $<$<BOOL:${WARPGLASS_WERROR}>:--Werror=all-warnings>)
+target_compile_options(warpglass_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>"
+  # The reference must round the same way on every processor.
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
+
+# warpglass_library(NAME SOURCES... [LINKS LIBRARIES...])
+# An object library, because variants register themselves and would vanish from a static one.
+function(warpglass_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINKS)
+  add_library(${name}_objects OBJECT ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name}_objects PUBLIC warpglass_options ${arg_LINKS})
+  add_library(${name} INTERFACE)
+  target_link_libraries(${name} INTERFACE ${name}_objects)
+  target_sources(${name} INTERFACE "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:${name}_objects>>")
+endfunction()

@@ -1,0 +1,52 @@
+# warpglass_embed(TARGET FILES... [AS NAMES...])
+# Builds files into the program, for embedded_file(). A file's name is its path in the project unless given.
+function(warpglass_embed target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" AS)
+  set(code "#include \"core/embedded.hpp\"\n")
+  foreach(file name IN ZIP_LISTS arg_UNPARSED_ARGUMENTS arg_AS)
+    if(NOT name)
+      file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${file}")
+    endif()
+    string(MAKE_C_IDENTIFIER "embedded_${name}" id)
+    string(APPEND code
+      "asm(R\"(.pushsection .rodata\n${id}: .incbin \"${file}\"\n${id}_end: .byte 0\n.popsection)\");\n"
+      "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${id}[], ${id}_end[];\n"
+      "[[maybe_unused]] const bool has_${id} = warpglass::register_embedded_file(\"${name}\", ${id}, ${id}_end);\n")
+  endforeach()
+  string(MD5 batch "${arg_UNPARSED_ARGUMENTS}")
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded_${batch}.cpp")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "${code}" @ONLY)
+  set_source_files_properties("${source}" PROPERTIES
+    OBJECT_DEPENDS "${arg_UNPARSED_ARGUMENTS}" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(${target}_objects PRIVATE "${source}")
+endfunction()
+
+# warpglass_variant_sources(TARGET FILES...)
+# Embeds the files, and tells each its own name, by which it registers itself and finds its text.
+function(warpglass_variant_sources target)
+  warpglass_embed(${target} ${ARGN})
+  foreach(file IN LISTS ARGN)
+    file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${file}")
+    set_property(SOURCE "${file}" APPEND PROPERTY COMPILE_DEFINITIONS WARPGLASS_THIS_FILE="${name}")
+    set_property(SOURCE "${file}" PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  endforeach()
+endfunction()
+
+# warpglass_kernels(NAME FILES...)
+# Builds each kernel file with the host compiler for the emulator, and with nvcc if there is one.
+function(warpglass_kernels name)
+  set(sources)
+  foreach(file IN LISTS ARGN)
+    file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${file}")
+    set(wrapper "${PROJECT_BINARY_DIR}/emulated/${path}.cpp")
+    file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#define WARPGLASS_THIS_FILE \"${path}\"\n#include \"${path}\"\n")
+    # CUDA code compares int with the unsigned built-in variables, and unrolls by pragma.
+    set_source_files_properties("${wrapper}" PROPERTIES COMPILE_OPTIONS "-Wno-sign-compare;-Wno-unknown-pragmas")
+    list(APPEND sources "${wrapper}")
+  endforeach()
+  if(WARPGLASS_HAS_CUDA)
+    list(APPEND sources ${ARGN})
+  endif()
+  warpglass_library(${name} ${sources} LINKS warpglass_emulator)
+  warpglass_variant_sources(${name} ${ARGN})
+endfunction()

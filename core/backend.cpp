@@ -1,0 +1,27 @@
+#include "core/backend.hpp"
+
+#include "core/failure.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+
+void Backends::add(std::unique_ptr<Backend> backend) {
+  infos_.push_back(backend->info());
+  working_.push_back(std::move(backend));
+}
+
+void Backends::add_unavailable(BackendInfo info) { infos_.push_back(std::move(info)); }
+
+Backend& Backends::get(std::string_view name) const {
+  for (const auto& backend : working_) {
+    if (backend->info().name == name) return *backend;
+  }
+  std::vector<std::string> names{"auto"};
+  for (const BackendInfo& info : infos_) {
+    if (info.name == name) fail(Cause::unavailable, "The {} back end is unavailable. {}", name, info.reason);
+    names.push_back(info.name);
+  }
+  fail(Cause::bad_request, "There is no back end \"{}\". Choose from {}.", printable(name), joined(names));
+}
+
+}  // namespace warpglass

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/image.hpp"
+#include "core/timing.hpp"
+
+namespace warpglass {
+
+struct Plan;
+
+struct Limits {
+  unsigned block_threads = 1024;
+  Dim3 block{1024, 1024, 64};
+  Dim3 grid{2'147'483'647, 65'535, 65'535};
+  unsigned shared_bytes = 0;
+  int multiprocessors = 1;
+  // The most pixels that one thread may work through, so that no launch nears a display watchdog.
+  double steps_in_thread = std::numeric_limits<double>::infinity();
+};
+
+enum class Processor : std::uint8_t { gpu, emulated_gpu, cpu };
+
+struct BackendInfo {
+  std::string name;
+  Processor processor = Processor::cpu;
+  std::string device{};
+  std::string details{};
+  // Why it is unavailable, and the remedy. Empty when it works.
+  std::string reason{};
+  Limits limits{};
+
+  [[nodiscard]] bool available() const { return reason.empty(); }
+};
+
+struct Computed {
+  Image output;
+  // Words that changed in the guard bands on either side of the output.
+  std::size_t stray_writes = 0;
+};
+
+struct RoundTrip {
+  Samples upload;
+  Samples download;
+  Samples total;
+};
+
+// Somewhere to run a plan. Calls block, come from one thread at a time, and throw Failure.
+class Backend {
+ public:
+  explicit Backend(BackendInfo info) : info_(std::move(info)) {}
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  [[nodiscard]] const BackendInfo& info() const { return info_; }
+
+  // One run, into an output and guard bands that are full of `poison`.
+  virtual Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) = 0;
+  // The variant alone. Only a GPU can run it cold.
+  virtual Samples time(const Plan& plan, Method method, const Effort& effort,
+                       const std::stop_token& stop) = 0;
+  // Upload, kernels and download. Empty where nothing has to be copied.
+  virtual RoundTrip time_round_trip(const Plan& /*plan*/, const Effort& /*effort*/) { return {}; }
+  // The device's own copy of the plan's input, timed as a kernel is. Empty where there is no device.
+  virtual Samples time_device_copy(const Plan& /*plan*/, Method /*method*/, const Effort& /*effort*/) {
+    return {};
+  }
+
+ private:
+  BackendInfo info_;
+};
+
+// The back ends of this process, working or not, in order of preference.
+class Backends {
+ public:
+  void add(std::unique_ptr<Backend> backend);
+  void add_unavailable(BackendInfo info);
+
+  [[nodiscard]] const std::vector<BackendInfo>& infos() const { return infos_; }
+  // Fails on an unknown name, and with the reason on an unavailable back end.
+  [[nodiscard]] Backend& get(std::string_view name) const;
+
+ private:
+  std::vector<BackendInfo> infos_;
+  std::vector<std::unique_ptr<Backend>> working_;
+};
+
+}  // namespace warpglass

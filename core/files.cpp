@@ -1,0 +1,84 @@
+#include "core/files.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "core/failure.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+[[noreturn]] void fail_with_errno() {
+  std::string reason = std::generic_category().message(errno);
+  reason[0] = static_cast<char>(std::tolower(reason[0]));
+  throw Failure(Cause::bad_file, reason + ".");
+}
+
+void require_regular(const struct stat& status) {
+  if (S_ISDIR(status.st_mode)) fail(Cause::bad_file, "it is a folder (a directory), not a file.");
+  if (!S_ISREG(status.st_mode)) fail(Cause::bad_file, "it is a device or a pipe, not a regular file.");
+}
+
+}  // namespace
+
+std::string display_name(std::string_view path) {
+  while (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+  return printable(path.size() > 1 ? path.substr(path.rfind('/') + 1) : path);
+}
+
+bool same_file(const std::string& first, const std::string& second) {
+  std::error_code missing;
+  return std::filesystem::equivalent(first, second, missing);
+}
+
+InputFile::InputFile(const std::string& path) {
+  // Before opening, because opening a pipe would wait for a writer.
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) fail_with_errno();
+  require_regular(status);
+  file_.reset(std::fopen(path.c_str(), "rbe"));
+  if (!file_) fail_with_errno();
+  if (status.st_size == 0) fail(Cause::bad_file, "the file is empty (0 bytes).");
+  size_ = static_cast<std::uint64_t>(status.st_size);
+}
+
+OutputFile::OutputFile(const std::string& path) : target_(path) {
+  struct stat status{};
+  const bool replaces = stat(path.c_str(), &status) == 0;
+  if (replaces) {
+    require_regular(status);
+    // A rename would get past a read-only file, and replace a link instead of what it points to.
+    if (access(path.c_str(), W_OK) != 0) fail_with_errno();
+    target_ = std::filesystem::canonical(path);
+  }
+  static std::atomic<int> count{0};
+  const std::string temporary = std::filesystem::path(target_).replace_filename(
+      fmt::format(".warpglass-{}-{}.part", getpid(), count++));
+  file_.reset(std::fopen(temporary.c_str(), "wbxe"));
+  if (!file_ && errno == ENOENT) fail(Cause::bad_file, "its folder does not exist.");
+  if (!file_) fail_with_errno();
+  temporary_ = temporary;
+  if (replaces) fchmod(fileno(file_.get()), status.st_mode & 0777U);
+}
+
+OutputFile::~OutputFile() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(const void* data, std::size_t bytes) {
+  if (bytes != 0 && std::fwrite(data, 1, bytes, file_.get()) != bytes) fail_with_errno();
+}
+
+void OutputFile::commit() {
+  if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) fail_with_errno();
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno();
+  temporary_.clear();
+}
+
+}  // namespace warpglass

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace warpglass {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] constexpr std::size_t pixels() const {
+    return static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
+  }
+  [[nodiscard]] constexpr std::size_t bytes() const { return pixels() * 4; }
+  bool operator==(const Size&) const = default;
+};
+
+// The shape of a block or a grid.
+struct Dim3 {
+  unsigned x = 1;
+  unsigned y = 1;
+  unsigned z = 1;
+
+  // A double, because a requested grid can hold more threads than 64 bits count.
+  [[nodiscard]] constexpr double count() const { return static_cast<double>(x) * y * z; }
+  bool operator==(const Dim3&) const = default;
+};
+
+inline constexpr unsigned warp_size = 32;
+
+}  // namespace warpglass

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/backend.hpp"
+#include "core/launcher.hpp"
+#include "core/progress.hpp"
+#include "core/scratch_pool.hpp"
+
+namespace warpglass {
+
+// For host code that works in this process's memory.
+class HostLauncher : public Launcher {
+ public:
+  // Call before each run.
+  void begin(std::stop_token stop);
+
+  void* scratch(std::size_t bytes) override { return scratch_.next(bytes); }
+  void launch(const Pass& pass, void** arguments) override;
+  void stop_if_cancelled() override { throw_if_cancelled(stop_); }
+
+ private:
+  ScratchPool<PageBuffer> scratch_;
+  std::stop_token stop_;
+};
+
+// A back end that computes in host memory and is timed by the clock: the CPU, and the emulator.
+class HostBackend final : public Backend {
+ public:
+  HostBackend(BackendInfo info, std::unique_ptr<HostLauncher> launcher)
+      : Backend(std::move(info)), launcher_(std::move(launcher)) {}
+
+  Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) override;
+  Samples time(const Plan& plan, Method method, const Effort& effort, const std::stop_token& stop) override;
+
+ private:
+  std::unique_ptr<HostLauncher> launcher_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,59 @@
+// Everything that can be asked of a Lab.
+#pragma once
+
+#include <variant>
+
+#include "core/plan.hpp"
+
+namespace warpglass {
+namespace command {
+
+struct SelectOperation {
+  std::string name;
+};
+struct SelectVariant {
+  std::string name;
+};
+struct SelectBackend {
+  std::string name;
+};
+struct SetLaunch {
+  LaunchRequest launch;
+};
+struct SetSetting {
+  std::string name;
+  double value;
+};
+struct OpenPicture {
+  std::string path;  // empty for the sample
+};
+struct Resize {
+  Size size;
+};
+struct SaveOutput {
+  std::string path;
+};
+struct SetPaused {
+  bool paused;
+};
+struct ShowError {
+  std::string text;
+};
+struct DismissNotice {};
+// From whoever launches the plan every frame.
+struct ReportLiveTimes {
+  PlanPtr plan;
+  Samples kernel;
+};
+struct ReportFailure {
+  Failure failure;
+};
+
+}  // namespace command
+
+using Command = std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend,
+                             command::SetLaunch, command::SetSetting, command::OpenPicture, command::Resize,
+                             command::SaveOutput, command::SetPaused, command::ShowError,
+                             command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
+
+}  // namespace warpglass

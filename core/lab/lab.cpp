@@ -1,0 +1,155 @@
+#include "core/lab/lab.hpp"
+
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "core/pictures/save.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+
+Lab::Lab(const Backends& backends, Picture picture, Job job, const std::function<void()>& wake)
+    : backends_(&backends),
+      measurer_(backends, state_.readings, wake,
+                [this](const Failure& failure) { send(command::ReportFailure{failure}); }),
+      loader_(wake),
+      saver_(wake) {
+  state_.backends = backends.infos();
+  state_.picture = std::move(picture);
+  set_job(std::move(job));
+}
+
+bool Lab::update() {
+  bool changed = measurer_.finish();
+  changed = loader_.finish() || changed;
+  changed = saver_.finish() || changed;
+  while (!queue_.empty()) {
+    changed = true;
+    for (const Command& command : std::exchange(queue_, {})) {
+      const auto failure = attempt([&] { std::visit([this](const auto& one) { apply(one); }, command); });
+      if (failure) notify(true, failure->message());
+    }
+  }
+  state_.activity.reset();
+  if (saver_.busy()) state_.activity = {saving_text_, saver_.progress()};
+  if (loader_.busy()) state_.activity = {loading_text_, loader_.progress()};
+  return changed;
+}
+
+double Lab::idle_us() const {
+  return queue_.empty() ? std::max(0.0, measurer_.next_due_us(wants_repeats()) - now_us()) : 0;
+}
+
+void Lab::notify(bool is_error, std::string text) { state_.notice = {is_error, std::move(text), now_us()}; }
+
+void Lab::set_job(Job job) {
+  job.picture = state_.picture.image;
+  PlanPtr plan = make_plan(std::move(job), *backends_);
+  if (state_.device_fault && plan->on_gpu()) {
+    fail(Cause::unavailable, "After a fault the GPU cannot be used until Warpglass restarts.");
+  }
+  if (state_.plan && state_.plan->job == plan->job) return;
+  launches_[plan->variant] = plan->job.launch;
+  settings_[plan->job.op] = plan->job.settings;
+  state_.plan = plan;
+  measurer_.set_plan(std::move(plan));
+}
+
+void Lab::switch_to(const std::string& op, const std::string& variant, const std::string& backend) {
+  const LaunchRequest launch = launches_[&find_variant(op, variant, backend)];
+  set_job({.op = op, .variant = variant, .backend = backend, .settings = settings_[op], .launch = launch});
+}
+
+void Lab::apply(const command::SelectOperation& select) {
+  switch_to(select.name, "textbook", state_.plan->job.backend);
+}
+
+void Lab::apply(const command::SelectVariant& select) {
+  switch_to(state_.plan->job.op, select.name, state_.plan->job.backend);
+}
+
+void Lab::apply(const command::SelectBackend& select) {
+  const Plan& plan = *state_.plan;
+  switch_to(plan.job.op, plan.variant->runs_on(select.name) ? plan.job.variant : "textbook", select.name);
+}
+
+void Lab::apply(const command::SetLaunch& set) {
+  Job job = state_.plan->job;
+  job.launch = set.launch;
+  set_job(std::move(job));
+}
+
+void Lab::apply(const command::SetSetting& set) {
+  Job job = state_.plan->job;
+  job.settings[set.name] = set.value;
+  set_job(std::move(job));
+}
+
+void Lab::change_picture(std::string activity, std::function<Picture(const Progress&)> make) {
+  loading_text_ = std::move(activity);
+  loader_.start(
+      [this, make = std::move(make)](const Progress& progress) {
+        return [this, picture = make(progress)] {
+          state_.picture = picture;
+          state_.notice.reset();
+          set_job(state_.plan->job);
+        };
+      },
+      [this](const Failure& failure) { notify(true, failure.message()); });
+}
+
+void Lab::apply(const command::OpenPicture& open) {
+  change_picture(
+      open.path.empty() ? "Rendering the sample" : "Opening " + display_name(open.path),
+      [open](const Progress& progress) { return open_picture(open.path, std::nullopt, progress); });
+}
+
+void Lab::apply(const command::Resize& resize) {
+  change_picture("Resampling to " + size_text(resize.size),
+                 [resize, picture = state_.picture](const Progress& progress) {
+                   return resized(picture, resize.size, progress);
+                 });
+}
+
+void Lab::apply(const command::SaveOutput& save) {
+  const Result* result = state_.result();
+  if (result == nullptr || !result->output) fail(Cause::bad_request, "There is no output to save yet.");
+  if (saver_.busy()) fail(Cause::bad_request, "Another picture is still being saved.");
+  saving_text_ = "Saving " + display_name(save.path);
+  saver_.start(
+      [this, save, result = state_.readings.result](const Progress& progress) {
+        save_image(output_to_save(*result), save.path, progress);
+        return [this, save] { notify(false, "Saved " + printable(save.path)); };
+      },
+      [this](const Failure& failure) { notify(true, failure.message()); });
+}
+
+void Lab::apply(const command::SetPaused& set) { state_.paused = set.paused; }
+
+void Lab::apply(const command::ShowError& show) { notify(true, show.text); }
+
+void Lab::apply(const command::DismissNotice& /*dismiss*/) { state_.notice.reset(); }
+
+void Lab::apply(const command::ReportLiveTimes& report) {
+  measurer_.add_live_times(report.plan, report.kernel);
+}
+
+void Lab::apply(const command::ReportFailure& report) {
+  if (report.failure.cause() == Cause::device_lost) {
+    leave_device(report.failure);
+  } else {
+    measurer_.fail_plan(report.failure);
+  }
+}
+
+void Lab::leave_device(const Failure& failure) {
+  if (state_.device_fault) return;
+  state_.device_fault = failure.message();
+  for (BackendInfo& info : state_.backends) {
+    if (info.processor == Processor::gpu && info.available())
+      info.reason = "It had a fault. Restart to use it again.";
+  }
+  if (state_.plan->on_gpu()) apply(command::SelectBackend{"emulator"});
+}
+
+}  // namespace warpglass

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/lab/commands.hpp"
+#include "core/lab/measurer.hpp"
+#include "core/lab/snapshot.hpp"
+
+namespace warpglass {
+
+// The model under the window: takes commands, offers a snapshot, and never blocks. Use it from one
+// thread. A command that fails leaves a notice and changes nothing else.
+class Lab {
+ public:
+  // Fails as make_plan does. `wake` is called from other threads when update() has work to do.
+  Lab(const Backends& backends, Picture picture, Job job, const std::function<void()>& wake = {});
+
+  // Queues the command, so that the snapshot holds still while a frame is drawn.
+  void send(Command command) { queue_.push_back(std::move(command)); }
+  // Applies commands and finished work. Returns whether there was any.
+  bool update();
+  // Starts background work. Apart from update(), so that a window can draw first and measure after.
+  void dispatch() { measurer_.dispatch(wants_repeats()); }
+
+  [[nodiscard]] const Snapshot& snapshot() const { return state_; }
+  [[nodiscard]] bool settled() const { return queue_.empty() && !state_.activity && measurer_.settled(); }
+  [[nodiscard]] bool ladder_complete() const { return settled() && measurer_.ladder_complete(); }
+  [[nodiscard]] bool saving() const { return saver_.busy(); }
+  // How long the owner may sleep, unless it is woken.
+  [[nodiscard]] double idle_us() const;
+  [[nodiscard]] std::size_t cpu_runs() const { return measurer_.cpu_runs(); }
+
+ private:
+  void apply(const command::SelectOperation& select);
+  void apply(const command::SelectVariant& select);
+  void apply(const command::SelectBackend& select);
+  void apply(const command::SetLaunch& set);
+  void apply(const command::SetSetting& set);
+  void apply(const command::OpenPicture& open);
+  void apply(const command::Resize& resize);
+  void apply(const command::SaveOutput& save);
+  void apply(const command::SetPaused& set);
+  void apply(const command::ShowError& show);
+  void apply(const command::DismissNotice& dismiss);
+  void apply(const command::ReportLiveTimes& report);
+  void apply(const command::ReportFailure& report);
+
+  void set_job(Job job);
+  void switch_to(const std::string& op, const std::string& variant, const std::string& backend);
+  void change_picture(std::string activity, std::function<Picture(const Progress&)> make);
+  void leave_device(const Failure& failure);
+  void notify(bool is_error, std::string text);
+  [[nodiscard]] bool wants_repeats() const { return !state_.paused && !state_.activity; }
+
+  const Backends* backends_;
+  Snapshot state_;
+  std::vector<Command> queue_;
+  // What the user last chose, so that coming back to a variant or an operation restores it.
+  std::map<const Variant*, LaunchRequest> launches_;
+  std::map<std::string, Settings> settings_;
+  std::string loading_text_;
+  std::string saving_text_;
+  Measurer measurer_;
+  Worker loader_;
+  Worker saver_;
+};
+
+}  // namespace warpglass

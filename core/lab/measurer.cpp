@@ -1,0 +1,189 @@
+#include "core/lab/measurer.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace warpglass {
+namespace {
+
+constexpr Effort first_look{.least = 1, .most = 25, .budget_us = 40'000};
+constexpr Effort another_look{.least = 1, .most = 5, .budget_us = 8'000};
+constexpr double shortest_rest_us = 50'000;
+
+}  // namespace
+
+Measurer::Measurer(const Backends& backends, Readings& readings, std::function<void()> wake,
+                   Worker::OnFailure on_device_lost)
+    : backends_(&backends),
+      readings_(&readings),
+      on_device_lost_(std::move(on_device_lost)),
+      runner_(backends),
+      worker_(std::move(wake)) {}
+
+void Measurer::set_plan(PlanPtr plan) {
+  Readings& readings = *readings_;
+  if (!plan_ || !plan_->same_problem(*plan)) {
+    // The old output stays on show until the new one is ready, if it is of the same picture.
+    const bool same_picture = plan_ && plan_->job.picture == plan->job.picture;
+    readings = {
+        .result = same_picture ? readings.result : nullptr, .timings = {}, .history = {}, .ladder = {}};
+    has_reference_ = false;
+    cpu_failed_ = false;
+    worker_.cancel();
+  } else if (running_ != Step::reference) {
+    worker_.cancel();
+  }
+  if (plan_ && plan_->backend != plan->backend) {
+    readings.ladder.clear();
+    readings.timings.device_copy.clear();
+    readings.history.erase(Series::kernel);
+    readings.history.erase(Series::round_trip);
+  }
+  readings.timings.method = method_for(*plan, Method::warm);
+  readings.timings.kernel.clear();
+  readings.timings.round_trip = {};
+  plan_ = std::move(plan);
+  if (plan_->refusal) fail_plan(*plan_->refusal);
+}
+
+void Measurer::add_live_times(const PlanPtr& plan, const Samples& kernel) {
+  if (plan != plan_ || kernel.empty()) return;
+  readings_->add(Series::kernel, kernel);
+  last_live_us_ = now_us();
+}
+
+void Measurer::fail_plan(const Failure& failure) {
+  readings_->result = std::make_shared<Result>(Result{.plan = plan_, .failure = failure});
+  readings_->timings.kernel.clear();
+  readings_->timings.round_trip = {};
+  if (failure.cause() == Cause::device_lost) on_device_lost_(failure);
+}
+
+bool Measurer::has_output() const {
+  const auto& result = readings_->result;
+  return result && result->plan == plan_ && !result->failure;
+}
+
+const Variant* Measurer::untimed_variant() const {
+  for (const Variant* variant : variants_on(plan_->job.op, plan_->job.backend)) {
+    // A trap runs only when it is asked for.
+    if (variant->spec.kind != Kind::trap && !readings_->ladder.contains(variant->name)) return variant;
+  }
+  return nullptr;
+}
+
+Measurer::Step Measurer::next_step() const {
+  const Timings& timings = readings_->timings;
+  const bool checked = readings_->result && readings_->result->plan == plan_;
+  if (!has_reference_ && !cpu_failed_) return Step::reference;
+  if (!checked) return Step::check;
+  if (has_output() && timings.kernel.empty()) return Step::kernel;
+  if (has_output() && plan_->on_gpu() && timings.round_trip.total.empty()) return Step::round_trip;
+  if (cpu_failed_) return Step::repeat;
+  if (timings.cpu_plain.empty()) return Step::cpu_plain;
+  if (timings.cpu_best.empty()) return Step::cpu_best;
+  return untimed_variant() != nullptr ? Step::ladder : Step::repeat;
+}
+
+double Measurer::next_due_us(bool repeat) const {
+  constexpr double never = std::numeric_limits<double>::infinity();
+  if (worker_.busy()) return never;
+  if (next_step() != Step::repeat) return 0;
+  return repeat && !cpu_failed_ ? rest_until_us_ : never;
+}
+
+void Measurer::dispatch(bool repeat) {
+  if (now_us() < next_due_us(repeat)) return;
+  running_ = next_step();
+  worker_.start(task_for(running_), [this](const Failure& failure) {
+    // Without this, a step that cannot succeed would be tried for ever.
+    if (running_ != Step::kernel && running_ != Step::round_trip) cpu_failed_ = true;
+    fail_plan(failure);
+  });
+}
+
+Worker::Task Measurer::task_for(Step step) {
+  switch (step) {
+    case Step::reference:
+      return [this, plan = plan_](const Progress& progress) {
+        runner_.prepare_reference(plan, progress.stop);
+        return [this, plain = runner_.known_plain_time()] {
+          has_reference_ = true;
+          readings_->add(Series::cpu_plain, plain);
+        };
+      };
+    case Step::check:
+      return [this, plan = plan_](const Progress& progress) {
+        return [this, result = std::make_shared<const Result>(runner_.check(plan, progress.stop))] {
+          readings_->result = result;
+          if (result->failure) fail_plan(*result->failure);
+        };
+      };
+    case Step::kernel: return sample(Series::kernel, first_look);
+    case Step::round_trip: return sample(Series::round_trip, another_look);
+    case Step::cpu_plain: return sample(Series::cpu_plain, first_look);
+    case Step::cpu_best: return sample(Series::cpu_best, first_look);
+    case Step::ladder: return time_variant(*untimed_variant());
+    case Step::repeat: break;
+  }
+  return sample_next_in_turn();
+}
+
+Worker::Task Measurer::sample(Series series, const Effort& effort) {
+  return [this, plan = plan_, series, effort](const Progress& progress) -> Worker::Finish {
+    Backend& backend = *plan->backend;
+    if (series == Series::round_trip) {
+      return [this, round_trip = backend.time_round_trip(*plan, effort),
+              copy = backend.time_device_copy(*plan, Method::warm, effort)] {
+        readings_->add(round_trip);
+        keep_recent(readings_->timings.device_copy, copy);
+      };
+    }
+    const bool on_cpu = series != Series::kernel;
+    const Samples samples = on_cpu ? runner_.time_cpu(*plan, series == Series::cpu_plain ? "plain" : "best",
+                                                      effort, progress.stop)
+                                   : backend.time(*plan, Method::warm, effort, progress.stop);
+    return [this, series, samples, on_cpu] {
+      readings_->add(series, samples);
+      if (on_cpu) ++cpu_runs_;
+    };
+  };
+}
+
+Worker::Task Measurer::sample_next_in_turn() {
+  const bool window_times_kernel = now_us() - last_live_us_ < 500'000;
+  const auto wanted = [&](Series series) {
+    return !readings_->samples(series).empty() && !(series == Series::kernel && window_times_kernel);
+  };
+  while (!wanted(all_series[turn_ % all_series.size()])) ++turn_;
+  const Worker::Task task = sample(all_series[turn_++ % all_series.size()], another_look);
+  return [this, task](const Progress& progress) {
+    Worker::Finish finish;
+    const double took_us = clock_us([&] { finish = task(progress); });
+    return [this, finish, took_us] {
+      finish();
+      // Resting at least half the time keeps a laptop's fan down.
+      rest_until_us_ = now_us() + std::max(took_us, shortest_rest_us);
+    };
+  };
+}
+
+Worker::Task Measurer::time_variant(const Variant& variant) {
+  Job job = plan_->job;
+  job.variant = variant.name;
+  job.launch = {};
+  return [this, plan = make_plan(job, *backends_)](const Progress& progress) {
+    const Result result = runner_.check(plan, progress.stop);
+    LadderEntry entry{result.failure, result.correct(), {}};
+    if (!entry.failure) {
+      entry.failure = attempt(
+          [&] { entry.kernel = plan->backend->time(*plan, Method::warm, first_look, progress.stop); });
+    }
+    return [this, plan, entry] {
+      readings_->ladder[plan->variant->name] = entry;
+      if (entry.failure && entry.failure->cause() == Cause::device_lost) on_device_lost_(*entry.failure);
+    };
+  };
+}
+
+}  // namespace warpglass

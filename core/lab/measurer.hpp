@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/lab/readings.hpp"
+#include "core/lab/worker.hpp"
+#include "core/runner.hpp"
+
+namespace warpglass {
+
+// Decides what to measure next for the current plan. One worker does it all, one thing at a time, so
+// that no measurement competes with another for the cores or the GPU.
+class Measurer {
+ public:
+  Measurer(const Backends& backends, Readings& readings, std::function<void()> wake,
+           Worker::OnFailure on_device_lost);
+
+  // Drops the readings that no longer hold, and only those.
+  void set_plan(PlanPtr plan);
+  void add_live_times(const PlanPtr& plan, const Samples& kernel);
+  // Ends all measuring of the plan.
+  void fail_plan(const Failure& failure);
+
+  bool finish() { return worker_.finish(); }
+  // Starts the most urgent measurement. With `repeat`, goes on sampling once everything is known.
+  void dispatch(bool repeat);
+
+  // The verdict and the first samples of every timing are in.
+  [[nodiscard]] bool settled() const { return next_step() > Step::cpu_best; }
+  [[nodiscard]] bool ladder_complete() const { return next_step() > Step::ladder; }
+  // When dispatch() next has something to start, on the clock of now_us(); infinite while busy.
+  [[nodiscard]] double next_due_us(bool repeat) const;
+  [[nodiscard]] std::size_t cpu_runs() const { return cpu_runs_; }
+
+ private:
+  enum class Step : std::uint8_t {
+    reference,
+    check,
+    kernel,
+    round_trip,
+    cpu_plain,
+    cpu_best,
+    ladder,
+    repeat
+  };
+
+  [[nodiscard]] Step next_step() const;
+  [[nodiscard]] bool has_output() const;
+  [[nodiscard]] const Variant* untimed_variant() const;
+  Worker::Task task_for(Step step);
+  Worker::Task sample(Series series, const Effort& effort);
+  Worker::Task sample_next_in_turn();
+  Worker::Task time_variant(const Variant& variant);
+
+  const Backends* backends_;
+  Readings* readings_;
+  Worker::OnFailure on_device_lost_;
+  PlanPtr plan_;
+  bool has_reference_ = false;
+  bool cpu_failed_ = false;
+  Step running_ = Step::reference;
+  std::size_t turn_ = 0;
+  std::size_t cpu_runs_ = 0;
+  double rest_until_us_ = 0;
+  double last_live_us_ = 0;
+  Runner runner_;  // only the worker's thread touches it
+  Worker worker_;
+};
+
+}  // namespace warpglass

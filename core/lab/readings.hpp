@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <map>
+
+#include "core/result.hpp"
+
+namespace warpglass {
+
+enum class Series : std::uint8_t { cpu_plain, cpu_best, round_trip, kernel };
+
+inline constexpr std::array all_series{Series::cpu_plain, Series::cpu_best, Series::round_trip,
+                                       Series::kernel};
+inline constexpr double history_seconds = 15;
+
+struct HistoryPoint {
+  double at_us = 0;  // on the clock of now_us()
+  double took_us = 0;
+};
+
+// A variant at its own default launch.
+struct LadderEntry {
+  std::optional<Failure> failure;
+  bool correct = false;
+  Samples kernel;
+};
+
+// All that has been measured of the current job.
+struct Readings {
+  // The newest result. While another is being computed, it is of an earlier plan.
+  std::shared_ptr<const Result> result;
+  Timings timings;
+  std::map<Series, std::deque<HistoryPoint>> history;
+  std::map<std::string, LadderEntry> ladder;
+
+  [[nodiscard]] const Samples& samples(Series series) const;
+  // Keeps the newest samples only, so that memory stays flat.
+  void add(Series series, const Samples& fresh);
+  void add(const RoundTrip& fresh);
+};
+
+// Appends, and drops the oldest beyond what a median needs.
+void keep_recent(Samples& samples, const Samples& fresh);
+
+}  // namespace warpglass

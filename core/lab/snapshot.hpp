@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/lab/readings.hpp"
+#include "core/pictures/picture.hpp"
+
+namespace warpglass {
+
+struct Notice {
+  bool is_error = false;
+  std::string text;
+  double since_us = 0;
+};
+
+struct Activity {
+  std::string text;
+  float progress = -1;  // negative when unknown
+};
+
+// A Lab's state, as panels read it.
+struct Snapshot {
+  Picture picture;
+  PlanPtr plan;
+  Readings readings;
+  std::vector<BackendInfo> backends;
+  std::optional<Notice> notice;
+  std::optional<Activity> activity;
+  // What ended this process's use of the GPU. Only a restart brings it back.
+  std::optional<std::string> device_fault;
+  bool paused = false;
+
+  // The result of the current plan, or null while it is being computed.
+  [[nodiscard]] const Result* result() const {
+    return readings.result && readings.result->plan == plan ? readings.result.get() : nullptr;
+  }
+  // The output on show: the current plan's, or the one before while that is being computed.
+  [[nodiscard]] const Result* shown() const {
+    return readings.result && readings.result->output ? readings.result.get() : nullptr;
+  }
+};
+
+}  // namespace warpglass

@@ -1,0 +1,155 @@
+#include "core/launch_check.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::array<unsigned Dim3::*, 3> axes{&Dim3::x, &Dim3::y, &Dim3::z};
+constexpr std::string_view axis_names = "xyz";
+constexpr unsigned unlimited = ~0U;
+
+// Keeps four times any thread's index within an int, and a launch of idle blocks well under a second.
+constexpr double most_threads = 1U << 29U;
+constexpr double most_blocks = 1U << 26U;
+
+Dim3 halved_until(Dim3 block, unsigned threads) {
+  while (block.count() > threads) {
+    unsigned& wider = block.x > block.y ? block.x : block.y;
+    unsigned& longest = block.z > wider ? block.z : wider;
+    longest -= longest / 2;
+  }
+  return block;
+}
+
+void check_axes(std::string_view what, Dim3 shape, Dim3 limit, std::string_view device) {
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    if (shape.*axes[axis] <= limit.*axes[axis]) continue;
+    fail(Cause::invalid_launch, "The {} is {} in {}, and {} allows {}.", what, grouped(shape.*axes[axis]),
+         axis_names[axis], device, grouped(limit.*axes[axis]));
+  }
+}
+
+void check_block(Dim3 block, const Limits& limits, std::string_view device) {
+  if (block.count() > limits.block_threads) {
+    fail(Cause::invalid_launch, "A {} block has {} threads, and {} allows {}. Try {}.", shape_text(block),
+         grouped(block.count()), device, grouped(limits.block_threads),
+         shape_text(halved_until(block, limits.block_threads)));
+  }
+  check_axes("block", block, limits.block, device);
+}
+
+void check_pass(const Pass& pass, const Limits& limits, std::string_view device) {
+  check_block(pass.block, limits, device);
+  check_axes("grid", pass.grid, limits.grid, device);
+  if (pass.shared_bytes > limits.shared_bytes) {
+    fail(Cause::invalid_launch, "The launch asks for {} bytes of shared memory a block, and {} allows {}.",
+         grouped(pass.shared_bytes), device, grouped(limits.shared_bytes));
+  }
+  if (pass.threads() > most_threads || pass.grid.count() > most_blocks) {
+    fail(
+        Cause::too_slow,
+        "A launch of {} in {} could freeze the display; the most is {} in {}. Try a smaller grid or larger blocks.",
+        counted(pass.threads(), "thread"), counted(pass.grid.count(), "block"), grouped(most_threads),
+        grouped(most_blocks));
+  }
+}
+
+bool within(Dim3 shape, Dim3 min, Dim3 max) {
+  return std::ranges::all_of(axes,
+                             [&](auto axis) { return shape.*axis >= min.*axis && shape.*axis <= max.*axis; });
+}
+
+void check_rules(const Plan& plan) {
+  const VariantSpec& spec = plan.variant->spec;
+  if (within(plan.block(), spec.rules.min_block, spec.rules.max_block) &&
+      within(plan.job.launch.grid.value_or(Dim3{}), Dim3{}, spec.rules.max_grid)) {
+    return;
+  }
+  fail(Cause::invalid_launch, "{} is written for {}. Try a block of {} and the automatic grid.",
+       plan.variant->name, rules_text(spec.rules), shape_text(spec.block));
+}
+
+void check_duration(const Plan& plan, const Limits& limits) {
+  if (!plan.variant->spec.strides) return;
+  const double threads = plan.main_pass()->threads();
+  const double most_pixels = limits.steps_in_thread * threads;
+  const Size size = plan.input.size();
+  if (static_cast<double>(size.pixels()) <= most_pixels) return;
+  const auto pixels_that_fit = static_cast<std::size_t>(most_pixels);
+  throw Failure(
+      Cause::too_slow,
+      fmt::format("{} with {} is too slow for {}: it could freeze the display. The largest it takes is {}.",
+                  plan.variant->name, counted(threads, "thread"), size_text(size),
+                  size_text(shrink_to_fit(size, pixels_that_fit))),
+      pixels_that_fit);
+}
+
+// "block y = 1", "block x from 32 to 256"; nothing for a free axis.
+void describe_axes(std::string_view what, Dim3 min, Dim3 max, std::vector<std::string>& parts) {
+  if (min == max) {
+    parts.push_back(fmt::format("a {} of {}", what, shape_text(min)));
+    return;
+  }
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    const unsigned low = min.*axes[axis];
+    const unsigned high = max.*axes[axis];
+    const std::string name = fmt::format("{} {}", what, axis_names[axis]);
+    if (low == high) {
+      parts.push_back(fmt::format("{} = {}", name, low));
+    } else if (high != unlimited) {
+      parts.push_back(fmt::format("{} from {} to {}", name, low, high));
+    } else if (low > 1) {
+      parts.push_back(fmt::format("{} from {}", name, low));
+    }
+  }
+}
+
+std::string dim3_text(Dim3 shape) {
+  if (shape.z != 1) return fmt::format("dim3({}, {}, {})", shape.x, shape.y, shape.z);
+  if (shape.y != 1) return fmt::format("dim3({}, {})", shape.x, shape.y);
+  return fmt::format("{}", shape.x);
+}
+
+}  // namespace
+
+void check_launch(const Plan& plan) {
+  const Limits& limits = plan.backend->info().limits;
+  const std::string_view device = plan.on_gpu() ? "this GPU" : "the emulated GPU";
+  check_block(plan.block(), limits, device);
+  check_rules(plan);
+  for (const Pass& pass : plan.passes) check_pass(pass, limits, device);
+  check_duration(plan, limits);
+}
+
+void check_kernel_resources(const Pass& pass, const Limits& limits, unsigned max_threads, int registers,
+                            std::size_t static_shared_bytes) {
+  if (pass.block.count() > max_threads) {
+    fail(Cause::invalid_launch,
+         "A {} block has {} threads, and with {} registers a thread this kernel allows {}. Try {}.",
+         shape_text(pass.block), grouped(pass.block.count()), registers, grouped(max_threads),
+         shape_text(halved_until(pass.block, max_threads)));
+  }
+  if (static_shared_bytes + pass.shared_bytes > limits.shared_bytes) {
+    fail(Cause::invalid_launch,
+         "The kernel declares {} bytes of shared memory and the launch adds {}; this GPU allows {} together.",
+         grouped(static_cast<double>(static_shared_bytes)), grouped(pass.shared_bytes),
+         grouped(limits.shared_bytes));
+  }
+}
+
+std::string rules_text(const LaunchRules& rules) {
+  std::vector<std::string> parts;
+  describe_axes("block", rules.min_block, rules.max_block, parts);
+  describe_axes("grid", Dim3{}, rules.max_grid, parts);
+  return joined(parts);
+}
+
+std::string launch_text(const Pass& pass) {
+  return fmt::format("<<<{}, {}, {}>>>", dim3_text(pass.grid), dim3_text(pass.block), pass.shared_bytes);
+}
+
+}  // namespace warpglass

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "core/plan.hpp"
+
+namespace warpglass {
+
+// Fails, naming the limit and a way out, if the plan's launches cannot run or would run too long.
+void check_launch(const Plan& plan);
+
+// The same for limits that only the compiled kernel shows.
+void check_kernel_resources(const Pass& pass, const Limits& limits, unsigned max_threads, int registers,
+                            std::size_t static_shared_bytes);
+
+// "a block of N x 1", or empty for a kernel that takes any launch.
+std::string rules_text(const LaunchRules& rules);
+
+// kernel<<<grid, block, shmem>>> as one would write it in CUDA, without the kernel's name.
+std::string launch_text(const Pass& pass);
+
+}  // namespace warpglass

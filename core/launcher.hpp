@@ -1,0 +1,99 @@
+// What a variant's file sees of the lab. Every kernel file includes this once for each compiler, so it
+// stays free of heavy standard headers.
+#pragma once
+
+#include "core/geometry.hpp"
+
+namespace warpglass {
+
+struct Setting {
+  const char* name;
+  double value;
+};
+
+// One job, as a variant's host code gets it. The pointers are in the back end's own memory.
+struct Work {
+  const void* input = nullptr;
+  void* output = nullptr;
+  int width = 0;
+  int height = 0;
+  Dim3 block;
+  Dim3 grid;
+  bool grid_by_hand = false;
+  unsigned shared_bytes = 0;
+  int multiprocessors = 1;
+  const Setting* settings = nullptr;
+  std::size_t setting_count = 0;
+
+  [[nodiscard]] double setting(const char* name) const;
+  [[nodiscard]] Size size() const { return {width, height}; }
+};
+
+// One kernel launch. `kernel` means something only to the back end that the file was compiled for.
+struct Pass {
+  const char* name = "";
+  Dim3 grid;
+  Dim3 block;
+  unsigned shared_bytes = 0;
+  const void* kernel = nullptr;
+
+  [[nodiscard]] double threads() const { return grid.count() * block.count(); }
+};
+
+// All that a variant's host code may do.
+class Launcher {
+ public:
+  Launcher() = default;
+  Launcher(const Launcher&) = delete;
+  Launcher& operator=(const Launcher&) = delete;
+  virtual ~Launcher() = default;
+
+  // The n-th request of every run gets the same memory, so only the first, untimed run allocates.
+  virtual void* scratch(std::size_t bytes) = 0;
+  virtual void launch(const Pass& pass, void** arguments) = 0;
+  // Long loops on the host call this now and then. It throws once the result is no longer wanted.
+  virtual void stop_if_cancelled() {}
+};
+
+using HostCode = void (*)(Launcher&, const Work&);
+
+enum class Kind : std::uint8_t { rung, library, trap, baseline };
+
+// The launches that a kernel is written for.
+struct LaunchRules {
+  Dim3 min_block{1, 1, 1};
+  Dim3 max_block{~0U, ~0U, ~0U};
+  Dim3 max_grid{~0U, ~0U, ~0U};
+};
+
+// Which output pixels a block writes; the block-grid overlay draws this.
+struct Footprint {
+  enum class Shape : std::uint8_t {
+    none,
+    tile,  // a rectangle of `x` by `y` pixels for each thread
+    run,   // `x` consecutive pixels for each thread, wrapping from row to row
+    rows,  // a whole row for each thread
+  };
+  Shape shape = Shape::none;
+  unsigned x = 1;
+  unsigned y = 1;
+};
+
+struct VariantSpec {
+  const char* lesson = "";
+  HostCode launch = nullptr;
+  Kind kind = Kind::rung;
+  Dim3 block{16, 16, 1};
+  LaunchRules rules{};
+  Footprint footprint{};
+  // Threads loop until the picture is done, so a smaller launch makes each of them run longer.
+  bool strides = false;
+  // `best` is a ladder's last rung. What wins on a GPU may lose on the emulator; this marks the winner there.
+  bool best_emulated = false;
+};
+
+// `path` ends in OP/NN_name.cu, which gives the operation, the place on its ladder and the name.
+// Returns true, so that a namespace-scope constant can make the call.
+bool register_variant(const char* path, const char* backend, const VariantSpec& spec) noexcept;
+
+}  // namespace warpglass

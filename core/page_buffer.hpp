@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace warpglass {
+
+// Zeroed whole pages, straight from the system. malloc would keep freed 4K pictures in its arenas,
+// and CUDA can pin only memory that shares no page with anything else.
+class PageBuffer {
+ public:
+  PageBuffer() = default;
+  explicit PageBuffer(std::size_t bytes);
+
+  [[nodiscard]] void* data() const { return pages_.get(); }
+  [[nodiscard]] std::size_t size() const { return pages_ ? pages_.get_deleter().bytes : 0; }
+
+ private:
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(void* pages) const;
+  };
+  std::unique_ptr<void, Unmap> pages_;
+};
+
+}  // namespace warpglass

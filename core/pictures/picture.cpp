@@ -1,0 +1,27 @@
+#include "core/pictures/picture.hpp"
+
+#include "core/files.hpp"
+#include "core/pictures/load.hpp"
+#include "core/pictures/resample.hpp"
+#include "core/pictures/sample_scene.hpp"
+
+namespace warpglass {
+
+std::string Picture::name() const { return is_sample() ? "Built-in sample" : display_name(path); }
+
+Size Picture::natural_size() const { return is_sample() ? default_sample_size : original.size(); }
+
+Picture open_picture(const std::string& path, std::optional<Size> size, const Progress& progress) {
+  if (size) check_picture_size(size->width, size->height);
+  Picture picture{.path = path};
+  if (!picture.is_sample()) picture.original = load_image(path, progress);
+  return resized(picture, size.value_or(picture.natural_size()), progress);
+}
+
+Picture resized(Picture picture, Size size, const Progress& progress) {
+  picture.image =
+      picture.is_sample() ? render_sample(size, progress) : resample(picture.original, size, progress);
+  return picture;
+}
+
+}  // namespace warpglass

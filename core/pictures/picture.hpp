@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/image.hpp"
+#include "core/progress.hpp"
+
+namespace warpglass {
+
+// The picture being worked on, and what it was made from.
+struct Picture {
+  std::string path{};  // empty for the built-in sample
+  Image original{};    // as in the file; empty for the sample, which is rendered at every size
+  Image image{};
+
+  [[nodiscard]] bool is_sample() const { return path.empty(); }
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] Size natural_size() const;
+};
+
+// An empty path opens the sample. Without a size, the picture keeps its own.
+Picture open_picture(const std::string& path, std::optional<Size> size, const Progress& progress = {});
+// Always from the original, so that resizing twice loses nothing.
+Picture resized(Picture picture, Size size, const Progress& progress = {});
+
+}  // namespace warpglass

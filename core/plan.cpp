@@ -1,0 +1,89 @@
+#include "core/plan.hpp"
+
+#include <atomic>
+
+#include "core/launch_check.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+// Runs host code for its launches alone.
+class DryLauncher final : public Launcher {
+ public:
+  explicit DryLauncher(std::vector<Pass>& passes) : passes_(&passes) {}
+  void* scratch(std::size_t /*bytes*/) override { return nullptr; }
+  void launch(const Pass& pass, void** /*arguments*/) override { passes_->push_back(pass); }
+
+ private:
+  std::vector<Pass>* passes_;
+};
+
+// The first working back end that has the variant.
+std::string choose_backend(const Job& job, const Backends& backends) {
+  std::string unavailable;
+  for (const BackendInfo& info : backends.infos()) {
+    if (job.variant != "best" && !find_variant(job.op, job.variant, info.name).runs_on(info.name)) continue;
+    if (info.available()) return info.name;
+    if (unavailable.empty()) unavailable = info.name;
+  }
+  return unavailable;
+}
+
+}  // namespace
+
+bool Plan::same_problem(const Plan& other) const {
+  return job.picture == other.job.picture && operation == other.operation &&
+         complete_settings(*operation, job.settings) == complete_settings(*operation, other.job.settings);
+}
+
+Work Plan::work(const void* in, void* out) const {
+  return {.input = in,
+          .output = out,
+          .width = input.size().width,
+          .height = input.size().height,
+          .block = block(),
+          .grid = job.launch.grid.value_or(Dim3{}),
+          .grid_by_hand = job.launch.grid.has_value(),
+          .shared_bytes = job.launch.shared_bytes,
+          .multiprocessors = backend->info().limits.multiprocessors,
+          .settings = settings.data(),
+          .setting_count = settings.size()};
+}
+
+void Plan::issue(Launcher& launcher, const void* in, void* out) const {
+  variant->host_code.at(job.backend)(launcher, work(in, out));
+}
+
+PlanPtr make_plan(Job job, const Backends& backends) {
+  auto plan = std::make_shared<Plan>();
+  static std::atomic<std::uint64_t> last_id{0};
+  plan->id = ++last_id;
+  plan->operation = &find_operation(job.op);
+  const Settings values = complete_settings(*plan->operation, job.settings);
+  for (const Parameter& parameter : plan->operation->parameters) {
+    plan->settings.push_back({parameter.name, values.at(parameter.name)});
+  }
+
+  if (job.backend == "auto") job.backend = choose_backend(job, backends);
+  plan->backend = &backends.get(job.backend);
+  plan->variant = &find_variant(job.op, job.variant, job.backend);
+  job.variant = plan->variant->name;
+  if (!plan->variant->runs_on(job.backend)) {
+    fail(Cause::bad_request, "{} {} does not run on the {} back end. It runs on {}.", job.op, job.variant,
+         job.backend, joined(plan->variant->backends(), " and "));
+  }
+
+  plan->input = job.picture;
+  plan->output_size = plan->input.size();
+  plan->job = std::move(job);
+  if (plan->variant->takes_launch()) {
+    DryLauncher dry(plan->passes);
+    // An absurd block would overflow the variant's own arithmetic before it could be refused.
+    if (plan->block().count() <= 1U << 20U) plan->issue(dry, nullptr, nullptr);
+    plan->refusal = attempt([&] { check_launch(*plan); });
+  }
+  return plan;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/backend.hpp"
+#include "core/failure.hpp"
+#include "core/job.hpp"
+#include "core/variant.hpp"
+
+namespace warpglass {
+
+// A job with every name and default resolved, and the launches that it comes to.
+struct Plan {
+  std::uint64_t id = 0;  // unique in the process, and never zero
+  Job job;               // names the real variant and back end, never an alias
+  const Operation* operation = nullptr;
+  const Variant* variant = nullptr;
+  Backend* backend = nullptr;
+  std::vector<Setting> settings;
+  Image input;
+  Size output_size;
+  std::vector<Pass> passes;
+  // Why it must not be launched. A refused plan can still be shown.
+  std::optional<Failure> refusal;
+
+  [[nodiscard]] Dim3 block() const { return job.launch.block.value_or(variant->spec.block); }
+  // The pass that the user's block and grid go to; null if the variant launches nothing itself.
+  [[nodiscard]] const Pass* main_pass() const { return passes.empty() ? nullptr : passes.data(); }
+  [[nodiscard]] bool on_gpu() const { return backend->info().processor == Processor::gpu; }
+  // What any variant must move: the input once and the output once.
+  [[nodiscard]] std::size_t useful_bytes() const { return input.size().bytes() + output_size.bytes(); }
+  // Whether both plans have the same right answer.
+  [[nodiscard]] bool same_problem(const Plan& other) const;
+
+  [[nodiscard]] Work work(const void* in, void* out) const;
+  // Runs the variant's host code on the back end's own buffers.
+  void issue(Launcher& launcher, const void* in, void* out) const;
+};
+
+using PlanPtr = std::shared_ptr<const Plan>;
+
+// Touches no device, so it is cheap enough to call as a slider moves.
+// Fails on unknown names, bad settings and unavailable back ends.
+PlanPtr make_plan(Job job, const Backends& backends);
+
+}  // namespace warpglass

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "core/plan.hpp"
+#include "core/verdict.hpp"
+
+namespace warpglass {
+
+// Any of these is empty where it does not apply or has not been measured.
+struct Timings {
+  Method method = Method::warm;
+  Samples kernel;
+  RoundTrip round_trip;
+  Samples device_copy;
+  Samples cpu_plain;
+  Samples cpu_best;
+};
+
+struct Result {
+  PlanPtr plan;
+  // When set, there is no output and no verdict.
+  std::optional<Failure> failure{};
+  Image output{};
+  Pixel poison{};  // what the output's unwritten pixels hold
+  Verdict verdict{};
+  Timings timings{};
+
+  [[nodiscard]] bool correct() const { return !failure && verdict.correct(); }
+};
+
+// The output, with unwritten pixels made transparent.
+Image output_to_save(const Result& result);
+
+// How a plan is timed when `wanted` is asked for: only a GPU runs cold, and an emulator is always labelled.
+Method method_for(const Plan& plan, Method wanted);
+
+// What follows from the medians. Speed-ups exist only for a right result on a real GPU.
+struct Comparison {
+  std::optional<double> kernel_over_plain;
+  std::optional<double> kernel_over_simd;
+  std::optional<double> round_trip_over_plain;
+  std::optional<double> round_trip_over_simd;
+  std::optional<double> gigabytes_per_second;
+  std::optional<double> share_of_copy;  // of the device copy's GB/s
+};
+
+Comparison compare(const Result& result, const Timings& timings);
+
+}  // namespace warpglass

@@ -1,0 +1,60 @@
+#include "core/runner.hpp"
+
+#include "core/host_backend.hpp"
+
+namespace warpglass {
+
+void Runner::prepare_reference(const PlanPtr& plan, const std::stop_token& stop) {
+  if (problem_.plan && problem_.plan->same_problem(*plan)) return;
+  problem_ = {};
+  Canvas canvas(plan->output_size);
+  HostLauncher host;
+  host.begin(stop);
+  const Work work = plan->work(plan->input.data(), canvas.data());
+  const double took_us = clock_us([&] { plan->operation->reference(host, work); });
+  if (took_us > needs_no_warm_up_us) problem_.cpu_plain = {took_us};
+  problem_.reference = Image(std::move(canvas));
+  problem_.poison = choose_poison(problem_.reference, plan->operation->tolerance);
+  problem_.plan = plan;
+}
+
+Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
+  Result result{.plan = plan, .failure = plan->refusal};
+  if (result.failure) return result;
+  result.failure = attempt([&] {
+    prepare_reference(plan, stop);
+    const Computed computed = plan->backend->compute(*plan, problem_.poison, stop);
+    result.verdict = judge(computed, problem_.reference, problem_.poison, plan->operation->tolerance);
+    result.output = computed.output;
+    result.poison = problem_.poison;
+  });
+  return result;
+}
+
+Samples Runner::time_cpu(const Plan& plan, const std::string& variant, const Effort& effort,
+                         const std::stop_token& stop) {
+  const Job& job = plan.job;
+  const PlanPtr on_cpu = make_plan({job.picture, job.op, variant, "cpu", job.settings}, *backends_);
+  return on_cpu->backend->time(*on_cpu, Method::warm, effort, stop);
+}
+
+Result Runner::run(const PlanPtr& plan, Method method, const Effort& effort) {
+  Result result = check(plan, {});
+  Timings& timings = result.timings;
+  timings.method = method_for(*plan, method);
+  if (result.failure) return result;
+  result.failure = attempt([&] {
+    Backend& backend = *plan->backend;
+    timings.kernel = backend.time(*plan, timings.method, effort, {});
+    timings.device_copy = backend.time_device_copy(*plan, timings.method, {});
+    constexpr Effort brief{.least = 1, .most = 15};
+    timings.round_trip = backend.time_round_trip(*plan, brief);
+    if (problem_.cpu_plain.empty()) problem_.cpu_plain = time_cpu(*plan, "plain", brief, {});
+    if (problem_.cpu_best.empty()) problem_.cpu_best = time_cpu(*plan, "best", {}, {});
+    timings.cpu_plain = problem_.cpu_plain;
+    timings.cpu_best = problem_.cpu_best;
+  });
+  return result;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace warpglass {
+
+enum class TokenKind : std::uint8_t { plain, keyword, builtin, number, comment, function };
+
+struct Token {
+  TokenKind kind;
+  std::string_view text;
+};
+
+using SourceLine = std::vector<Token>;
+
+// Splits CUDA C++ into lines of coloured pieces, which together are the whole text less its line ends.
+std::vector<SourceLine> highlight(std::string_view source);
+
+}  // namespace warpglass

@@ -1,0 +1,148 @@
+#include "core/text.hpp"
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "core/failure.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr char32_t replacement = 0xFFFD;
+
+std::string three_digits(double value) {
+  if (value >= 99.95) return grouped(value);
+  return fmt::format("{:.{}f}", value, value >= 9.995 ? 1 : 2);
+}
+
+// Positive whole numbers between x's; nothing if any part is not one.
+std::vector<unsigned> split_dimensions(std::string_view text) {
+  std::vector<unsigned> parts;
+  while (true) {
+    const std::string_view part = text.substr(0, text.find_first_of("xX"));
+    unsigned value = 0;
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), value);
+    if (error != std::errc{} || end != part.end() || value == 0) return {};
+    parts.push_back(value);
+    if (part.size() == text.size()) return parts;
+    text.remove_prefix(part.size() + 1);
+  }
+}
+
+}  // namespace
+
+std::string grouped(double whole_number) {
+  std::string digits = fmt::format("{:.0f}", std::abs(whole_number));
+  for (auto at = static_cast<std::ptrdiff_t>(digits.size()) - 3; at > 0; at -= 3) {
+    digits.insert(digits.begin() + at, ',');
+  }
+  return whole_number <= -0.5 ? "-" + digits : digits;
+}
+
+std::string counted(double count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string duration_text(double microseconds) {
+  if (microseconds >= 999'500) return three_digits(microseconds / 1e6) + " s";
+  if (microseconds >= 999.5) return three_digits(microseconds / 1e3) + " ms";
+  return three_digits(microseconds) + " µs";
+}
+
+std::string ratio_text(double ratio) {
+  return ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio);
+}
+
+std::string bytes_text(std::size_t bytes) {
+  const auto amount = static_cast<double>(bytes);
+  if (amount >= 1e9) return three_digits(amount / 1e9) + " GB";
+  if (amount >= 1e6) return three_digits(amount / 1e6) + " MB";
+  if (amount >= 1e3) return three_digits(amount / 1e3) + " kB";
+  return counted(amount, "byte");
+}
+
+std::string size_text(Size size) { return fmt::format("{} x {}", size.width, size.height); }
+
+std::string shape_text(Dim3 shape) {
+  if (shape.z != 1) return fmt::format("{} x {} x {}", shape.x, shape.y, shape.z);
+  if (shape.y != 1) return fmt::format("{} x {}", shape.x, shape.y);
+  return fmt::format("{}", shape.x);
+}
+
+std::string joined(const std::vector<std::string>& words, std::string_view separator) {
+  std::string text;
+  for (const std::string& word : words) {
+    if (&word != words.data()) text += separator;
+    text += word;
+  }
+  return text;
+}
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+char32_t take_code_point(std::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  const std::string_view whole = text;
+  text.remove_prefix(1);
+  if (length == 0) return lead;
+  if (length == 1 || length > 4 || length > whole.size()) return replacement;
+
+  char32_t code = lead & (0x7FU >> length);
+  for (const char next : whole.substr(1, length - 1)) {
+    const auto byte = static_cast<unsigned char>(next);
+    if ((byte & 0xC0U) != 0x80U) return replacement;
+    code = (code << 6U) | (byte & 0x3FU);
+  }
+  constexpr std::array<char32_t, 3> smallest{0x80, 0x800, 0x10000};
+  if (code < smallest[length - 2] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
+    return replacement;
+  text.remove_prefix(length - 1);
+  return code;
+}
+
+std::string printable(std::string_view text) {
+  std::string clean;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const char32_t code = take_code_point(text);
+    const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    clean += control || code == replacement ? "\uFFFD" : before.substr(0, before.size() - text.size());
+  }
+  return clean;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+Dim3 parse_shape(std::string_view text, std::string_view what) {
+  std::vector<unsigned> parts = split_dimensions(text);
+  if (parts.empty() || parts.size() > 3) {
+    fail(Cause::bad_request, "{} takes X, XxY or XxYxZ in whole numbers from 1, such as 16x16; not \"{}\".",
+         what, printable(text));
+  }
+  parts.resize(3, 1);
+  return {parts[0], parts[1], parts[2]};
+}
+
+Size parse_size(std::string_view text, std::string_view what) {
+  const std::vector<unsigned> parts = split_dimensions(text);
+  constexpr unsigned largest = std::numeric_limits<int>::max();
+  if (parts.size() != 2 || parts[0] > largest || parts[1] > largest) {
+    fail(Cause::bad_request, "{} takes WIDTHxHEIGHT in whole numbers from 1, such as 1920x1080; not \"{}\".",
+         what, printable(text));
+  }
+  return {static_cast<int>(parts[0]), static_cast<int>(parts[1])};
+}
+
+}  // namespace warpglass

@@ -1,0 +1,34 @@
+// Numbers and names as people read and type them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/geometry.hpp"
+
+namespace warpglass {
+
+std::string grouped(double whole_number);                  // 2,073,600
+std::string counted(double count, std::string_view noun);  // 1 pixel, 2 pixels
+std::string duration_text(double microseconds);            // 25.7 µs, 1.27 ms
+std::string ratio_text(double ratio);                      // 1.02, 14.3, 1,250
+std::string bytes_text(std::size_t bytes);                 // 33.2 MB
+std::string size_text(Size size);                          // 1920 x 1080
+std::string shape_text(Dim3 shape);                        // 256, 16 x 16
+std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
+
+std::string lower_case(std::string text);  // ASCII letters only
+
+// Replaces control characters and broken UTF-8, so that a file name cannot steer a terminal.
+std::string printable(std::string_view text);
+// Takes one character off the front of non-empty UTF-8 text; U+FFFD for a broken one.
+char32_t take_code_point(std::string_view& text);
+
+std::optional<double> parse_number(std::string_view text);
+// X[xY[xZ]], each at least 1. `what` names the value in the failure.
+Dim3 parse_shape(std::string_view text, std::string_view what);
+Size parse_size(std::string_view text, std::string_view what);
+
+}  // namespace warpglass

@@ -1,0 +1,110 @@
+#include "core/variant.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <deque>
+#include <ranges>
+
+#include "core/embedded.hpp"
+#include "core/failure.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+std::deque<Variant>& registry() {
+  static std::deque<Variant> all;
+  return all;
+}
+
+std::string with_hyphens(std::string_view name) {
+  std::string text(name);
+  std::ranges::replace(text, '_', '-');
+  return text;
+}
+
+const Variant* best_of(const std::vector<const Variant*>& ladder, std::string_view backend) {
+  const Variant* best = nullptr;
+  for (const Variant* variant : ladder) {
+    if (backend == "emulator" && variant->spec.best_emulated) return variant;
+    const Kind kind = variant->spec.kind;
+    if (variant->runs_on(backend) && (kind == Kind::rung || kind == Kind::baseline)) best = variant;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<std::string> Variant::backends() const {
+  const auto names = std::views::keys(host_code);
+  return {names.begin(), names.end()};
+}
+
+std::string_view Variant::source() const { return embedded_file(path); }
+
+const char* kind_name(Kind kind) {
+  switch (kind) {
+    case Kind::rung: return "rung";
+    case Kind::library: return "library";
+    case Kind::trap: return "trap";
+    case Kind::baseline: return "baseline";
+  }
+  return "";
+}
+
+std::string folder_name(std::string_view path) {
+  path = path.substr(0, path.rfind('/'));
+  return std::string(path.substr(path.rfind('/') + 1));
+}
+
+void add_variant(Variant variant, const char* backend, const VariantSpec& spec) {
+  auto known = std::ranges::find_if(
+      registry(), [&](const Variant& other) { return other.op == variant.op && other.name == variant.name; });
+  Variant& entry = known == registry().end() ? registry().emplace_back(std::move(variant)) : *known;
+  entry.spec = spec;
+  entry.host_code[backend] = spec.launch;
+}
+
+bool register_variant(const char* path, const char* backend, const VariantSpec& spec) noexcept {
+  std::string_view stem = path;
+  stem.remove_prefix(stem.rfind('/') + 1);
+  stem = stem.substr(0, stem.rfind('.'));
+  Variant variant{
+      .op = folder_name(path), .name = with_hyphens(stem.substr(stem.find('_') + 1)), .path = path};
+  std::from_chars(stem.begin(), stem.end(), variant.order);
+  add_variant(std::move(variant), backend, spec);
+  return true;
+}
+
+std::vector<const Variant*> variants_of(std::string_view op) {
+  std::vector<const Variant*> ladder;
+  for (const Variant& variant : registry()) {
+    if (variant.op == op) ladder.push_back(&variant);
+  }
+  std::ranges::sort(ladder, {}, &Variant::order);
+  return ladder;
+}
+
+std::vector<const Variant*> variants_on(std::string_view op, std::string_view backend) {
+  std::vector<const Variant*> ladder = variants_of(op);
+  std::erase_if(ladder, [&](const Variant* variant) { return !variant->runs_on(backend); });
+  return ladder;
+}
+
+const Variant& find_variant(std::string_view op, std::string_view name, std::string_view backend) {
+  const std::vector<const Variant*> ladder = variants_of(op);
+  if (name == "best") {
+    if (const Variant* best = best_of(ladder, backend)) return *best;
+    fail(Cause::unavailable, "{} has no variant for the {} back end.", op, backend);
+  }
+  const std::string wanted = name == "textbook" && backend == "cpu" ? "plain" : with_hyphens(name);
+  std::vector<std::string> names;
+  for (const Variant* variant : ladder) {
+    if (variant->name == wanted) return *variant;
+    names.push_back(variant->name);
+  }
+  fail(Cause::bad_request, "{} has no variant \"{}\". Choose from {}, or best.", op, printable(name),
+       joined(names));
+}
+
+}  // namespace warpglass

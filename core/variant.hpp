@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/launcher.hpp"
+
+namespace warpglass {
+
+// One way to compute an operation. A file compiled for several back ends is one variant.
+struct Variant {
+  std::string op;
+  std::string name;
+  int order = 0;
+  std::string path;
+  VariantSpec spec{};
+  std::map<std::string, HostCode, std::less<>> host_code{};
+
+  [[nodiscard]] bool runs_on(std::string_view backend) const { return host_code.contains(backend); }
+  // Whether it launches kernels of its own, with the user's block and grid.
+  [[nodiscard]] bool takes_launch() const { return spec.kind == Kind::rung || spec.kind == Kind::trap; }
+  [[nodiscard]] std::vector<std::string> backends() const;
+  [[nodiscard]] std::string_view source() const;
+};
+
+// CPU baselines are listed after every ladder.
+inline constexpr int baseline_order = 1000;
+
+const char* kind_name(Kind kind);
+
+// The folder that holds a variant's file is named after its operation.
+std::string folder_name(std::string_view path);
+
+void add_variant(Variant variant, const char* backend, const VariantSpec& spec);
+// In ladder order. The pointers stay valid for the life of the program.
+std::vector<const Variant*> variants_of(std::string_view op);
+std::vector<const Variant*> variants_on(std::string_view op, std::string_view backend);
+// Resolves the aliases `best`, and `textbook` on the CPU. The variant found may not run on `backend`.
+const Variant& find_variant(std::string_view op, std::string_view name, std::string_view backend);
+
+}  // namespace warpglass

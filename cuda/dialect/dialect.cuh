@@ -1,0 +1,144 @@
+// The one header that a kernel file includes. It lets the same source build with nvcc for the GPU and
+// with the host compiler for the emulator; no other file asks which compiler is reading it.
+#pragma once
+
+#include "core/launcher.hpp"
+
+#ifdef __CUDACC__
+#define WARPGLASS_BACKEND "cuda"
+#else
+#define WARPGLASS_BACKEND "emulator"
+#include "cuda/dialect/emulated_cuda.hpp"
+#endif
+
+// Everything here has internal linkage: the two builds of a file define the same names differently.
+namespace {
+
+using warpglass::Footprint;
+using warpglass::Kind;
+
+// The launch's third argument: `extern __shared__ T name[]`, which g++ cannot spell.
+template <class T>
+__device__ inline T* dynamic_shared() {
+#ifdef __CUDACC__
+  extern __shared__ uint4 dynamic_shared_memory[];
+  return reinterpret_cast<T*>(dynamic_shared_memory);
+#else
+  return static_cast<T*>(warpglass::emulator::dynamic_shared_memory());
+#endif
+}
+
+// blockIdx.x * blockDim.x + threadIdx.x, and its kin, for blocks and grids of any shape.
+[[maybe_unused]] __device__ inline int threads_in_block() { return blockDim.x * blockDim.y * blockDim.z; }
+[[maybe_unused]] __device__ inline int thread_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+[[maybe_unused]] __device__ inline int block_in_grid() {
+  return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
+[[maybe_unused]] __device__ inline int thread_in_grid() {
+  return block_in_grid() * threads_in_block() + thread_in_block();
+}
+[[maybe_unused]] __device__ inline int threads_in_grid() {
+  return gridDim.x * gridDim.y * gridDim.z * threads_in_block();
+}
+
+// How many pieces of `size` it takes to cover `count`: division that rounds up.
+[[maybe_unused]] __host__ __device__ constexpr unsigned pieces(unsigned count, unsigned size) {
+  return (count + size - 1) / size;
+}
+
+template <auto Kernel, class Signature = decltype(Kernel)>
+struct KernelEntry;
+
+// Every launch passes through here, and the kernel is a template argument, so another build can wrap
+// the whole kernel, early returns included.
+template <auto Kernel, class... Parameters>
+struct KernelEntry<Kernel, void (*)(Parameters...)> {
+  static void launch(warpglass::Launcher& launcher, warpglass::Pass pass, Parameters... values) {
+#ifdef __CUDACC__
+    void* arguments[] = {&values..., nullptr};
+    pass.kernel = reinterpret_cast<const void*>(Kernel);
+#else
+    auto thread = [=] { Kernel(values...); };
+    void* arguments[] = {&thread};
+    pass.kernel =
+        reinterpret_cast<const void*>(+[](void* call) { (*static_cast<decltype(thread)*>(call))(); });
+#endif
+    launcher.launch(pass, arguments);
+  }
+};
+
+struct Config {
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes = 0;
+};
+
+// A job as a kernel file's launch function sees it.
+class Job {
+ public:
+  Job(warpglass::Launcher& launcher, const warpglass::Work& work)
+      : in(static_cast<const uchar4*>(work.input)),
+        out(static_cast<uchar4*>(work.output)),
+        in_words(static_cast<const unsigned*>(work.input)),
+        out_words(static_cast<unsigned*>(work.output)),
+        width(work.width),
+        height(work.height),
+        block(work.block.x, work.block.y, work.block.z),
+        multiprocessors(work.multiprocessors),
+        launcher_(&launcher),
+        work_(&work) {}
+
+  const uchar4* in;
+  uchar4* out;
+  // The same buffers, a pixel packed in each word.
+  const unsigned* in_words;
+  unsigned* out_words;
+  int width;
+  int height;
+  dim3 block;
+  int multiprocessors;
+
+  [[nodiscard]] int pixels() const { return width * height; }
+  [[nodiscard]] unsigned block_threads() const { return block.x * block.y * block.z; }
+
+  // The user's grid if there is one, and this one otherwise.
+  [[nodiscard]] dim3 grid_or(unsigned x, unsigned y = 1) const {
+    return work_->grid_by_hand ? dim3(work_->grid.x, work_->grid.y, work_->grid.z) : dim3(x, y);
+  }
+
+  template <class T>
+  [[nodiscard]] T* scratch(std::size_t count) const {
+    return static_cast<T*>(launcher_->scratch(count * sizeof(T)));
+  }
+
+  // Kernel<<<grid, block, shared_bytes>>>(arguments...). The user may ask for more shared memory.
+  template <auto Kernel, class... Arguments>
+  void launch(const char* name, Config config, Arguments... arguments) const {
+    const auto needed = static_cast<unsigned>(config.shared_bytes);
+    const warpglass::Pass pass{name,
+                               {config.grid.x, config.grid.y, config.grid.z},
+                               {config.block.x, config.block.y, config.block.z},
+                               needed > work_->shared_bytes ? needed : work_->shared_bytes};
+    KernelEntry<Kernel>::launch(*launcher_, pass, arguments...);
+  }
+
+ private:
+  warpglass::Launcher* launcher_;
+  const warpglass::Work* work_;
+};
+
+template <void (*Launch)(const Job&)>
+bool register_kernel(const char* path, warpglass::VariantSpec spec) noexcept {
+  spec.launch = [](warpglass::Launcher& launcher, const warpglass::Work& work) {
+    Launch(Job(launcher, work));
+  };
+  return warpglass::register_variant(path, WARPGLASS_BACKEND, spec);
+}
+
+}  // namespace
+
+// Ends a kernel file: its launch function, then the fields of its VariantSpec.
+#define WARPGLASS_VARIANT(launch, ...) \
+  [[maybe_unused]] const bool registered = register_kernel<launch>(WARPGLASS_THIS_FILE, {__VA_ARGS__})

@@ -1,0 +1,30 @@
+#include "cuda/emulator/emulator_backend.hpp"
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "cuda/emulator/block_runner.hpp"
+
+namespace warpglass {
+
+void EmulatorLauncher::launch(const Pass& pass, void** arguments) {
+  const auto blocks = static_cast<std::size_t>(pass.grid.count());
+  // Enough threads to outweigh the hand-over, and enough pieces to balance and to cancel promptly.
+  const std::size_t grain = std::min(static_cast<std::size_t>(16'384 / pass.block.count()), blocks / 64);
+  parallel_for(blocks, grain, [&](std::size_t first, std::size_t last) {
+    stop_if_cancelled();
+    emulator::run_blocks(pass, arguments, first, last);
+  });
+}
+
+void add_emulator_backend(Backends& backends) {
+  BackendInfo info{.name = "emulator",
+                   .processor = Processor::emulated_gpu,
+                   .device = "CUDA emulator on " + counted(thread_count(), "CPU thread"),
+                   .details = "the launch limits of compute capability 7.5",
+                   .limits = {.shared_bytes = 64 * 1024, .multiprocessors = 16}};
+  backends.add(std::make_unique<HostBackend>(std::move(info), std::make_unique<EmulatorLauncher>()));
+}
+
+}  // namespace warpglass

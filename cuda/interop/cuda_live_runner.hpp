@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/live_runner.hpp"
+#include "cuda/runtime/cuda_backend.hpp"
+
+namespace warpglass::gpu {
+
+std::unique_ptr<LiveRunner> make_live_runner(CudaBackend& backend);
+
+}  // namespace warpglass::gpu

@@ -1,0 +1,128 @@
+#include "cuda/runtime/cuda_backend.hpp"
+
+#include <array>
+
+#include "core/progress.hpp"
+#include "core/verdict.hpp"
+#include "cuda/runtime/utility_kernels.hpp"
+
+namespace warpglass::gpu {
+
+CudaBackend::CudaBackend(BackendInfo info)
+    : Backend(std::move(info)), stream_(make_stream()), launcher_(this->info().limits, stream_.get()) {}
+
+void CudaBackend::wait() { check(cudaStreamSynchronize(stream()), "running a kernel"); }
+
+void CudaBackend::upload() {
+  check(cudaMemcpyAsync(input_.data(), picture_->image().data(), input_.size(), cudaMemcpyHostToDevice,
+                        stream()),
+        "uploading the picture");
+}
+
+void CudaBackend::load(const Plan& plan) {
+  if (!picture_ || picture_->image() != plan.input) {
+    wait();
+    picture_.reset();
+    input_.resize(plan.input.size().bytes());
+    picture_.emplace(plan.input);
+    upload();
+  }
+  const std::size_t guarded_bytes =
+      plan.output_size.bytes() + 2 * guard_pixels(plan.output_size) * sizeof(Pixel);
+  guarded_output_.resize(guarded_bytes);
+  staging_.resize(guarded_bytes);
+}
+
+Pixel* CudaBackend::output(const Plan& plan) const {
+  return guarded_output_.pixels() + guard_pixels(plan.output_size);
+}
+
+Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_token& /*stop*/) {
+  std::unique_lock lock(mutex_);
+  load(plan);
+  const std::size_t count = guarded_output_.size() / sizeof(Pixel);
+  fill(guarded_output_.pixels(), count, poison, stream());
+  launcher_.run(plan, input_.data(), output(plan));
+  check(cudaMemcpyAsync(staging_.data(), guarded_output_.data(), staging_.size(), cudaMemcpyDeviceToHost,
+                        stream()),
+        "running a kernel");
+  wait();
+  lock.unlock();
+  return strip_guards({staging_.pixels(), count}, plan.output_size, poison);
+}
+
+Samples CudaBackend::time_span(const Plan& plan, std::size_t output_bytes, Method method,
+                               const Effort& effort, const std::function<void(BufferPair)>& span) {
+  const std::scoped_lock lock(mutex_);
+  load(plan);
+  std::optional<ColdBuffers> cold;
+  DeviceBuffer own_output;
+  if (method == Method::cold) {
+    cold.emplace(input_, output_bytes, stream());
+  } else if (output_bytes > plan.output_size.bytes()) {
+    own_output = DeviceBuffer(output_bytes);
+  }
+  const BufferPair warm{input_.data(), own_output.size() != 0 ? own_output.data() : output(plan)};
+  const Event start = make_event();
+  const Event stop = make_event();
+  return collect(effort, [&] {
+    const BufferPair buffers = cold ? cold->next() : warm;
+    hold_stream(queueing_time_us(plan), stream());
+    record(start, stream());
+    span(buffers);
+    record(stop, stream());
+    wait();
+    return elapsed_us(start, stop);
+  });
+}
+
+Samples CudaBackend::time(const Plan& plan, Method method, const Effort& effort,
+                          const std::stop_token& stop) {
+  return time_span(plan, plan.output_size.bytes(), method, effort, [&](BufferPair buffers) {
+    throw_if_cancelled(stop);
+    launcher_.run(plan, buffers.in, buffers.out);
+  });
+}
+
+Samples CudaBackend::time_device_copy(const Plan& plan, Method method, const Effort& effort) {
+  const std::size_t bytes = plan.input.size().bytes();
+  return time_span(plan, bytes, method, effort, [&](BufferPair buffers) {
+    check(cudaMemcpyAsync(buffers.out, buffers.in, bytes, cudaMemcpyDeviceToDevice, stream()),
+          "copying the picture");
+  });
+}
+
+RoundTrip CudaBackend::time_round_trip(const Plan& plan, const Effort& effort) {
+  const std::scoped_lock lock(mutex_);
+  load(plan);
+  const std::array marks{make_event(), make_event(), make_event(), make_event()};
+  RoundTrip times;
+  times.total = collect(effort, [&] {
+    hold_stream(queueing_time_us(plan), stream());
+    record(marks[0], stream());
+    upload();
+    record(marks[1], stream());
+    launcher_.run(plan, input_.data(), output(plan));
+    record(marks[2], stream());
+    check(cudaMemcpyAsync(staging_.data(), output(plan), plan.output_size.bytes(), cudaMemcpyDeviceToHost,
+                          stream()),
+          "downloading the picture");
+    record(marks[3], stream());
+    wait();
+    times.upload.push_back(elapsed_us(marks[0], marks[1]));
+    times.download.push_back(elapsed_us(marks[2], marks[3]));
+    return elapsed_us(marks[0], marks[3]);
+  });
+  for (Samples* part : {&times.upload, &times.download}) {
+    part->erase(part->begin(), part->end() - std::ssize(times.total));  // the warm-up
+  }
+  return times;
+}
+
+std::optional<CudaBackend::Loan> CudaBackend::try_borrow(const Plan& plan) {
+  std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || !picture_ || picture_->image() != plan.input) return std::nullopt;
+  return Loan{std::move(lock), input_.data()};
+}
+
+}  // namespace warpglass::gpu

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "cuda/runtime/cold_buffers.hpp"
+#include "cuda/runtime/device_launcher.hpp"
+
+namespace warpglass::gpu {
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(BackendInfo info);
+
+  Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) override;
+  Samples time(const Plan& plan, Method method, const Effort& effort, const std::stop_token& stop) override;
+  RoundTrip time_round_trip(const Plan& plan, const Effort& effort) override;
+  Samples time_device_copy(const Plan& plan, Method method, const Effort& effort) override;
+
+  // The stream and the uploaded input, lent to the window's thread. Sharing one stream keeps live
+  // launches and measurements from overlapping.
+  struct Loan {
+    std::unique_lock<std::mutex> lock;
+    const void* input;
+  };
+  // Nothing while a measurement is running, or if the plan's picture is not on the device.
+  std::optional<Loan> try_borrow(const Plan& plan);
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+ private:
+  void load(const Plan& plan);
+  void upload();
+  void wait();
+  [[nodiscard]] Pixel* output(const Plan& plan) const;
+  Samples time_span(const Plan& plan, std::size_t output_bytes, Method method, const Effort& effort,
+                    const std::function<void(BufferPair)>& span);
+
+  std::mutex mutex_;
+  Stream stream_;
+  DeviceLauncher launcher_;
+  std::optional<PinnedImage> picture_;
+  DeviceBuffer input_;
+  DeviceBuffer guarded_output_;
+  PinnedBuffer staging_;
+};
+
+}  // namespace warpglass::gpu

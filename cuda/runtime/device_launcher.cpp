@@ -1,0 +1,38 @@
+#include "cuda/runtime/device_launcher.hpp"
+
+#include "core/launch_check.hpp"
+
+namespace warpglass::gpu {
+
+void DeviceLauncher::run(const Plan& plan, const void* in, void* out) {
+  scratch_.rewind();
+  plan.issue(*this, in, out);
+}
+
+const cudaFuncAttributes& DeviceLauncher::attributes_of(const void* kernel) {
+  if (const auto known = attributes_.find(kernel); known != attributes_.end()) return known->second;
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+  // More than 48 KiB of shared memory has to be asked for.
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(limits_.shared_bytes - attributes.sharedSizeBytes)),
+        "loading a kernel");
+  return attributes_[kernel] = attributes;
+}
+
+void DeviceLauncher::launch(const Pass& pass, void** arguments) {
+  const cudaFuncAttributes& kernel = attributes_of(pass.kernel);
+  check_kernel_resources(pass, limits_, static_cast<unsigned>(kernel.maxThreadsPerBlock), kernel.numRegs,
+                         kernel.sharedSizeBytes);
+  check(
+      cudaLaunchKernel(pass.kernel, dim3(pass.grid.x, pass.grid.y, pass.grid.z),
+                       dim3(pass.block.x, pass.block.y, pass.block.z), arguments, pass.shared_bytes, stream_),
+      "launching a kernel");
+}
+
+int queueing_time_us(const Plan& plan) {
+  // A library's launches cannot be counted beforehand.
+  return plan.passes.empty() ? 200 : 40 + 10 * static_cast<int>(plan.passes.size());
+}
+
+}  // namespace warpglass::gpu

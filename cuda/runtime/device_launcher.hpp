@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "core/plan.hpp"
+#include "core/scratch_pool.hpp"
+#include "cuda/runtime/resources.hpp"
+
+namespace warpglass::gpu {
+
+class DeviceLauncher final : public Launcher {
+ public:
+  DeviceLauncher(const Limits& limits, cudaStream_t stream) : limits_(limits), stream_(stream) {}
+
+  // Queues one run of the plan on the stream.
+  void run(const Plan& plan, const void* in, void* out);
+
+  void* scratch(std::size_t bytes) override { return scratch_.next(bytes); }
+  void launch(const Pass& pass, void** arguments) override;
+
+ private:
+  const cudaFuncAttributes& attributes_of(const void* kernel);
+
+  Limits limits_;
+  cudaStream_t stream_;
+  ScratchPool<DeviceBuffer> scratch_;
+  std::map<const void*, cudaFuncAttributes> attributes_;
+};
+
+// Long enough for the host to queue all of the plan's launches.
+int queueing_time_us(const Plan& plan);
+
+}  // namespace warpglass::gpu

@@ -1,0 +1,67 @@
+#include "cuda/runtime/resources.hpp"
+
+#include "core/failure.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gpu {
+
+Stream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return Stream(stream);
+}
+
+Event make_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreate(&event), "creating an event");
+  return Event(event);
+}
+
+void record(const Event& event, cudaStream_t stream) {
+  check(cudaEventRecord(event.get(), stream), "running a kernel");
+}
+
+bool has_happened(const Event& event) {
+  const cudaError_t state = cudaEventQuery(event.get());
+  if (state != cudaErrorNotReady) check(state, "running a kernel");
+  return state == cudaSuccess;
+}
+
+double elapsed_us(const Event& start, const Event& stop) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "reading a timer");
+  return milliseconds * 1e3;
+}
+
+void* allocate_on_device(std::size_t bytes) {
+  void* memory = nullptr;
+  const cudaError_t error = cudaMalloc(&memory, bytes);
+  if (error == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for its free memory");
+    // Input, output, scratch, the pixel buffer and two textures.
+    constexpr std::size_t bytes_for_pixel = 12 * sizeof(Pixel);
+    throw Failure(Cause::out_of_memory,
+                  fmt::format("The GPU has {} free, and this job needs {} more. Try a smaller picture.",
+                              bytes_text(free), bytes_text(bytes)),
+                  std::min(free, bytes * 6) / bytes_for_pixel);
+  }
+  check(error, "allocating device memory");
+  return memory;
+}
+
+void* allocate_pinned(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), "allocating pinned host memory");
+  return memory;
+}
+
+PinnedImage::PinnedImage(Image image) : image_(std::move(image)) {
+  void* pixels = const_cast<Pixel*>(image_.data());
+  check(cudaHostRegister(pixels, image_.size().bytes(), cudaHostRegisterDefault), "pinning the picture");
+  pin_.reset(pixels);
+}
+
+}  // namespace warpglass::gpu

@@ -1,0 +1,71 @@
+// Move-only owners of CUDA handles. Releasing one ignores errors: after a fault every call fails, and
+// the fault has been reported already.
+#pragma once
+
+#include <memory>
+#include <type_traits>
+
+#include "core/image.hpp"
+#include "cuda/runtime/cuda_error.hpp"
+
+namespace warpglass::gpu {
+
+template <auto Release>
+struct Releaser {
+  void operator()(auto* handle) const {
+    if (Release(handle) != cudaSuccess) cudaGetLastError();
+  }
+};
+
+template <class Handle, auto Release>
+using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
+
+using Stream = Owner<cudaStream_t, cudaStreamDestroy>;
+using Event = Owner<cudaEvent_t, cudaEventDestroy>;
+
+Stream make_stream();
+Event make_event();
+void record(const Event& event, cudaStream_t stream);
+bool has_happened(const Event& event);
+double elapsed_us(const Event& start, const Event& stop);
+
+void* allocate_on_device(std::size_t bytes);
+void* allocate_pinned(std::size_t bytes);
+
+template <void* (*Allocate)(std::size_t), auto Release>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(std::size_t bytes) : memory_(Allocate(bytes)), bytes_(bytes) {}
+
+  [[nodiscard]] void* data() const { return memory_.get(); }
+  [[nodiscard]] Pixel* pixels() const { return static_cast<Pixel*>(memory_.get()); }
+  [[nodiscard]] std::size_t size() const { return memory_ ? bytes_ : 0; }
+
+  // The contents are lost when the size changes.
+  void resize(std::size_t bytes) {
+    if (size() == bytes) return;
+    memory_.reset();
+    *this = Buffer(bytes);
+  }
+
+ private:
+  Owner<void*, Release> memory_;
+  std::size_t bytes_ = 0;
+};
+
+using DeviceBuffer = Buffer<allocate_on_device, cudaFree>;
+using PinnedBuffer = Buffer<allocate_pinned, cudaFreeHost>;
+
+// Locks an image's own pages in memory, so that the GPU can fetch them without a second copy.
+class PinnedImage {
+ public:
+  explicit PinnedImage(Image image);
+  [[nodiscard]] const Image& image() const { return image_; }
+
+ private:
+  Image image_;
+  Owner<void*, cudaHostUnregister> pin_;
+};
+
+}  // namespace warpglass::gpu

@@ -1,0 +1,115 @@
+#include "render/gl_objects.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/embedded.hpp"
+#include "core/failure.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::render {
+namespace {
+
+void check_allocation(Size size) {
+  if (glGetError() == GL_NO_ERROR) return;
+  throw Failure(
+      Cause::out_of_memory,
+      fmt::format("OpenGL has no memory left for a picture of {}. Try a smaller one.", size_text(size)),
+      size.pixels() / 4);
+}
+
+void attach(GLuint program, GLenum stage, std::string_view path) {
+  const std::string_view source = embedded_file(path);
+  const char* text = source.data();
+  const auto length = static_cast<GLint>(source.size());
+  const Handle<release_shader> shader(glCreateShader(stage));
+  glShaderSource(shader.id(), 1, &text, &length);
+  glCompileShader(shader.id());
+  GLint compiled = 0;
+  glGetShaderiv(shader.id(), GL_COMPILE_STATUS, &compiled);
+  if (compiled == 0) {
+    std::array<char, 2048> log{};
+    glGetShaderInfoLog(shader.id(), log.size(), nullptr, log.data());
+    fail(Cause::failed, "OpenGL could not compile {}: {}", path, log.data());
+  }
+  glAttachShader(program, shader.id());
+}
+
+}  // namespace
+
+PixelBuffer::PixelBuffer(Size size) : size_(size) {
+  GLuint id = 0;
+  glGenBuffers(1, &id);
+  handle_ = Handle<release_buffer>(id);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, id);
+  glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(size.bytes()), nullptr, GL_DYNAMIC_COPY);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  check_allocation(size);
+}
+
+void Texture::bind_with_size(Size size) {
+  if (size == size_) {
+    glBindTexture(GL_TEXTURE_2D, id());
+    return;
+  }
+  *this = {};
+  GLuint id = 0;
+  glGenTextures(1, &id);
+  handle_ = Handle<release_texture>(id);
+  glBindTexture(GL_TEXTURE_2D, id);
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTexParameteri(GL_TEXTURE_2D, filter, GL_LINEAR);
+  for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  check_allocation(size);
+  size_ = size;
+}
+
+void Texture::upload(Size size, const Pixel* pixels) {
+  bind_with_size(size);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+void Texture::upload(const PixelBuffer& buffer) {
+  bind_with_size(buffer.size());
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.id());
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  // Left bound, it would turn ImGui's font upload into a read from this buffer.
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+VertexArray make_vertex_array() {
+  GLuint id = 0;
+  glGenVertexArrays(1, &id);
+  return VertexArray(id);
+}
+
+Program link_program(std::string_view vertex_path, std::string_view fragment_path) {
+  Program program(glCreateProgram());
+  attach(program.id(), GL_VERTEX_SHADER, vertex_path);
+  attach(program.id(), GL_FRAGMENT_SHADER, fragment_path);
+  glLinkProgram(program.id());
+  GLint linked = 0;
+  glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);
+  if (linked == 0) fail(Cause::failed, "OpenGL could not link {}.", fragment_path);
+  return program;
+}
+
+int max_texture_side() {
+  GLint side = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+  return side;
+}
+
+Image read_frame(Size size) {
+  Canvas canvas(size);
+  glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, canvas.data());
+  for (int y = 0; y < size.height / 2; ++y) {
+    std::swap_ranges(canvas.row(y), canvas.row(y) + size.width, canvas.row(size.height - 1 - y));
+  }
+  for (Pixel& pixel : canvas.pixels()) pixel.a = 255;
+  return Image(std::move(canvas));
+}
+
+}  // namespace warpglass::render

@@ -1,0 +1,57 @@
+#version 330 core
+
+uniform sampler2D picture;
+uniform sampler2D other;
+uniform float zoom;
+uniform bool show_difference;
+uniform bool has_poison;
+uniform ivec4 poison;
+uniform vec3 checker_light;
+uniform vec3 checker_dark;
+uniform vec3 hatch;
+uniform vec3 difference_map[5];
+
+in vec2 position;
+out vec4 colour;
+
+// Enlarged pixels stay square. Reduced ones are averaged here, because mipmaps would have to be rebuilt
+// every frame; each bilinear tap covers two texels each way.
+vec4 look_up(sampler2D image) {
+  vec2 size = vec2(textureSize(image, 0));
+  if (zoom >= 2.0) return textureLod(image, (floor(position) + 0.5) / size, 0.0);
+  int taps = int(clamp(0.5 / zoom + 0.6, 1.0, 4.0));
+  vec4 sum = vec4(0.0);
+  for (int y = 0; y < taps; ++y) {
+    for (int x = 0; x < taps; ++x) {
+      vec2 offset = (vec2(x, y) + 0.5) / float(taps) - 0.5;
+      sum += textureLod(image, (position + offset / zoom) / size, 0.0);
+    }
+  }
+  return sum / float(taps * taps);
+}
+
+bool unwritten() {
+  ivec2 texel = clamp(ivec2(position), ivec2(0), textureSize(picture, 0) - 1);
+  return ivec4(texelFetch(picture, texel, 0) * 255.0 + 0.5) == poison;
+}
+
+void main() {
+  if (has_poison && unwritten()) {
+    float stripe = abs(fract((gl_FragCoord.x - gl_FragCoord.y) / 14.0) - 0.5);
+    colour = vec4(mix(checker_dark, hatch, 0.1 + 0.7 * smoothstep(0.33, 0.4, stripe)), 1.0);
+    return;
+  }
+
+  vec4 pixel = look_up(picture);
+  if (show_difference) {
+    vec4 apart = abs(pixel - look_up(other));
+    // The square root lifts small differences into view.
+    float place = min(sqrt(max(max(apart.r, apart.g), max(apart.b, apart.a))), 0.9999) * 4.0;
+    colour = vec4(mix(difference_map[int(place)], difference_map[int(place) + 1], fract(place)), 1.0);
+    return;
+  }
+
+  ivec2 square = ivec2(gl_FragCoord.xy) / 10;
+  vec3 behind = ((square.x + square.y) & 1) == 0 ? checker_light : checker_dark;
+  colour = vec4(mix(behind, pixel.rgb, pixel.a), 1.0);
+}

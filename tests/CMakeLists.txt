@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+
+file(GLOB test_kernels CONFIGURE_DEPENDS kernels/*/*.cu)
+warpglass_kernels(warpglass_test_kernels ${test_kernels})
+file(GLOB unit CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(warpglass_tests ${unit})
+target_link_libraries(warpglass_tests PRIVATE warpglass_wiring warpglass_test_kernels GTest::gtest_main)
+target_precompile_headers(warpglass_tests PRIVATE <gtest/gtest.h>)
+target_compile_options(warpglass_tests PRIVATE -O1)
+
+add_test(NAME unit COMMAND warpglass_tests --gtest_filter=-*cuda* --gtest_brief=1)
+add_test(NAME gpu COMMAND warpglass_tests --gtest_filter=*cuda* --gtest_brief=1)
+set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+
+# The real program, plus a report of what each frame shows and a kernel that faults.
+warpglass_kernels(warpglass_faulting_kernel "${CMAKE_CURRENT_SOURCE_DIR}/faulting/gray/90_faults.cu")
+add_executable(warpglass_observed system/observed_main.cpp)
+target_link_libraries(warpglass_observed PRIVATE warpglass_cli warpglass_faulting_kernel)
+set_target_properties(warpglass_tests warpglass_observed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+file(GLOB suites CONFIGURE_DEPENDS system/test_*.py)
+foreach(suite IN LISTS suites)
+  get_filename_component(name "${suite}" NAME_WE)
+  string(REPLACE "test_" "" name "${name}")
+  add_test(NAME ${name} COMMAND "${WARPGLASS_PYTHON}" -B "${suite}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "WARPGLASS_BIN=${PROJECT_BINARY_DIR}" TIMEOUT 900
+    SKIP_REGULAR_EXPRESSION "Ran 0 tests")
+endforeach()

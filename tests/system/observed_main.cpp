@@ -1,0 +1,58 @@
+// Warpglass as it ships, except that it writes what each frame shows to the file WARPGLASS_STATE.
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/json.hpp"
+#include "app/gui/frame.hpp"
+#include "app/gui/kit/landmarks.hpp"
+#include "app/gui/presenter.hpp"
+#include "app/gui/window.hpp"
+
+namespace warpglass {
+namespace {
+
+using cli::Json;
+
+Json entries_json(const std::vector<gui::Landmarks::Entry>& entries) {
+  Json list = Json::array();
+  for (const auto& [name, area] : entries)
+    list.push_back({name, area.min.x, area.min.y, area.max.x, area.max.y});
+  return list;
+}
+
+class StateWriter final : public gui::FrameObserver {
+ public:
+  explicit StateWriter(std::string path) : path_(std::move(path)) {}
+
+  void frame_drawn(const gui::Frame& frame, const gui::Landmarks& landmarks) override {
+    const Snapshot& lab = frame.lab;
+    Json state;
+    state["frame"] = ++frames_;
+    state["input_pending"] = gui::compat::input_pending();
+    state["picture"] = lab.picture.path;
+    state["busy"] = lab.activity.has_value();
+    state["present"] = frame.presenter.path(lab);
+    state["live_frames"] = frame.presenter.live_frames();
+    state["zoom"] = frame.view.zoom_on_screen;
+    state["result"] = lab.result() != nullptr ? cli::result_json(*lab.result()) : Json();
+    state["controls"] = entries_json(landmarks.controls);
+    state["words"] = entries_json(landmarks.words);
+    std::ofstream(path_ + ".new") << state.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::filesystem::rename(path_ + ".new", path_);
+  }
+
+ private:
+  std::string path_;
+  int frames_ = 0;
+};
+
+}  // namespace
+}  // namespace warpglass
+
+int main(int argc, char** argv) {
+  const char* path = std::getenv("WARPGLASS_STATE");
+  warpglass::StateWriter writer(path != nullptr ? path : "");
+  return warpglass::cli::run_command_line(argc, argv, path != nullptr ? &writer : nullptr);
+}

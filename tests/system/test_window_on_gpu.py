@@ -1,0 +1,50 @@
+import os
+import unittest
+
+from driver import WithWindow, hatched_share, middle
+from program import has_gpu
+
+
+class OnGpu(WithWindow):
+    @classmethod
+    def setUpClass(cls):
+        if not has_gpu():
+            raise unittest.SkipTest("needs an NVIDIA GPU")
+
+    def assert_live(self, window):
+        frames = window.sync()["live_frames"]
+        window.wait(lambda state: state["live_frames"] > frames + 10)
+
+    def test_both_paths_show_fresh_pixels_every_frame(self):
+        for path in ["interop", "copy"] if "WARPGLASS_TEST_DISPLAY" in os.environ else ["copy"]:
+            window = self.start(self.picture("in.png", size=(97, 63)), "--present", path)
+            self.assert_live(window)
+            self.assertEqual(window.sync()["present"], path)
+            self.assertEqual(middle(window.screenshot("Output picture")), (93, 93, 93))
+            window.see("of a device copy")
+            window.enter("Grid x value", 2)
+            window.settle(unwritten=65 * 63)
+            self.assert_live(window)
+            self.assertGreater(hatched_share(window.screenshot("Output picture")), 0.1)
+            window.close()
+
+    def test_a_slow_rung_is_refused_and_offers_a_size(self):
+        window = self.start("--variant", "one-thread")
+        window.click("Resample to 960 × 540")
+        window.settle(width=960, correct=True)
+        window.see("runs in the background")
+
+    def test_a_fault_hands_over_to_the_emulator_until_a_restart(self):
+        window = self.start(self.picture("in.png"))
+        self.assert_live(window)
+        window.click("faults")
+        window.see("The GPU had a fault")
+        window.click("textbook")
+        window.settle(backend="emulator", correct=True)
+        self.assertEqual(middle(window.screenshot("Output picture"), y=0.7), (93, 93, 93))
+        window.xdotool("mousemove", *window.point("Restart"), "click", 1)
+        window.settle(backend="cuda", correct=True, width=96)
+
+
+if __name__ == "__main__":
+    unittest.main()

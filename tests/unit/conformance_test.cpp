@@ -1,0 +1,139 @@
+// One suite for every variant on every back end. A new variant is tested by being registered.
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+#include "tests/unit/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+struct Subject {
+  const Variant* variant;
+  std::string backend;
+};
+
+std::vector<Subject> all_subjects() {
+  std::vector<Subject> subjects;
+  for (const Operation* operation : operations()) {
+    for (const Variant* variant : variants_of(operation->name)) {
+      if (variant->spec.kind == Kind::trap) continue;
+      for (const std::string& backend : variant->backends()) subjects.push_back({variant, backend});
+    }
+  }
+  return subjects;
+}
+
+class Conformance : public testing::TestWithParam<Subject> {
+ protected:
+  void SetUp() override {
+    if (const std::string reason = why_unavailable(GetParam().backend); !reason.empty())
+      GTEST_SKIP() << reason;
+  }
+
+  static const Variant& variant() { return *GetParam().variant; }
+
+  static Job job_on(Image picture, LaunchRequest launch = {}) {
+    return {std::move(picture), variant().op, variant().name, GetParam().backend, {}, launch};
+  }
+
+  static void expect_right(const Job& job) {
+    const Result result = check(job);
+    EXPECT_TRUE(result.correct()) << size_text(job.picture.size()) << ", block "
+                                  << shape_text(result.plan->block()) << ": "
+                                  << (result.failure ? result.failure->message()
+                                                     : verdict_text(result.verdict, *result.plan->operation));
+  }
+};
+
+TEST_P(Conformance, IsRightAtAwkwardSizes) {
+  constexpr std::array<Size, 17> sizes{{{1, 1},
+                                        {2, 1},
+                                        {1, 2},
+                                        {3, 3},
+                                        {257, 1},
+                                        {1, 257},
+                                        {15, 17},
+                                        {16, 16},
+                                        {17, 15},
+                                        {31, 33},
+                                        {63, 65},
+                                        {64, 64},
+                                        {65, 63},
+                                        {127, 131},
+                                        {128, 40},
+                                        {260, 37},
+                                        {1025, 7}}};
+  for (const Size size : sizes) expect_right(job_on(noise(size, static_cast<unsigned>(size.pixels()))));
+}
+
+TEST_P(Conformance, IsRightOnFlatPictures) {
+  for (const Pixel colour : {Pixel{0, 0, 0, 0}, Pixel{255, 255, 255, 255}, Pixel{255, 0, 90, 7}}) {
+    expect_right(job_on(flat({70, 41}, colour)));
+  }
+}
+
+TEST_P(Conformance, IsRightWithEveryBlockThatItAccepts) {
+  constexpr std::array<Dim3, 13> blocks{{{1, 1},
+                                         {7, 3},
+                                         {33, 1},
+                                         {1, 33},
+                                         {13, 5, 2},
+                                         {32, 1},
+                                         {32, 4},
+                                         {64, 1},
+                                         {64, 4},
+                                         {128, 1},
+                                         {32, 32},
+                                         {1024, 1},
+                                         {8, 8}}};
+  const Image picture = noise({101, 67});
+  for (const Dim3 block : blocks) {
+    const Job job = job_on(picture, {.block = block});
+    // Only the device knows that a kernel has too many registers for a block.
+    const Result result = check(job);
+    if (!result.failure || result.failure->cause() != Cause::invalid_launch) expect_right(job);
+  }
+  expect_right(job_on(picture, {.block = variant().spec.block, .shared_bytes = 20'000}));
+}
+
+TEST_P(Conformance, IsRightWithAGridLargerThanItNeeds) {
+  Job job = job_on(noise({45, 37}));
+  const PlanPtr automatic = make_plan(job, backends());
+  if (const Pass* pass = automatic->main_pass()) {
+    const Dim3 most = variant().spec.rules.max_grid;
+    job.launch.grid = Dim3{std::min(pass->grid.x + 2, most.x), std::min(pass->grid.y + 1, most.y)};
+  }
+  expect_right(job);
+}
+
+// The overlay draws the footprint, so it has to be what one block really writes.
+TEST_P(Conformance, WritesItsFootprintWithOneBlock) {
+  const VariantSpec& spec = variant().spec;
+  const Size size{520, 300};
+  const Result result = check(job_on(noise(size), {.grid = Dim3{}}));
+  ASSERT_FALSE(result.failure) << result.failure->message();
+  EXPECT_EQ(result.verdict.stray_writes, 0U);
+  if (spec.strides || !variant().takes_launch()) {
+    EXPECT_TRUE(result.correct());
+  } else if (spec.footprint.shape != Footprint::Shape::none) {
+    const double for_thread =
+        spec.footprint.shape == Footprint::Shape::rows ? size.width : spec.footprint.x * spec.footprint.y;
+    EXPECT_EQ(size.pixels() - result.verdict.unwritten, spec.block.count() * for_thread);
+  }
+}
+
+TEST_P(Conformance, HasALessonAndItsSource) {
+  EXPECT_GT(std::string_view(variant().spec.lesson).size(), 10U);
+  EXPECT_TRUE(contains(std::string(variant().source()), "#include"));
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Conformance, testing::ValuesIn(all_subjects()), [](const auto& test) {
+  std::string name =
+      fmt::format("{}_{}_{}", test.param.variant->op, test.param.variant->name, test.param.backend);
+  std::ranges::replace(name, '-', '_');
+  return name;
+});
+
+}  // namespace
+}  // namespace warpglass::test

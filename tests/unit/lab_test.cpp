@@ -1,0 +1,128 @@
+#include "core/lab/lab.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "core/host_backend.hpp"
+#include "core/pictures/load.hpp"
+#include "cpu/cpu_backend.hpp"
+#include "cuda/emulator/emulator_backend.hpp"
+#include "tests/unit/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+void run_until(Lab& lab, const std::function<bool()>& done) {
+  const double deadline = now_us() + 120e6;
+  for (lab.update(); !done(); lab.update()) {
+    ASSERT_LT(now_us(), deadline) << "the lab is stuck";
+    lab.dispatch();
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+class LabTest : public testing::Test {
+ protected:
+  LabTest() { after({command::SetPaused{true}}); }
+
+  const Snapshot& after(std::initializer_list<Command> commands) {
+    for (const Command& command : commands) lab.send(command);
+    run_until(lab, [&] { return lab.settled(); });
+    return lab.snapshot();
+  }
+
+  Lab lab{backends(), open_picture("", Size{160, 90}), {.variant = "textbook", .backend = "emulator"}};
+};
+
+TEST_F(LabTest, KeepsTheCpuBaselinesWhenOnlyTheLaunchChanges) {
+  const std::size_t runs = lab.cpu_runs();
+  const Samples plain = lab.snapshot().readings.timings.cpu_plain;
+  const Snapshot& state = after({command::SetLaunch{{.block = Dim3{8, 4}}}, command::SelectVariant{"wide"}});
+  EXPECT_TRUE(state.result()->correct());
+  EXPECT_EQ(lab.cpu_runs(), runs);
+  EXPECT_EQ(state.readings.timings.cpu_plain, plain);
+  after({command::SelectOperation{"copy"}});
+  EXPECT_GT(lab.cpu_runs(), runs);
+}
+
+TEST_F(LabTest, EndsOnTheNewestRequest) {
+  for (unsigned x = 1; x <= 200; ++x) {
+    lab.send(command::SetLaunch{{.block = Dim3{x, 2}}});
+    lab.update();
+    lab.dispatch();
+  }
+  EXPECT_EQ(after({}).result()->plan->block(), (Dim3{200, 2}));
+}
+
+TEST_F(LabTest, RemembersEachVariantsLaunch) {
+  after({command::SetLaunch{{.block = Dim3{8, 4}}}});
+  EXPECT_EQ(after({command::SelectVariant{"wide"}}).plan->block(), Dim3{256});
+  EXPECT_EQ(after({command::SelectVariant{"textbook"}}).plan->block(), (Dim3{8, 4}));
+}
+
+TEST_F(LabTest, ShowsNoOutputAndNoTimeForARefusedLaunch) {
+  const Snapshot& state = after({command::SetLaunch{{.block = Dim3{64, 64}}}});
+  EXPECT_TRUE(state.result()->failure);
+  EXPECT_EQ(state.shown(), nullptr);
+  EXPECT_TRUE(state.readings.timings.kernel.empty());
+}
+
+TEST_F(LabTest, KeepsItsPictureAndSettingsAfterBadInput) {
+  const Job before = after({command::SetLaunch{{.block = Dim3{8, 4}}}}).plan->job;
+  for (const Command& bad : std::initializer_list<Command>{
+           command::OpenPicture{"/no/such/picture.png"}, command::Resize{{70'000, 1}},
+           command::SelectVariant{"nope"}, command::SetSetting{"nope", 1},
+           command::SaveOutput{"/no/such/folder/out.png"}}) {
+    const Snapshot& state = after({command::DismissNotice{}, bad});
+    EXPECT_TRUE(state.notice && state.notice->is_error) << bad.index();
+    EXPECT_TRUE(state.plan->job == before) << bad.index();
+  }
+}
+
+TEST_F(LabTest, SavesUnwrittenPixelsAsTransparent) {
+  const TemporaryFolder folder;
+  after({command::SetLaunch{{.grid = Dim3{2, 3}}}});
+  after({command::SaveOutput{folder.path("out.png")}});
+  EXPECT_EQ(std::ranges::count(load_image(folder.path("out.png")).pixels(), 255, &Pixel::a), 32 * 48);
+}
+
+TEST_F(LabTest, TimesEveryRung) {
+  run_until(lab, [&] { return lab.ladder_complete(); });
+  EXPECT_GE(lab.snapshot().readings.ladder.size(), 5U);
+  for (const auto& [name, entry] : lab.snapshot().readings.ladder)
+    EXPECT_TRUE(entry.correct && !entry.kernel.empty()) << name;
+}
+
+TEST_F(LabTest, KeepsABoundedNumberOfLiveTimes) {
+  for (int i = 0; i < 1000; ++i) lab.send(command::ReportLiveTimes{lab.snapshot().plan, {7}});
+  EXPECT_EQ(after({}).readings.timings.kernel, Samples(120, 7));
+}
+
+// Stands in for a GPU whose every launch faults.
+class FaultingLauncher final : public HostLauncher {
+  void launch(const Pass& /*pass*/, void** /*arguments*/) override { fail(Cause::device_lost, "It broke."); }
+};
+
+TEST(LabAfterAFault, CarriesOnWithTheEmulator) {
+  Backends faulting;
+  faulting.add(std::make_unique<HostBackend>(BackendInfo{"cuda", Processor::gpu},
+                                             std::make_unique<FaultingLauncher>()));
+  add_emulator_backend(faulting);
+  add_cpu_backend(faulting);
+  if (!find_variant("gray", "textbook", "cuda").runs_on("cuda")) GTEST_SKIP() << "built without CUDA";
+
+  Lab lab(faulting, open_picture("", Size{32, 32}), {.variant = "textbook", .launch = {.block = Dim3{8, 4}}});
+  run_until(lab, [&] { return lab.settled(); });
+  const Snapshot& state = lab.snapshot();
+  EXPECT_EQ(state.device_fault, "It broke.");
+  EXPECT_EQ(state.plan->job.backend, "emulator");
+  EXPECT_EQ(state.plan->block(), (Dim3{8, 4}));
+  EXPECT_TRUE(state.result()->correct());
+
+  lab.send(command::SelectBackend{"cuda"});
+  lab.update();
+  EXPECT_EQ(state.plan->job.backend, "emulator");
+}
+
+}  // namespace
+}  // namespace warpglass::test

@@ -1,0 +1,69 @@
+#include "core/host_backend.hpp"
+#include "core/launch_check.hpp"
+#include "tests/unit/support.hpp"
+
+namespace warpglass::test {
+namespace {
+
+std::string refusal(const char* variant, LaunchRequest launch, Size size = {64, 64},
+                    const Backends& among = backends()) {
+  const PlanPtr plan = make_plan({flat(size, {}), "gray", variant, "emulator", {}, launch}, among);
+  return plan->refusal ? plan->refusal->message() : "(accepted)";
+}
+
+TEST(Launch, NamesTheLimitThatItBreaks) {
+  EXPECT_EQ(refusal("textbook", {.block = Dim3{64, 32}}),
+            "A 64 x 32 block has 2,048 threads, and the emulated GPU allows 1,024. Try 32 x 32.");
+  EXPECT_TRUE(
+      contains(refusal("textbook", {.block = Dim3{1, 1, 65}}), "65 in z, and the emulated GPU allows 64"));
+  EXPECT_TRUE(contains(refusal("textbook", {.grid = Dim3{1, 65'536}}), "allows 65,535"));
+  EXPECT_TRUE(contains(refusal("textbook", {.shared_bytes = 65'537}), "allows 65,536"));
+  EXPECT_TRUE(contains(refusal("one-thread", {.block = Dim3{2}}), "written for a block of 1, a grid of 1"));
+}
+
+TEST(Launch, SurvivesNumbersThatOverflow) {
+  EXPECT_TRUE(contains(refusal("wide", {.block = Dim3{65'536, 65'536}}), "allows 1,024"));
+  EXPECT_TRUE(contains(refusal("wide", {.block = Dim3{~0U, ~0U, ~0U}}), "allows 1,024"));
+  EXPECT_TRUE(contains(refusal("textbook", {.grid = Dim3{2'000'000'000, 65'535, 65'535}}), "freeze"));
+}
+
+TEST(Launch, RefusesWhatWouldTripAWatchdogAndGivesTheLargestSize) {
+  Backends watched;
+  watched.add(
+      std::make_unique<HostBackend>(BackendInfo{.name = "emulator", .limits = {.steps_in_thread = 960 * 540}},
+                                    std::make_unique<HostLauncher>()));
+  EXPECT_TRUE(
+      contains(refusal("one-thread", {}, {1920, 1080}, watched), "The largest it takes is 960 x 540."));
+  EXPECT_EQ(refusal("one-thread", {}, {960, 540}, watched), "(accepted)");
+  EXPECT_TRUE(contains(refusal("grid-stride", {Dim3{2}, Dim3{1}}, {1920, 1080}, watched),
+                       "with 2 threads is too slow"));
+  EXPECT_EQ(refusal("grid-stride", {}, {1920, 1080}, watched), "(accepted)");
+}
+
+TEST(Launch, RespectsTheKernelsOwnResources) {
+  const Limits limits{.shared_bytes = 1000};
+  EXPECT_TRUE(contains(failure_of([&] { check_kernel_resources({"", {}, {32, 32}}, limits, 640, 96, 0); }),
+                       "96 registers a thread this kernel allows 640. Try 32 x 16."));
+  EXPECT_TRUE(contains(failure_of([&] { check_kernel_resources({"", {}, {}, 600}, limits, 640, 96, 600); }),
+                       "allows 1,000"));
+}
+
+TEST(Launch, RoundsTheGridUpAndCountsWhatASmallOneLeaves) {
+  Job job{noise({100, 50}), "gray", "textbook", "emulator"};
+  EXPECT_EQ(launch_text(make_plan(job, backends())->passes.at(0)), "<<<dim3(7, 4), dim3(16, 16), 0>>>");
+  job.launch.grid = Dim3{6, 3};
+  EXPECT_EQ(check(job).verdict.unwritten, 100U * 50 - 96 * 48);
+}
+
+TEST(Plan, ResolvesAliasesAndFindsABackEndForTheVariant) {
+  const Image picture = flat({2, 2}, {});
+  EXPECT_EQ(make_plan({picture, "gray", "simd"}, backends())->job.backend, "cpu");
+  EXPECT_EQ(make_plan({picture, "gray", "best", "cpu"}, backends())->job.variant, "simd");
+  EXPECT_EQ(make_plan({picture, "gray", "textbook", "cpu"}, backends())->job.variant, "plain");
+  EXPECT_EQ(make_plan({picture, "gray", "grid_stride"}, backends())->job.variant, "grid-stride");
+  EXPECT_TRUE(contains(failure_of([&] { make_plan({picture, "gray", "wide", "cpu"}, backends()); }),
+                       "does not run on the cpu"));
+}
+
+}  // namespace
+}  // namespace warpglass::test
