@@ -11,15 +11,18 @@ namespace warpglass::render {
 namespace {
 
 void check_allocation(Size size) {
-  if (glGetError() == GL_NO_ERROR) return;
+  bool out_of_memory = false;
+  for (GLenum error = glGetError(); error != GL_NO_ERROR; error = glGetError())
+    out_of_memory |= error == GL_OUT_OF_MEMORY;
+  if (!out_of_memory) return;
   throw Failure(
       Cause::out_of_memory,
       fmt::format("OpenGL has no memory left for a picture of {}. Try a smaller one.", size_text(size)),
       size.pixels() / 4);
 }
 
-void attach(GLuint program, GLenum stage, std::string_view path) {
-  const std::string_view source = embedded_file(path);
+void attach(GLuint program, GLenum stage, std::string_view path, std::string_view defines) {
+  const std::string source = fmt::format("#version 330 core\n{}\n#line 1\n{}", defines, embedded_file(path));
   const char* text = source.data();
   const auto length = static_cast<GLint>(source.size());
   const Handle<release_shader> shader(glCreateShader(stage));
@@ -85,10 +88,10 @@ VertexArray make_vertex_array() {
   return VertexArray(id);
 }
 
-Program link_program(std::string_view vertex_path, std::string_view fragment_path) {
+Program link_program(std::string_view vertex_path, std::string_view fragment_path, std::string_view defines) {
   Program program(glCreateProgram());
-  attach(program.id(), GL_VERTEX_SHADER, vertex_path);
-  attach(program.id(), GL_FRAGMENT_SHADER, fragment_path);
+  attach(program.id(), GL_VERTEX_SHADER, vertex_path, defines);
+  attach(program.id(), GL_FRAGMENT_SHADER, fragment_path, defines);
   glLinkProgram(program.id());
   GLint linked = 0;
   glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);

@@ -1,5 +1,7 @@
 #include "render/picture_painter.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -25,11 +27,16 @@ Colour difference_colour(float share) {
   return colour;
 }
 
-PicturePainter::PicturePainter()
-    : program_(link_program("shaders/picture.vert", "shaders/picture.frag")),
-      no_vertices_(make_vertex_array()) {}
+GLuint PicturePainter::program_for(const Pane& pane) {
+  const int taps = pane.zoom >= 2 ? 0 : static_cast<int>(std::clamp(0.5 / pane.zoom + 0.6, 1.0, 4.0));
+  const std::string defines = fmt::format("#define TAPS {}\n#define DIFFERENCE {}\n#define POISON {}", taps,
+                                          pane.minus != nullptr, pane.poison.has_value());
+  Program& program = programs_[defines];
+  if (program.id() == 0) program = link_program("shaders/picture.vert", "shaders/picture.frag", defines);
+  return program.id();
+}
 
-void PicturePainter::paint(const Pane& pane, const PaneColours& colours, Size framebuffer) const {
+void PicturePainter::paint(const Pane& pane, const PaneColours& colours, Size framebuffer) {
   const Size size = pane.picture->size();
   const auto within = [](double value, int low, int high) {
     return static_cast<int>(std::clamp<double>(std::round(value), low, std::max(low, high)));
@@ -44,8 +51,9 @@ void PicturePainter::paint(const Pane& pane, const PaneColours& colours, Size fr
   glViewport(left, framebuffer.height - bottom, right - left, bottom - top);
   glDisable(GL_SCISSOR_TEST);
   glDisable(GL_BLEND);
-  glUseProgram(program_.id());
-  const auto at = [this](const char* name) { return glGetUniformLocation(program_.id(), name); };
+  const GLuint program = program_for(pane);
+  glUseProgram(program);
+  const auto at = [&](const char* name) { return glGetUniformLocation(program, name); };
   // Worked out in doubles: at high zoom the origin lies millions of pixels off the screen.
   const auto picture_x = [&](int x) { return static_cast<float>((x - pane.origin_x) / pane.zoom); };
   const auto picture_y = [&](int y) { return static_cast<float>((y - pane.origin_y) / pane.zoom); };
@@ -53,8 +61,6 @@ void PicturePainter::paint(const Pane& pane, const PaneColours& colours, Size fr
   glUniform1f(at("zoom"), static_cast<float>(pane.zoom));
   glUniform1i(at("picture"), 0);
   glUniform1i(at("other"), 1);
-  glUniform1i(at("show_difference"), pane.minus != nullptr ? 1 : 0);
-  glUniform1i(at("has_poison"), pane.poison ? 1 : 0);
   const Pixel poison = pane.poison.value_or(Pixel{});
   glUniform4i(at("poison"), poison.r, poison.g, poison.b, poison.a);
   glUniform3fv(at("checker_light"), 1, colours.checker_light.data());

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "render/gl_objects.hpp"
 
@@ -36,12 +38,13 @@ Colour difference_colour(float share);
 
 class PicturePainter {
  public:
-  PicturePainter();
-  void paint(const Pane& pane, const PaneColours& colours, Size framebuffer) const;
+  void paint(const Pane& pane, const PaneColours& colours, Size framebuffer);
 
  private:
-  Program program_;
-  VertexArray no_vertices_;
+  GLuint program_for(const Pane& pane);
+
+  std::map<std::string, Program> programs_;
+  VertexArray no_vertices_ = make_vertex_array();
 };
 
 }  // namespace warpglass::render

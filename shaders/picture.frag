@@ -1,10 +1,8 @@
-#version 330 core
+// Compiled once for each TAPS, DIFFERENCE and POISON in use: a branch here is paid for by every pixel.
 
 uniform sampler2D picture;
 uniform sampler2D other;
 uniform float zoom;
-uniform bool show_difference;
-uniform bool has_poison;
 uniform ivec4 poison;
 uniform vec3 checker_light;
 uniform vec3 checker_dark;
@@ -18,16 +16,16 @@ out vec4 colour;
 // every frame; each bilinear tap covers two texels each way.
 vec4 look_up(sampler2D image) {
   vec2 size = vec2(textureSize(image, 0));
-  if (zoom >= 2.0) return textureLod(image, (floor(position) + 0.5) / size, 0.0);
-  int taps = int(clamp(0.5 / zoom + 0.6, 1.0, 4.0));
+#if TAPS == 0
+  return textureLod(image, (floor(position) + 0.5) / size, 0.0);
+#else
   vec4 sum = vec4(0.0);
-  for (int y = 0; y < taps; ++y) {
-    for (int x = 0; x < taps; ++x) {
-      vec2 offset = (vec2(x, y) + 0.5) / float(taps) - 0.5;
-      sum += textureLod(image, (position + offset / zoom) / size, 0.0);
-    }
+  for (int i = 0; i < TAPS * TAPS; ++i) {
+    vec2 offset = (vec2(i % TAPS, i / TAPS) + 0.5) / float(TAPS) - 0.5;
+    sum += textureLod(image, (position + offset / zoom) / size, 0.0);
   }
-  return sum / float(taps * taps);
+  return sum / float(TAPS * TAPS);
+#endif
 }
 
 bool unwritten() {
@@ -36,14 +34,14 @@ bool unwritten() {
 }
 
 void main() {
-  if (has_poison && unwritten()) {
+  if (POISON && unwritten()) {
     float stripe = abs(fract((gl_FragCoord.x - gl_FragCoord.y) / 14.0) - 0.5);
     colour = vec4(mix(checker_dark, hatch, 0.1 + 0.7 * smoothstep(0.33, 0.4, stripe)), 1.0);
     return;
   }
 
   vec4 pixel = look_up(picture);
-  if (show_difference) {
+  if (DIFFERENCE) {
     vec4 apart = abs(pixel - look_up(other));
     // The square root lifts small differences into view.
     float place = min(sqrt(max(max(apart.r, apart.g), max(apart.b, apart.a))), 0.9999) * 4.0;

@@ -1,4 +1,3 @@
-#version 330 core
 // Fills the viewport, and tells each fragment where it is in the picture.
 
 uniform vec4 view;  // left, top, right and bottom, in picture pixels

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Set-up steps shared by scripts/run, scripts/test and scripts/lint. All talk goes to standard error,
 # so that `scripts/run --json` prints JSON alone.
 
@@ -10,7 +10,6 @@ build_packages=(
   libglfw3-dev libgl1 libgl1-mesa-dri libimgui-dev libfreetype-dev fonts-inter fonts-jetbrains-mono
   libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev
 )
-# shellcheck disable=SC2034 # read by scripts/test
 test_packages=(libgtest-dev python3-pil python3-xlib xvfb x11-apps xdotool)
 
 say() { printf 'warpglass: %s\n' "$*" >&2; }

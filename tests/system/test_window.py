@@ -135,7 +135,8 @@ class Pictures(WithWindow):
                           display=display())
         self.assertEqual((report["frames"], report["correct"], report["variant"]), (5, True, "textbook"))
         self.assertGreaterEqual(report["frame_ms"]["p99"], report["frame_ms"]["median"])
-        self.assertEqual(Image.open(self.folder / "s.png").size, (800, 600))
+        with Image.open(self.folder / "s.png") as screenshot:
+            self.assertEqual(screenshot.size, (800, 600))
 
     def test_quit(self):
         window = self.start("--size", "64x64")

@@ -100,6 +100,7 @@ ImGuiSession::ImGuiSession(GLFWwindow* window) {
 #if IMGUI_VERSION_NUM < 19200
   ImGui::GetIO().Fonts->FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
   ImGui::GetIO().Fonts->FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
+  ImGui_ImplOpenGL3_CreateDeviceObjects();
 #endif
 }
 
@@ -132,8 +133,8 @@ bool input_pending() { return !input().events.empty(); }
 
 void upload_fonts() {
 #if IMGUI_VERSION_NUM < 19200
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
-  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif
 }
 
