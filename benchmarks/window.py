@@ -68,6 +68,7 @@ def loads(count: int) -> None:
 
 
 if __name__ == "__main__":
+    subprocess.run([BIN / "bare_window"], env=dict(os.environ, DISPLAY=display()), check=True)
     frames(10_000 if has_gpu() else 300, "auto")
     if has_gpu():
         frames(600, "copy")

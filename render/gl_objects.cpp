@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "core/embedded.hpp"
 #include "core/failure.hpp"
@@ -19,6 +20,12 @@ void check_allocation(Size size) {
       Cause::out_of_memory,
       fmt::format("OpenGL has no memory left for a picture of {}. Try a smaller one.", size_text(size)),
       size.pixels() / 4);
+}
+
+Handle<release_buffer> make_buffer() {
+  GLuint id = 0;
+  glGenBuffers(1, &id);
+  return Handle<release_buffer>(id);
 }
 
 void attach(GLuint program, GLenum stage, std::string_view path, std::string_view defines) {
@@ -40,11 +47,8 @@ void attach(GLuint program, GLenum stage, std::string_view path, std::string_vie
 
 }  // namespace
 
-PixelBuffer::PixelBuffer(Size size) : size_(size) {
-  GLuint id = 0;
-  glGenBuffers(1, &id);
-  handle_ = Handle<release_buffer>(id);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, id);
+PixelBuffer::PixelBuffer(Size size) : handle_(make_buffer()), size_(size) {
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, id());
   glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(size.bytes()), nullptr, GL_DYNAMIC_COPY);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   check_allocation(size);
@@ -71,7 +75,22 @@ void Texture::bind_with_size(Size size) {
 
 void Texture::upload(Size size, const Pixel* pixels) {
   bind_with_size(size);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+  // Through a mapped buffer, NVIDIA's driver is five times faster than from plain memory. Bands keep it
+  // small.
+  if (staging_.id() == 0) staging_ = make_buffer();
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, staging_.id());
+  const int band_rows = std::max(1, (1 << 20) / size.width);
+  for (int y = 0; y < size.height; y += band_rows) {
+    const Size band{size.width, std::min(band_rows, size.height - y)};
+    glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(band.bytes()), nullptr, GL_STREAM_DRAW);
+    void* mapped = glMapBuffer(GL_PIXEL_UNPACK_BUFFER, GL_WRITE_ONLY);
+    if (mapped == nullptr) break;
+    std::memcpy(mapped, pixels + Size{size.width, y}.pixels(), band.bytes());
+    glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, y, band.width, band.height, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  }
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  check_allocation(size);
 }
 
 void Texture::upload(const PixelBuffer& buffer) {

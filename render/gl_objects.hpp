@@ -66,6 +66,7 @@ class Texture {
   void bind_with_size(Size size);
 
   Handle<release_texture> handle_;
+  Handle<release_buffer> staging_;
   Size size_;
 };
 

@@ -72,23 +72,17 @@ NativeWindow::NativeWindow(std::optional<Size> size) : window_(nullptr, glfwDest
     if (count > 0) owner_of(window).dropped_ = paths[0];
   });
   glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { owner_of(window).damaged_ = true; });
-  glfwSetFramebufferSizeCallback(handle(),
-                                 [](GLFWwindow* window, int, int) { owner_of(window).damaged_ = true; });
+  glfwSetFramebufferSizeCallback(handle(), [](GLFWwindow* window, int width, int height) {
+    owner_of(window).framebuffer_size_ = {width, height};
+    owner_of(window).damaged_ = true;
+  });
+  glfwSetWindowSizeCallback(
+      handle(), [](GLFWwindow* window, int width, int height) { owner_of(window).size_ = {width, height}; });
+  glfwSetWindowIconifyCallback(
+      handle(), [](GLFWwindow* window, int minimised) { owner_of(window).minimised_ = minimised != 0; });
+  glfwGetWindowSize(handle(), &size_.width, &size_.height);
+  glfwGetFramebufferSize(handle(), &framebuffer_size_.width, &framebuffer_size_.height);
 }
-
-Size NativeWindow::size() const {
-  Size size;
-  glfwGetWindowSize(handle(), &size.width, &size.height);
-  return size;
-}
-
-Size NativeWindow::framebuffer_size() const {
-  Size size;
-  glfwGetFramebufferSize(handle(), &size.width, &size.height);
-  return size;
-}
-
-bool NativeWindow::minimised() const { return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) != 0; }
 
 std::optional<std::string> NativeWindow::take_dropped_file() { return std::exchange(dropped_, std::nullopt); }
 

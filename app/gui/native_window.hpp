@@ -21,9 +21,11 @@ class NativeWindow {
   ~NativeWindow() = default;
 
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
-  [[nodiscard]] Size size() const;
-  [[nodiscard]] Size framebuffer_size() const;
-  [[nodiscard]] bool minimised() const;
+  // Kept up by events. Asking the X server waits for it to finish the last frame, which doubles a frame's
+  // time.
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] Size framebuffer_size() const { return framebuffer_size_; }
+  [[nodiscard]] bool minimised() const { return minimised_; }
 
   // Each reports what has happened since it was last called.
   std::optional<std::string> take_dropped_file();
@@ -40,6 +42,9 @@ class NativeWindow {
   Library library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   std::optional<std::string> dropped_;
+  Size size_;
+  Size framebuffer_size_;
+  bool minimised_ = false;
   bool damaged_ = true;
 };
 

@@ -138,7 +138,8 @@ class Session {
     refresh_fonts();
     Landmarks landmarks;
     record_landmarks_into(observer_ != nullptr ? &landmarks : nullptr);
-    Frame frame{lab_.snapshot(), presenter_, view_, compat::begin_frame()};
+    Frame frame{lab_.snapshot(), presenter_, view_,
+                compat::begin_frame(window_->size(), window_->framebuffer_size())};
     workbench_.draw(frame);
     record_landmarks_into(nullptr);
 

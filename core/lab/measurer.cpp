@@ -153,7 +153,7 @@ Worker::Task Measurer::sample(Series series, const Effort& effort) {
 Worker::Task Measurer::sample_next_in_turn() {
   const bool window_times_kernel = now_us() - last_live_us_ < 500'000;
   const auto wanted = [&](Series series) {
-    return !readings_->samples(series).empty() && !(series == Series::kernel && window_times_kernel);
+    return !readings_->samples(series).empty() && (series != Series::kernel || !window_times_kernel);
   };
   while (!wanted(all_series[turn_ % all_series.size()])) ++turn_;
   const Worker::Task task = sample(all_series[turn_++ % all_series.size()], another_look);

@@ -57,7 +57,7 @@ template <auto Kernel, class... Parameters>
 struct KernelEntry<Kernel, void (*)(Parameters...)> {
   static void launch(warpglass::Launcher& launcher, warpglass::Pass pass, Parameters... values) {
 #ifdef __CUDACC__
-    void* arguments[] = {&values..., nullptr};
+    void* arguments[] = {static_cast<void*>(&values)..., nullptr};
     pass.kernel = reinterpret_cast<const void*>(Kernel);
 #else
     auto thread = [=] { Kernel(values...); };
@@ -106,6 +106,12 @@ class Job {
   // The user's grid if there is one, and this one otherwise.
   [[nodiscard]] dim3 grid_or(unsigned x, unsigned y = 1) const {
     return work_->grid_by_hand ? dim3(work_->grid.x, work_->grid.y, work_->grid.z) : dim3(x, y);
+  }
+
+  // As many blocks as keep every SM full, but no more than there is work for.
+  [[nodiscard]] unsigned blocks_to_fill_gpu(unsigned work_items) const {
+    const unsigned resident_threads = 2048U * multiprocessors;
+    return pieces(work_items < resident_threads ? work_items : resident_threads, block_threads());
   }
 
   template <class T>

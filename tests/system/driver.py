@@ -138,7 +138,7 @@ class Window:
         picture = Image.frombytes("RGB", (header[4], header[5]), dump.read(), "raw", layout, header[12])
         if control is None:
             return picture
-        left, top, right, bottom = map(round, self.box(control))
+        left, top, right, bottom = (round(edge) for edge in self.box(control))
         return picture.crop((left, top, right, bottom))
 
 
@@ -159,6 +159,6 @@ def middle(picture: Image.Image, x: float = 0.5, y: float = 0.4) -> Any:
 
 def hatched_share(picture: Image.Image) -> float:
     """How much of the picture has the yellow of the hatching's stripes."""
-    data = picture.tobytes()
+    data: bytes = picture.tobytes()
     yellow = sum(r > 150 and g > 120 and r > g and b < g - 50 for r, g, b in zip(data[::3], data[1::3], data[2::3]))
-    return yellow / (picture.width * picture.height)
+    return 3 * yellow / len(data) if data else 0.0

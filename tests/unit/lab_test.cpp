@@ -100,6 +100,7 @@ TEST_F(LabTest, KeepsABoundedNumberOfLiveTimes) {
 
 // Stands in for a GPU whose every launch faults.
 class FaultingLauncher final : public HostLauncher {
+ public:
   void launch(const Pass& /*pass*/, void** /*arguments*/) override { fail(Cause::device_lost, "It broke."); }
 };
 

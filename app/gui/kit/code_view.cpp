@@ -56,7 +56,7 @@ void code_view(Rect area, const char* name, std::string_view source) {
   const Font face = width_in(Font::code) + px(12) <= area.width() ? Font::code : Font::small_code;
   const float line_height = font_size(face) + px(2);
 
-  ImGui::PushID(source.data());
+  ImGui::PushID(&listing);
   {
     const ScrollArea scroll(name, area,
                             {width_in(face), line_height * static_cast<float>(listing.lines.size())});

@@ -21,7 +21,7 @@ inline Style faint(Font font = Font::small) { return {font, palette().faint}; }
 
 enum class Align : std::uint8_t { left, centre, right };
 
-ImVec2 text_size(std::string_view text, Font font, float wrap_width = 0);
+ImVec2 text_size(std::string_view text, Font which, float wrap_width = 0);
 // One line, centred on `at` vertically. Returns its width.
 float draw_text(ImVec2 at, std::string_view text, Style style = {}, Align align = Align::left);
 // One line in an area, shortened with an ellipsis if it is too long. Returns its width.
@@ -37,7 +37,7 @@ void draw_line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1);
 void draw_dot(ImVec2 centre, float radius, ImU32 colour);
 // A label that stays legible over any picture. `pivot` is the share of its size that lies before `at`.
 Rect draw_chip(ImVec2 at, ImVec2 pivot, std::string_view text, ImU32 colour = IM_COL32_WHITE,
-               Font font = Font::small);
+               Font which = Font::small);
 
 // "16 x 16" with a real multiplication sign.
 std::string with_times_sign(std::string text);

@@ -5,9 +5,11 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <functional>
+#include <map>
 #include <utility>
 
 namespace warpglass::gui::compat {
@@ -21,6 +23,9 @@ struct Event {
 };
 
 struct Input {
+  GLFWwindow* window = nullptr;
+  std::map<int, GLFWcursor*> cursors;  // GLFW frees them when it ends
+  ImGuiMouseCursor cursor = ImGuiMouseCursor_Arrow;
   std::deque<Event> events;
   std::vector<KeyPress> pressed;
   ImVec2 pointer{-FLT_MAX, -FLT_MAX};
@@ -72,6 +77,17 @@ void on_button(GLFWwindow* /*window*/, int button, int action, int /*modifiers*/
   events.push_back({[=] { input().buttons[static_cast<std::size_t>(button)] = action == GLFW_PRESS; }, true});
 }
 
+void show_cursor(ImGuiMouseCursor cursor) {
+  if (std::exchange(input().cursor, cursor) == cursor) return;
+  int shape = GLFW_ARROW_CURSOR;
+  if (cursor == ImGuiMouseCursor_TextInput) shape = GLFW_IBEAM_CURSOR;
+  if (cursor == ImGuiMouseCursor_ResizeEW) shape = GLFW_HRESIZE_CURSOR;
+  if (cursor == ImGuiMouseCursor_ResizeNS) shape = GLFW_VRESIZE_CURSOR;
+  GLFWcursor*& image = input().cursors[shape];
+  if (image == nullptr) image = glfwCreateStandardCursor(shape);
+  glfwSetCursor(input().window, image);
+}
+
 void pass_pointer() {
   ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM >= 18700
@@ -86,6 +102,8 @@ void pass_pointer() {
 }  // namespace
 
 ImGuiSession::ImGuiSession(GLFWwindow* window) {
+  input() = {};
+  input().window = window;
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplGlfw_InitForOpenGL(window, false);
@@ -111,14 +129,21 @@ ImGuiSession::~ImGuiSession() {
   ImGui::DestroyContext();
 }
 
-std::vector<KeyPress> begin_frame() {
+std::vector<KeyPress> begin_frame(Size window, Size framebuffer) {
   std::deque<Event>& events = input().events;
   for (bool more = true; more && !events.empty(); events.pop_front()) {
     events.front().deliver();
     more = !events.front().ends_frame;
   }
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplGlfw_NewFrame();
+  // In place of the GLFW back end's own NewFrame, which asks the X server several questions every frame.
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplaySize = {static_cast<float>(std::max(window.width, 1)),
+                    static_cast<float>(std::max(window.height, 1))};
+  io.DisplayFramebufferScale = {static_cast<float>(framebuffer.width) / io.DisplaySize.x,
+                                static_cast<float>(framebuffer.height) / io.DisplaySize.y};
+  io.DeltaTime = std::max(1e-6f, static_cast<float>(glfwGetTime() - ImGui::GetTime()));
+  show_cursor(ImGui::GetMouseCursor());
   pass_pointer();
   ImGui::NewFrame();
   return std::exchange(input().pressed, {});

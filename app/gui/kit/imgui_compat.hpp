@@ -5,6 +5,8 @@
 
 #include <vector>
 
+#include "core/geometry.hpp"
+
 struct GLFWwindow;
 
 namespace warpglass::gui {
@@ -26,7 +28,7 @@ class ImGuiSession {
 };
 
 // Returns the keys pressed for this frame.
-std::vector<KeyPress> begin_frame();
+std::vector<KeyPress> begin_frame(Size window, Size framebuffer);
 void draw_frame();
 // Whether any input is waiting for a frame.
 bool input_pending();

@@ -34,7 +34,7 @@ void draw_bar(Rect row, const SeriesLook& look, const Samples& samples, const Lo
 }
 
 void draw_axis(Rect row, const LogAxis& axis) {
-  const int step = axis.high - axis.low > 4 ? 2 : 1;
+  const int step = axis.high - axis.low > 3 ? 2 : 1;
   for (int decade = axis.low; decade <= axis.high; decade += step) {
     const float x = row.min.x + row.width() * axis.share_of_decade(decade);
     const Align inner = decade == axis.high ? Align::right : Align::centre;

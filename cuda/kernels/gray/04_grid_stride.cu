@@ -14,9 +14,7 @@ __global__ void gray(const uchar4* in, uchar4* out, int pixels) {
 }
 
 void launch(const Job& job) {
-  unsigned to_fill_gpu = pieces(job.multiprocessors * 2048, job.block_threads());
-  unsigned to_cover = pieces(job.pixels(), job.block_threads());
-  dim3 grid = job.grid_or(min(to_fill_gpu, to_cover));
+  dim3 grid = job.grid_or(job.blocks_to_fill_gpu(job.pixels()));
   job.launch<gray>("gray", {grid, job.block}, job.in, job.out, job.pixels());
 }
 
