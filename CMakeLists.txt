@@ -3,6 +3,7 @@ project(warpglass VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WARPGLASS_TESTS "Build the tests" ON)
 option(WARPGLASS_CUDA "Use the CUDA Toolkit, if there is one" ON)
+option(WARPGLASS_FUZZ "Build the fuzz targets alone; needs clang" OFF)
 option(WARPGLASS_WERROR "Treat warnings as errors" ON)
 
 include(GNUInstallDirs)
@@ -10,6 +11,13 @@ include(cmake/compiler.cmake)
 include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+
+if(WARPGLASS_FUZZ)
+  target_compile_options(warpglass_options INTERFACE -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_subdirectory(core)
+  add_subdirectory(tests/fuzz)
+  return()
+endif()
 
 add_subdirectory(core)
 add_subdirectory(cpu)

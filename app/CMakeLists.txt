@@ -6,7 +6,7 @@ else()
 endif()
 
 file(GLOB_RECURSE gui CONFIGURE_DEPENDS gui/*.cpp)
-warpglass_library(warpglass_gui ${gui} LINKS warpglass_wiring warpglass_render imgui_backends)
+warpglass_library(warpglass_gui ${gui} LINKS warpglass_wiring warpglass_render imgui_backends PkgConfig::scripts)
 warpglass_embed(warpglass_gui "${WARPGLASS_FONT_TEXT}" "${WARPGLASS_FONT_STRONG}" "${WARPGLASS_FONT_CODE}"
   AS fonts/text fonts/strong fonts/code)
 

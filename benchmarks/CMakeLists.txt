@@ -1,3 +1,5 @@
 add_executable(bare_window bare_window.cpp)
 target_link_libraries(bare_window PRIVATE warpglass_gui)
-set_target_properties(bare_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_executable(picture_files picture_files.cpp)
+target_link_libraries(picture_files PRIVATE warpglass_core)
+set_target_properties(bare_window picture_files PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

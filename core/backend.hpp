@@ -60,6 +60,9 @@ class Backend {
 
   [[nodiscard]] const BackendInfo& info() const { return info_; }
 
+  // The largest picture that its free memory could work on. Any thread may ask.
+  [[nodiscard]] virtual std::size_t pixels_that_fit() const { return max_picture_pixels; }
+
   // One run, into an output and guard bands that are full of `poison`.
   virtual Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) = 0;
   // The variant alone. Only a GPU can run it cold.

@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,6 +38,20 @@ bool same_file(const std::string& first, const std::string& second) {
   return std::filesystem::equivalent(first, second, missing);
 }
 
+std::string user_file(const char* variable, std::string_view fallback, std::string_view name) {
+  if (const char* folder = std::getenv(variable); folder != nullptr && *folder == '/')
+    return fmt::format("{}/warpglass/{}", folder, name);
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? fmt::format("{}/{}/warpglass/{}", home, fallback, name) : "";
+}
+
+MappedFile::MappedFile(int descriptor, std::size_t size)
+    : pages_(mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0)), size_(size) {
+  if (pages_ == MAP_FAILED) fail_with_errno();
+}
+
+MappedFile::~MappedFile() { munmap(pages_, size_); }
+
 InputFile::InputFile(const std::string& path) {
   // Before opening, because opening a pipe would wait for a writer.
   struct stat status{};
@@ -46,6 +61,16 @@ InputFile::InputFile(const std::string& path) {
   if (!file_) fail_with_errno();
   if (status.st_size == 0) fail(Cause::bad_file, "the file is empty (0 bytes).");
   size_ = static_cast<std::uint64_t>(status.st_size);
+}
+
+void InputFile::read(std::span<std::uint8_t> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count =
+        pread(fileno(file_.get()), &bytes[done], bytes.size() - done, static_cast<off_t>(done));
+    if (count < 0 && errno != EINTR) fail_with_errno();
+    if (count == 0) fail(Cause::bad_file, "the file was truncated while it was being read.");
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
 }
 
 OutputFile::OutputFile(const std::string& path) : target_(path) {
@@ -79,6 +104,15 @@ void OutputFile::commit() {
   if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) fail_with_errno();
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno();
   temporary_.clear();
+}
+
+void write_file(const std::string& path, const std::function<void(OutputFile&)>& write) {
+  const auto failure = attempt([&] {
+    OutputFile file(path);
+    write(file);
+    file.commit();
+  });
+  if (failure) fail(failure->cause(), "Cannot save \"{}\": {}", printable(path), failure->message());
 }
 
 }  // namespace warpglass

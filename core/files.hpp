@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,10 +15,29 @@ std::string display_name(std::string_view path);
 // Whether both paths lead to one existing file, through links or not.
 bool same_file(const std::string& first, const std::string& second);
 
+// $VARIABLE/warpglass/NAME, or ~/FALLBACK/warpglass/NAME. Empty if there is no home folder either.
+std::string user_file(const char* variable, std::string_view fallback, std::string_view name);
+
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
+
+class MappedFile {
+ public:
+  MappedFile(int descriptor, std::size_t size);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  [[nodiscard]] std::span<const std::uint8_t> bytes() const {
+    return {static_cast<const std::uint8_t*>(pages_), size_};
+  }
+
+ private:
+  void* pages_;
+  std::size_t size_;
+};
 
 // A regular, non-empty file. Failures give the cause alone; the caller names the file.
 class InputFile {
@@ -24,7 +45,9 @@ class InputFile {
   explicit InputFile(const std::string& path);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  [[nodiscard]] std::FILE* stream() const { return file_.get(); }
+  // Fills `bytes` from the start of the file.
+  void read(std::span<std::uint8_t> bytes) const;
+  [[nodiscard]] MappedFile map() const { return {fileno(file_.get()), size_}; }
 
  private:
   File file_;
@@ -49,5 +72,8 @@ class OutputFile {
   std::string temporary_;
   File file_;
 };
+
+// Writes a whole file or none of it. A failure names the file and the cause.
+void write_file(const std::string& path, const std::function<void(OutputFile&)>& write);
 
 }  // namespace warpglass

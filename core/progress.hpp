@@ -16,9 +16,12 @@ struct Progress {
   std::stop_token stop{};
   std::atomic<float>* share = nullptr;
 
-  // Throws once the task is cancelled.
-  void report(double done, double total) const {
+  void note(double done, double total) const {
     if (share != nullptr) *share = static_cast<float>(done / total);
+  }
+  // The same, and throws once the task is cancelled.
+  void report(double done, double total) const {
+    note(done, total);
     throw_if_cancelled(stop);
   }
 };

@@ -20,6 +20,7 @@ std::string shape_text(Dim3 shape);                        // 256, 16 x 16
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
 
 std::string lower_case(std::string text);  // ASCII letters only
+std::string percent_decoded(std::string_view text);
 
 // Replaces control characters and broken UTF-8, so that a file name cannot steer a terminal.
 std::string printable(std::string_view text);

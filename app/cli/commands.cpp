@@ -56,7 +56,11 @@ void check_output_path(const std::string& path, const Arguments& args) {
 }
 
 ExitStatus status_of(const Result& result) {
-  if (result.failure) throw Failure(*result.failure);
+  if (const auto& failure = result.failure) {
+    if (failure->pixels_that_fit() == 0) throw Failure(*failure);
+    const Size size = shrink_to_fit(result.plan->input.size(), failure->pixels_that_fit());
+    fail(failure->cause(), "{} Try --size {}x{}.", failure->message(), size.width, size.height);
+  }
   return result.correct() ? right : wrong;
 }
 

@@ -6,6 +6,7 @@
 #include "app/gui/presenter.hpp"
 #include "app/gui/workbench.hpp"
 #include "app/wiring.hpp"
+#include "core/pictures/recent_files.hpp"
 #include "core/pictures/save.hpp"
 
 namespace warpglass::gui {
@@ -29,11 +30,12 @@ void clear(Rect area, ImU32 packed, Size framebuffer) {
 class Session {
  public:
   Session(NativeWindow& window, const Backends& backends, Picture picture, Job job, PresentChoice present,
-          FrameObserver* observer)
+          const std::string& recent_files, FrameObserver* observer)
       : window_(&window),
         observer_(observer),
         imgui_(window.handle()),
-        lab_(backends, std::move(picture), std::move(job), glfwPostEmptyEvent),
+        lab_(backends, std::move(picture), std::move(job), {render::max_texture_side(), recent_files},
+             glfwPostEmptyEvent),
         presenter_(make_live_runner(backends), present) {}
 
   // Draws only when something has changed, unless the GPU is running the job every frame.
@@ -67,6 +69,9 @@ class Session {
   }
 
   void count_frames(int frames, const std::string& screenshot, WindowReport& report) {
+    if (const auto& offer = lab_.snapshot().offer) {
+      fail(Cause::bad_request, "{} Try --size {}x{}.", offer->reason, offer->size.width, offer->size.height);
+    }
     glfwSwapInterval(0);
     await([&] { return screenshot.empty() ? lab_.settled() : lab_.ladder_complete(); });
     for (int i = 0; i < 3; ++i) step();
@@ -172,7 +177,8 @@ class Session {
 
 WindowReport run_window(NativeWindow& window, const Backends& backends, Picture picture, Job job,
                         const WindowOptions& options, FrameObserver* observer) {
-  Session session(window, backends, std::move(picture), std::move(job), options.present, observer);
+  Session session(window, backends, std::move(picture), std::move(job), options.present,
+                  options.frames ? "" : recent_files_path(), observer);
   WindowReport report;
   if (options.frames) {
     session.count_frames(*options.frames, options.screenshot, report);

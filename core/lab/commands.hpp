@@ -27,6 +27,12 @@ struct SetSetting {
 struct OpenPicture {
   std::string path;  // empty for the sample
 };
+struct StepPicture {
+  int steps;
+};
+struct AnswerOffer {
+  bool accepted;
+};
 struct Resize {
   Size size;
 };
@@ -51,9 +57,10 @@ struct ReportFailure {
 
 }  // namespace command
 
-using Command = std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend,
-                             command::SetLaunch, command::SetSetting, command::OpenPicture, command::Resize,
-                             command::SaveOutput, command::SetPaused, command::ShowError,
-                             command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
+using Command =
+    std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend, command::SetLaunch,
+                 command::SetSetting, command::OpenPicture, command::StepPicture, command::AnswerOffer,
+                 command::Resize, command::SaveOutput, command::SetPaused, command::ShowError,
+                 command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

@@ -8,39 +8,41 @@
 
 namespace warpglass {
 
-Lab::Lab(const Backends& backends, Picture picture, Job job, const std::function<void()>& wake)
+Lab::Lab(const Backends& backends, Picture picture, Job job, PictureLimits limits,
+         const std::function<void()>& wake)
     : backends_(&backends),
       measurer_(backends, state_.readings, wake,
                 [this](const Failure& failure) { send(command::ReportFailure{failure}); }),
-      loader_(wake),
+      desk_(
+          state_, std::move(limits), [this] { set_job(state_.plan->job); }, wake),
       saver_(wake) {
   state_.backends = backends.infos();
-  state_.picture = std::move(picture);
+  desk_.remember(picture.path);
+  job.picture = picture.image;
+  state_.offer = desk_.offer_for(picture, picture.image.size(), *make_plan(job, backends)->backend);
+  state_.picture = state_.offer ? open_picture("", Size{960, 540}) : std::move(picture);
   set_job(std::move(job));
 }
 
 bool Lab::update() {
   bool changed = measurer_.finish();
-  changed = loader_.finish() || changed;
+  changed = desk_.finish() || changed;
   changed = saver_.finish() || changed;
   while (!queue_.empty()) {
     changed = true;
     for (const Command& command : std::exchange(queue_, {})) {
       const auto failure = attempt([&] { std::visit([this](const auto& one) { apply(one); }, command); });
-      if (failure) notify(true, failure->message());
+      if (failure) state_.notify(true, failure->message());
     }
   }
-  state_.activity.reset();
-  if (saver_.busy()) state_.activity = {saving_text_, saver_.progress()};
-  if (loader_.busy()) state_.activity = {loading_text_, loader_.progress()};
+  state_.activity = desk_.activity();
+  if (!state_.activity && saver_.busy()) state_.activity = {saving_text_, saver_.progress()};
   return changed;
 }
 
 double Lab::idle_us() const {
   return queue_.empty() ? std::max(0.0, measurer_.next_due_us(wants_repeats()) - now_us()) : 0;
 }
-
-void Lab::notify(bool is_error, std::string text) { state_.notice = {is_error, std::move(text), now_us()}; }
 
 void Lab::set_job(Job job) {
   job.picture = state_.picture.image;
@@ -85,31 +87,16 @@ void Lab::apply(const command::SetSetting& set) {
   set_job(std::move(job));
 }
 
-void Lab::change_picture(std::string activity, std::function<Picture(const Progress&)> make) {
-  loading_text_ = std::move(activity);
-  loader_.start(
-      [this, make = std::move(make)](const Progress& progress) {
-        return [this, picture = make(progress)] {
-          state_.picture = picture;
-          state_.notice.reset();
-          set_job(state_.plan->job);
-        };
-      },
-      [this](const Failure& failure) { notify(true, failure.message()); });
+void Lab::apply(const command::OpenPicture& open) { desk_.open(open.path); }
+
+void Lab::apply(const command::StepPicture& step) { desk_.step(step.steps); }
+
+void Lab::apply(const command::AnswerOffer& answer) {
+  const std::optional<Offer> offer = std::exchange(state_.offer, std::nullopt);
+  if (offer && answer.accepted) desk_.resize(offer->picture, offer->size);
 }
 
-void Lab::apply(const command::OpenPicture& open) {
-  change_picture(
-      open.path.empty() ? "Rendering the sample" : "Opening " + display_name(open.path),
-      [open](const Progress& progress) { return open_picture(open.path, std::nullopt, progress); });
-}
-
-void Lab::apply(const command::Resize& resize) {
-  change_picture("Resampling to " + size_text(resize.size),
-                 [resize, picture = state_.picture](const Progress& progress) {
-                   return resized(picture, resize.size, progress);
-                 });
-}
+void Lab::apply(const command::Resize& resize) { desk_.resize(state_.picture, resize.size); }
 
 void Lab::apply(const command::SaveOutput& save) {
   const Result* result = state_.result();
@@ -119,14 +106,14 @@ void Lab::apply(const command::SaveOutput& save) {
   saver_.start(
       [this, save, result = state_.readings.result](const Progress& progress) {
         save_image(output_to_save(*result), save.path, progress);
-        return [this, save] { notify(false, "Saved " + printable(save.path)); };
+        return [this, save] { state_.notify(false, "Saved " + printable(save.path)); };
       },
-      [this](const Failure& failure) { notify(true, failure.message()); });
+      [this](const Failure& failure) { state_.notify(true, failure.message()); });
 }
 
 void Lab::apply(const command::SetPaused& set) { state_.paused = set.paused; }
 
-void Lab::apply(const command::ShowError& show) { notify(true, show.text); }
+void Lab::apply(const command::ShowError& show) { state_.notify(true, show.text); }
 
 void Lab::apply(const command::DismissNotice& /*dismiss*/) { state_.notice.reset(); }
 

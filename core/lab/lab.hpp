@@ -2,7 +2,7 @@
 
 #include "core/lab/commands.hpp"
 #include "core/lab/measurer.hpp"
-#include "core/lab/snapshot.hpp"
+#include "core/lab/picture_desk.hpp"
 
 namespace warpglass {
 
@@ -11,7 +11,8 @@ namespace warpglass {
 class Lab {
  public:
   // Fails as make_plan does. `wake` is called from other threads when update() has work to do.
-  Lab(const Backends& backends, Picture picture, Job job, const std::function<void()>& wake = {});
+  Lab(const Backends& backends, Picture picture, Job job, PictureLimits limits = {},
+      const std::function<void()>& wake = {});
 
   // Queues the command, so that the snapshot holds still while a frame is drawn.
   void send(Command command) { queue_.push_back(std::move(command)); }
@@ -35,6 +36,8 @@ class Lab {
   void apply(const command::SetLaunch& set);
   void apply(const command::SetSetting& set);
   void apply(const command::OpenPicture& open);
+  void apply(const command::StepPicture& step);
+  void apply(const command::AnswerOffer& answer);
   void apply(const command::Resize& resize);
   void apply(const command::SaveOutput& save);
   void apply(const command::SetPaused& set);
@@ -45,9 +48,7 @@ class Lab {
 
   void set_job(Job job);
   void switch_to(const std::string& op, const std::string& variant, const std::string& backend);
-  void change_picture(std::string activity, std::function<Picture(const Progress&)> make);
   void leave_device(const Failure& failure);
-  void notify(bool is_error, std::string text);
   [[nodiscard]] bool wants_repeats() const { return !state_.paused && !state_.activity; }
 
   const Backends* backends_;
@@ -56,10 +57,9 @@ class Lab {
   // What the user last chose, so that coming back to a variant or an operation restores it.
   std::map<const Variant*, LaunchRequest> launches_;
   std::map<std::string, Settings> settings_;
-  std::string loading_text_;
   std::string saving_text_;
   Measurer measurer_;
-  Worker loader_;
+  PictureDesk desk_;
   Worker saver_;
 };
 

@@ -16,6 +16,13 @@ struct Activity {
   float progress = -1;  // negative when unknown
 };
 
+// A picture that is too large to work on, and the size that would do.
+struct Offer {
+  Picture picture;
+  Size size;
+  std::string reason;
+};
+
 // A Lab's state, as panels read it.
 struct Snapshot {
   Picture picture;
@@ -23,10 +30,13 @@ struct Snapshot {
   Readings readings;
   std::vector<BackendInfo> backends;
   std::optional<Notice> notice;
+  std::optional<Offer> offer;
   std::optional<Activity> activity;
   // What ended this process's use of the GPU. Only a restart brings it back.
   std::optional<std::string> device_fault;
   bool paused = false;
+
+  void notify(bool is_error, std::string text) { notice = {is_error, std::move(text), now_us()}; }
 
   // The result of the current plan, or null while it is being computed.
   [[nodiscard]] const Result* result() const {

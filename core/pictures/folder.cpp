@@ -1,7 +1,6 @@
 #include "core/pictures/folder.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -15,18 +14,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string percent_decoded(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + i + 1;
-    const bool escaped = text[i] == '%' && i + 2 < text.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    plain += escaped ? static_cast<char>(byte) : text[i];
-    if (escaped) i += 2;
-  }
-  return plain;
+bool comes_before(const FolderEntry& a, const FolderEntry& b) {
+  if (a.is_folder != b.is_folder) return a.is_folder;
+  const int order = strverscmp(lower_case(a.name).c_str(), lower_case(b.name).c_str());
+  return order != 0 ? order < 0 : a.name < b.name;
 }
+
+// A usual extension spares opening each of a thousand photographs.
+bool is_picture(const fs::path& path) {
+  constexpr std::string_view usual =
+      " .jpg .jpeg .png .heic .webp .avif .tif .tiff .gif .bmp .ppm .pgm .pbm .tga ";
+  return usual.find(" " + lower_case(path.extension()) + " ") != std::string_view::npos ||
+         looks_like_picture(path);
+}
+
+fs::path folder_of(const std::string& path) { return fs::absolute(path).lexically_normal().parent_path(); }
 
 }  // namespace
 
@@ -37,19 +39,31 @@ std::vector<FolderEntry> list_folder(const std::string& folder, bool everything)
        item.increment(error)) {
     std::error_code ignored;
     FolderEntry entry{item->path().filename(), item->is_directory(ignored)};
-    if (!everything &&
-        (entry.name.starts_with('.') || (!entry.is_folder && !looks_like_picture(item->path()))))
+    if (!everything && (entry.name.starts_with('.') || (!entry.is_folder && !is_picture(item->path()))))
       continue;
     if (item->is_regular_file(ignored)) entry.bytes = item->file_size(ignored);
     entries.push_back(std::move(entry));
   }
   if (error) fail(Cause::bad_file, "Cannot read the folder \"{}\": {}.", printable(folder), error.message());
-  std::ranges::sort(entries, [](const FolderEntry& a, const FolderEntry& b) {
-    if (a.is_folder != b.is_folder) return a.is_folder;
-    const int order = strverscmp(lower_case(a.name).c_str(), lower_case(b.name).c_str());
-    return order != 0 ? order < 0 : a.name < b.name;
-  });
+  std::ranges::sort(entries, comes_before);
   return entries;
+}
+
+bool in_same_folder(const std::string& first, const std::string& second) {
+  return !first.empty() && !second.empty() && folder_of(first) == folder_of(second);
+}
+
+std::string neighbouring_picture(const std::string& path, int steps) {
+  std::vector<FolderEntry> pictures = list_folder(folder_of(path), false);
+  std::erase_if(pictures, [](const FolderEntry& entry) { return entry.is_folder; });
+  if (pictures.empty()) fail(Cause::bad_file, "There are no pictures left in that folder.");
+  const FolderEntry current{fs::path(path).filename()};
+  const auto at = std::ranges::lower_bound(pictures, current, comes_before);
+  // If the file is gone, the one that took its place is already a step on.
+  if (steps > 0 && (at == pictures.end() || at->name != current.name)) --steps;
+  const std::ptrdiff_t count = std::ssize(pictures);
+  return folder_of(path) /
+         pictures[static_cast<std::size_t>(((at - pictures.begin() + steps) % count + count) % count)].name;
 }
 
 std::string resolve_typed_path(std::string typed, const std::string& folder) {

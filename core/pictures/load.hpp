@@ -2,15 +2,17 @@
 
 #include <string>
 
-#include "core/image.hpp"
-#include "core/progress.hpp"
+#include "core/pictures/formats/decoding.hpp"
 
 namespace warpglass {
 
 // By its first bytes.
 bool looks_like_picture(const std::string& path);
 
-// A failure names the file and the cause.
+// The content decides the format, never the name. A failure names the file and the cause.
 Image load_image(const std::string& path, const Progress& progress = {});
+
+// The same from memory. A failure gives the cause alone.
+Canvas decode_picture(formats::Bytes bytes, formats::Decoding decoding = {});
 
 }  // namespace warpglass

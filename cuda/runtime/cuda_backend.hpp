@@ -12,6 +12,7 @@ class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(BackendInfo info);
 
+  [[nodiscard]] std::size_t pixels_that_fit() const override { return pixels_for_free_memory(); }
   Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) override;
   Samples time(const Plan& plan, Method method, const Effort& effort, const std::stop_token& stop) override;
   RoundTrip time_round_trip(const Plan& plan, const Effort& effort) override;

@@ -33,20 +33,23 @@ double elapsed_us(const Event& start, const Event& stop) {
   return milliseconds * 1e3;
 }
 
+std::size_t pixels_for_free_memory() {
+  // Input, output, scratch, the pixel buffer and two textures.
+  constexpr std::size_t bytes_for_pixel = 8 * sizeof(Pixel);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for its free memory");
+  return std::max<std::size_t>(free / bytes_for_pixel, 1);
+}
+
 void* allocate_on_device(std::size_t bytes) {
   void* memory = nullptr;
   const cudaError_t error = cudaMalloc(&memory, bytes);
   if (error == cudaErrorMemoryAllocation) {
     cudaGetLastError();
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "asking for its free memory");
-    // Input, output, scratch, the pixel buffer and two textures.
-    constexpr std::size_t bytes_for_pixel = 12 * sizeof(Pixel);
     throw Failure(Cause::out_of_memory,
-                  fmt::format("The GPU has {} free, and this job needs {} more. Try a smaller picture.",
-                              bytes_text(free), bytes_text(bytes)),
-                  std::min(free, bytes * 6) / bytes_for_pixel);
+                  fmt::format("The GPU has no memory left for another {}.", bytes_text(bytes)),
+                  std::min(pixels_for_free_memory(), bytes / 8 + 1));
   }
   check(error, "allocating device memory");
   return memory;

@@ -29,6 +29,7 @@ void record(const Event& event, cudaStream_t stream);
 bool has_happened(const Event& event);
 double elapsed_us(const Event& start, const Event& stop);
 
+std::size_t pixels_for_free_memory();
 void* allocate_on_device(std::size_t bytes);
 void* allocate_pinned(std::size_t bytes);
 

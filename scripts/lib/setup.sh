@@ -9,6 +9,10 @@ build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
   libglfw3-dev libgl1 libgl1-mesa-dri libimgui-dev libfreetype-dev fonts-inter fonts-jetbrains-mono
   libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev
+  zlib1g-dev libpng-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev libtiff-dev
+  libfontconfig-dev libfribidi-dev fonts-dejavu-core fonts-droid-fallback
+  # Only newer releases split libheif's decoders out.
+  '?libheif-plugin-libde265' '?libheif-plugin-dav1d'
 )
 test_packages=(libgtest-dev python3-pil python3-xlib xvfb x11-apps xdotool)
 
@@ -24,22 +28,31 @@ as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# install_packages NAME...: installs those that are missing.
+is_installed() { grep -qx installed <(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null); }
+
+is_offered() { grep -q 'Candidate: [0-9]' <(LC_ALL=C apt-cache policy "$1" 2>/dev/null); }
+
+# install_packages NAME...: installs those that are missing. A NAME that starts with ? is skipped
+# where apt does not have it, and does not by itself start an install.
 install_packages() {
   if ! command -v apt-get >/dev/null; then
     say "this system has no apt; going on with the libraries that it has (see docs/building.md)"
     return
   fi
-  local name missing=()
+  local name missing=() optional=()
   for name in "$@"; do
-    grep -qx installed <(dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null) || missing+=("$name")
+    if is_installed "${name#\?}"; then continue; fi
+    if [[ $name == \?* ]]; then optional+=("${name#\?}"); else missing+=("$name"); fi
   done
   ((${#missing[@]})) || return 0
 
-  say "installing with apt: ${missing[*]}"
+  say "installing with apt: ${missing[*]}${optional[*]:+ (and, if apt has them: ${optional[*]})}"
   ((EUID == 0)) || command -v sudo >/dev/null ||
     die "that needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}"
   as_root apt-get update -qq >&2 || say "apt could not refresh its lists; trying the old ones"
+  for name in "${optional[@]}"; do
+    if is_offered "$name"; then missing+=("$name"); fi
+  done
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     -o DPkg::Lock::Timeout=600 "${missing[@]}" >&2 || die "apt could not install them; its message is above"
 }

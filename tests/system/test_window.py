@@ -123,6 +123,53 @@ class Pictures(WithWindow):
         window.click("Dismiss")
         self.assertFalse([text for text in window.words() if "Cannot open" in text])
 
+    def test_arrow_keys_step_through_the_folder_and_past_a_bad_file(self):
+        for name, width in [("2.png", 20), ("10.png", 100), ("no extension", 5)]:
+            Image.new("RGB", (width, 9)).save(self.folder / name, "PNG")
+        (self.folder / "3.png").write_text("<html>")
+        (self.folder / "notes.txt").write_text("not a picture")
+        window = self.start(self.folder / "2.png")
+        window.key("Right")
+        window.see("web page")
+        for key, width in [("Right", 100), ("Right", 5), ("Right", 20), ("Left", 5)]:
+            window.key(key)
+            window.settle(width=width)
+
+    def test_recent_files_outlive_the_window(self):
+        (self.folder / "elsewhere").mkdir()
+        path = self.picture("elsewhere/図 50% ##.png", size=(41, 9))
+        self.start(path).close()
+        window = self.start("--size", "64x64")
+        window.key("ctrl+o")
+        window.click(str(path))
+        window.settle(width=41)
+        window.see("図 50% ##.png")
+
+    def test_saving_asks_before_it_overwrites(self):
+        old = self.picture("old.jpg").read_bytes()
+        window = self.start("--size", "64x64")
+        window.key("ctrl+s")
+        window.type("old.jpg")
+        window.click("Keep it")
+        self.assertEqual((self.folder / "old.jpg").read_bytes(), old)
+        window.click("Save")
+        window.click("Replace")
+        window.see("Saved")
+        with Image.open(self.folder / "old.jpg") as saved:
+            self.assertEqual((saved.format, saved.size), ("JPEG", (64, 64)))
+
+    def test_a_picture_beyond_the_largest_texture_gets_an_offer(self):
+        window = self.start(self.picture("in.png"))
+        window.open(self.picture("panorama.png", size=(65_000, 40)))
+        window.see("panorama.png at 65000 x 40 is too large")
+        window.settle(width=96)
+        window.click(window.see("Work at"))
+        window.wait(lambda state: state["result"] and 16_000 < state["result"]["width"] < 65_000)
+
+    def test_transparency_shows_a_checkerboard(self):
+        window = self.start(self.picture("clear.png", (255, 0, 0, 0)))
+        self.assertEqual(len(window.screenshot("Input picture").crop((40, 100, 100, 160)).getcolors()), 2)
+
     @unittest.skipUnless(importlib.util.find_spec("Xlib"), "needs python3-xlib")
     def test_a_dropped_file_opens(self):
         from drag_and_drop import drop

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/gui/kit/landmarks.hpp"
+#include "app/gui/kit/system_fonts.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -11,8 +12,10 @@ ImDrawList& canvas() { return *ImGui::GetWindowDrawList(); }
 
 void put_text(ImVec2 corner, ImVec2 size, std::string_view text, Style style, float wrap_width) {
   if (text.empty()) return;
-  request_glyphs(text);
   mark_words(text, {corner, corner + size});
+  std::string reordered;
+  if (needs_reordering(text)) text = reordered = in_visual_order(text);
+  request_glyphs(text);
   canvas().AddText(font(style.font), font_size(style.font), {std::round(corner.x), std::round(corner.y)},
                    style.colour, text.begin(), text.end(), wrap_width);
 }
@@ -30,6 +33,8 @@ float share_before(Align align) { return static_cast<float>(align) / 2; }
 
 ImVec2 text_size(std::string_view text, Font which, float wrap_width) {
   if (text.empty()) return {0, 0};
+  std::string reordered;
+  if (needs_reordering(text)) text = reordered = in_visual_order(text);
   return font(which)->CalcTextSizeA(font_size(which), FLT_MAX, wrap_width, text.begin(), text.end());
 }
 

@@ -1,10 +1,12 @@
 #include "app/gui/kit/fonts.hpp"
 
 #include <array>
+#include <map>
 #include <set>
 #include <vector>
 
 #include "app/gui/kit/imgui_compat.hpp"
+#include "app/gui/kit/system_fonts.hpp"
 #include "app/gui/kit/theme.hpp"
 #include "core/embedded.hpp"
 #include "core/text.hpp"
@@ -27,6 +29,8 @@ struct Atlas {
   // Beyond ASCII. ImGui's characters have 16 bits.
   std::set<ImWchar> characters{0xB1, 0xB5, 0xB7, 0xD7, 0x2013, 0x2026, 0x2192, 0xFFFD};
   std::vector<ImWchar> ranges;
+  // For characters that the embedded fonts may lack, in ImGui's form: first, last, ..., zero.
+  std::map<const SystemFont*, std::vector<ImWchar>> fallbacks;
   float built_for = 0;
   bool pending = false;
 };
@@ -45,8 +49,14 @@ float font_size(Font which) { return px(faces[static_cast<std::size_t>(which)].s
 void request_glyphs(std::string_view text) {
   while (!text.empty()) {
     const char32_t code = take_code_point(text);
-    if (code > 0x7F && code <= 0xFFFF && atlas().characters.insert(static_cast<ImWchar>(code)).second)
-      atlas().pending = true;
+    const auto character = static_cast<ImWchar>(code);
+    if (code <= 0x7F || code > 0xFFFF || !atlas().characters.insert(character).second) continue;
+    atlas().pending = true;
+    // Latin is always there, which spares most users fontconfig's start-up.
+    if (const SystemFont* fallback = code >= 0x250 ? system_font_for(code) : nullptr) {
+      std::vector<ImWchar>& ranges = atlas().fallbacks.try_emplace(fallback, 1, 0).first->second;
+      ranges.insert(ranges.begin(), 2, character);
+    }
   }
 }
 
@@ -64,11 +74,17 @@ void refresh_fonts() {
   for (const ImWchar character : state.characters) state.ranges.insert(state.ranges.end(), 2, character);
   state.ranges.push_back(0);
   for (std::size_t i = 0; i < faces.size(); ++i) {
-    const std::string_view data = embedded_file(faces[i].file);
-    ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;
-    state.fonts[i] = fonts.AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()),
-                                                px(faces[i].size), &config, state.ranges.data());
+    const auto add = [&](std::string_view data, int index, bool merge, const std::vector<ImWchar>& ranges) {
+      ImFontConfig config;
+      config.FontDataOwnedByAtlas = false;
+      config.FontNo = index;
+      config.MergeMode = merge;
+      void* bytes = const_cast<char*>(data.begin());
+      return fonts.AddFontFromMemoryTTF(bytes, static_cast<int>(data.size()), px(faces[i].size), &config,
+                                        ranges.data());
+    };
+    state.fonts[i] = add(embedded_file(faces[i].file), 0, false, state.ranges);
+    for (const auto& [fallback, ranges] : state.fallbacks) add(fallback->data, fallback->index, true, ranges);
   }
   compat::upload_fonts();
 }

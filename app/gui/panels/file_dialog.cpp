@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/files.hpp"
+#include "core/pictures/recent_files.hpp"
 #include "core/pictures/save.hpp"
 #include "core/text.hpp"
 
@@ -51,6 +52,11 @@ void FileDialog::start(const Frame& frame) {
   saving_ = frame.view.dialog == Dialog::save;
   const std::string stem = picture.is_sample() ? "sample" : fs::path(picture.path).stem().string();
   typed_ = saving_ ? fmt::format("{}-{}.png", stem, frame.lab.plan->job.op) : "";
+  recent_ = read_recent_files(recent_files_path());
+  std::erase_if(recent_, [](const std::string& path) {
+    std::error_code ignored;
+    return !fs::exists(path, ignored);
+  });
   if (!picture.is_sample()) folder_ = fs::path(resolve_typed_path(picture.path, ".")).parent_path();
   enter(folder_.empty() ? resolve_typed_path("", ".") : folder_);
 }
@@ -94,7 +100,7 @@ void FileDialog::choose(Frame& frame, const std::string& path) {
   }
 }
 
-void FileDialog::draw_places(Rect area) {
+void FileDialog::draw_places(Frame& frame, Rect area) {
   draw_heading(area, "PLACES");
   for (const auto& [label, place] : {std::pair{"Home", "~"},
                                      {"Pictures", "~/Pictures"},
@@ -103,6 +109,15 @@ void FileDialog::draw_places(Rect area) {
                                      {"Working folder", "."}}) {
     const std::string path = resolve_typed_path(place, ".");
     if (is_folder(path) && list_row(area.cut_top(px(30)), label, true, "")) enter(path);
+  }
+  if (saving_ || recent_.empty()) return;
+  area.cut_top(px(8));
+  draw_heading(area, "RECENT");
+  for (const std::string& path : recent_) {
+    if (area.height() < px(30)) break;
+    const Rect row = area.cut_top(px(30));
+    if (list_row(row, path, false, "")) choose(frame, path);
+    tooltip(row, printable(path));
   }
 }
 
@@ -147,7 +162,11 @@ void FileDialog::draw_footer(Frame& frame, Rect area) {
               {Font::body, palette().warning});
     return;
   }
-  draw_text(area, error_, {Font::small, palette().bad});
+  if (!error_.empty()) {
+    draw_text(area, error_, {Font::small, palette().bad});
+  } else if (saving_) {
+    draw_text(area, "The name's ending picks the format: .png, .jpg, .bmp or .ppm.", faint());
+  }
   const bool pressed =
       button_at_right(row, saving_ ? "Save" : "Open", typed_.empty() ? Look::disabled : Look::primary);
   if (button_at_right(row, "Cancel")) close(frame);
@@ -161,7 +180,7 @@ void FileDialog::draw(Frame& frame) {
   auto area = begin_dialog(saving_ ? "Save the output" : "Open a picture", {px(900), px(620)});
   if (!area) return;
   const Rect footer = area->cut_bottom(px(62));
-  draw_places(area->cut_left(px(220)));
+  draw_places(frame, area->cut_left(px(250)));
   area->cut_left(px(14));
   draw_entries(frame, *area);
   draw_footer(frame, footer);

@@ -15,7 +15,7 @@ class FileDialog {
   void enter(const std::string& folder);
   void choose(Frame& frame, const std::string& path);
   void close(Frame& frame);
-  void draw_places(Rect area);
+  void draw_places(Frame& frame, Rect area);
   void draw_entries(Frame& frame, Rect area);
   void draw_footer(Frame& frame, Rect area);
 
@@ -25,6 +25,7 @@ class FileDialog {
   bool focus_field_ = false;
   std::string folder_;
   std::vector<FolderEntry> entries_;
+  std::vector<std::string> recent_;
   std::string typed_;
   std::string error_;
   std::string to_overwrite_;  // waiting for the user's yes

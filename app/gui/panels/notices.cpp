@@ -1,26 +1,35 @@
 #include "app/gui/panels/panels.hpp"
+#include "core/text.hpp"
 
 namespace warpglass::gui {
 namespace {
 
 constexpr double good_news_lasts_us = 5e6;
 
-// Cut off the top of the area. Returns whether its button was pressed.
-bool banner(Rect& area, std::string_view text, ImU32 colour, std::string_view action) {
-  const float button_room = button_width(action) + px(12);
-  const float text_width = area.width() - px(32) - button_room;
-  const float text_height = text_size(text, Font::body, text_width).y;
+// Cut off the top of the area. Returns the label of the button that was pressed, if any was.
+std::string_view banner(Rect& area, std::string_view text, ImU32 colour,
+                        std::initializer_list<std::string_view> actions) {
+  float button_room = px(4);
+  for (const std::string_view action : actions) button_room += button_width(action) + px(8);
+  const float text_height = text_size(text, Font::body, area.width() - px(32) - button_room).y;
   const Rect card = area.cut_top(std::max(text_height, px(30)) + px(22));
   area.cut_top(px(8));
   // A window of its own, so that the stage under it does not take its clicks.
-  const ScrollArea layer(std::string(action).c_str(), card, {0, 0});
+  const ScrollArea layer(std::string(*actions.begin()).c_str(), card, {0, 0});
   fill(card, blended(palette().panel, colour, 0.12f), px(9));
   outline(card, colour, px(9));
   Rect inside = card.inset(px(16), (card.height() - text_height) / 2);
-  const Rect place = inside.cut_right(button_room);
+  inside.cut_right(button_room);
   draw_paragraph(inside, text, {});
-  return button({{place.min.x + px(12), card.centre().y - px(15)}, {place.max.x, card.centre().y + px(15)}},
-                action);
+
+  Rect row = card.inset(px(16), card.height() / 2 - px(15));
+  std::string_view pressed;
+  for (const std::string_view action : actions) {
+    if (button_at_right(row, action,
+                        actions.size() > 1 && action == *actions.begin() ? Look::primary : Look::plain))
+      pressed = action;
+  }
+  return pressed;
 }
 
 void draw_activity(Rect& area, const Activity& activity) {
@@ -30,7 +39,7 @@ void draw_activity(Rect& area, const Activity& activity) {
   Rect inside = card.inset(px(16), px(10));
   const Rect track = inside.cut_bottom(px(6));
   inside.cut_bottom(px(6));
-  draw_text(inside, with_times_sign(activity.text));
+  draw_text(inside, activity.text);
   fill(track, palette().raised, px(3));
   // Where a decoder tells nothing, a runner shows that it is at work and claims no share.
   const bool known = activity.progress > 0;
@@ -45,16 +54,21 @@ void draw_activity(Rect& area, const Activity& activity) {
 void notices(Frame& frame, Rect area) {
   const Snapshot& lab = frame.lab;
   area = area.inset(std::max(px(16), (area.width() - px(720)) / 2), px(16));
-  if (lab.device_fault &&
-      banner(area, *lab.device_fault + " The emulator has taken over. A restart brings the GPU back.",
-             palette().bad, "Restart")) {
-    frame.view.restart = frame.view.quit = true;
+  if (lab.device_fault) {
+    const std::string text =
+        *lab.device_fault + " The emulator has taken over. A restart brings the GPU back.";
+    if (!banner(area, text, palette().bad, {"Restart"}).empty()) frame.view.restart = frame.view.quit = true;
+  }
+  if (const auto& offer = lab.offer) {
+    const std::string accept = "Work at " + with_times_sign(size_text(offer->size));
+    const std::string_view answer = banner(area, offer->reason, palette().warning, {accept, "Cancel"});
+    if (!answer.empty()) frame.send(command::AnswerOffer{answer == accept});
   }
   if (const auto& notice = lab.notice) {
     const bool expired = !notice->is_error && now_us() - notice->since_us > good_news_lasts_us;
-    if (banner(area, notice->text, notice->is_error ? palette().bad : palette().good, "Dismiss") || expired) {
+    const ImU32 colour = notice->is_error ? palette().bad : palette().good;
+    if (!banner(area, notice->text, colour, {"Dismiss"}).empty() || expired)
       frame.send(command::DismissNotice{});
-    }
   }
   if (lab.activity) draw_activity(area, *lab.activity);
 }

@@ -54,7 +54,8 @@ std::string draw_tiles(const Placement& place, double width, double height, doub
 
 // Runs wrap from row to row, so they can be told apart only when rows can.
 std::string draw_runs(const Placement& place, long long length, double blocks, bool strides) {
-  std::string caption = fmt::format("A block covers {} in a row", counted(static_cast<double>(length), "pixel"));
+  std::string caption =
+      fmt::format("A block covers {} in a row", counted(static_cast<double>(length), "pixel"));
   if (place.zoom < 3 || place.zoom * static_cast<double>(length) < 6)
     return caption + "; zoom in to see them";
   const PixelAt first = place.pixel_at(place.area.min);

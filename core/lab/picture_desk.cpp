@@ -1,0 +1,106 @@
+#include "core/lab/picture_desk.hpp"
+
+#include "core/files.hpp"
+#include "core/pictures/folder.hpp"
+#include "core/pictures/recent_files.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+
+PictureDesk::PictureDesk(Snapshot& state, PictureLimits limits, std::function<void()> on_change,
+                         std::function<void()> wake)
+    : state_(&state),
+      limits_(std::move(limits)),
+      on_change_(std::move(on_change)),
+      worker_(std::move(wake)) {}
+
+std::optional<Activity> PictureDesk::activity() const {
+  return worker_.busy() ? std::optional(Activity{activity_, worker_.progress()}) : std::nullopt;
+}
+
+void PictureDesk::remember(const std::string& path) const {
+  if (!path.empty()) remember_file(limits_.recent_files, path);
+}
+
+std::optional<Offer> PictureDesk::offer_for(const Picture& picture, Size size, const Backend& backend) const {
+  const std::size_t room = backend.pixels_that_fit();
+  const Size smaller = shrink_to_fit(size, room, limits_.max_side);
+  if (smaller == size) return std::nullopt;
+  const std::string limit =
+      size.pixels() > room
+          ? fmt::format("the GPU's free memory holds about {} megapixels",
+                        ratio_text(static_cast<double>(room) / 1e6))
+          : fmt::format("this display shows at most {} a side", counted(limits_.max_side, "pixel"));
+  return Offer{picture, smaller,
+               fmt::format("{} at {} is too large: {}.", picture.name(), size_text(size), limit)};
+}
+
+void PictureDesk::start(std::string activity, Worker::Task task) {
+  activity_ = std::move(activity);
+  state_->offer.reset();
+  worker_.start(std::move(task), [this](const Failure& failure) {
+    steps_ = 0;
+    state_->notify(true, failure.message());
+  });
+}
+
+void PictureDesk::adopt(const Picture& picture, const std::optional<Offer>& offer) {
+  state_->notice.reset();
+  state_->offer = offer;
+  if (offer) return;
+  state_->picture = picture;
+  on_change_();
+}
+
+Worker::Finish PictureDesk::load(const std::string& path, const Backend& backend, const Progress& progress) {
+  Picture picture;
+  std::optional<Offer> offer;
+  const auto failure = attempt([&] {
+    picture = open_picture(path, std::nullopt, progress);
+    offer = offer_for(picture, picture.image.size(), backend);
+    remember(path);
+  });
+  return [this, path, picture, offer, failure] {
+    cursor_ = path;
+    steps_ = 0;
+    if (failure) {
+      state_->notify(true, failure->message());
+    } else {
+      adopt(picture, offer);
+    }
+  };
+}
+
+void PictureDesk::open(const std::string& path) {
+  steps_ = 0;
+  start(path.empty() ? "Rendering the sample" : "Opening " + display_name(path),
+        [this, path, backend = state_->plan->backend](const Progress& progress) {
+          return load(path, *backend, progress);
+        });
+}
+
+void PictureDesk::step(int steps) {
+  const std::string& open = state_->picture.path;
+  if (open.empty())
+    fail(Cause::bad_request, "Open a picture first; the arrow keys then step through its folder.");
+  steps_ += steps;
+  start("Opening the next picture",
+        [this, from = in_same_folder(cursor_, open) ? cursor_ : open, count = steps_,
+         backend = state_->plan->backend](const Progress& progress) {
+          return load(neighbouring_picture(from, count), *backend, progress);
+        });
+}
+
+void PictureDesk::resize(const Picture& picture, Size size) {
+  check_picture_size(size.width, size.height);
+  steps_ = 0;
+  start("Resampling to " + size_text(size),
+        [this, picture, size, backend = state_->plan->backend](const Progress& progress) {
+          const auto offer = offer_for(picture, size, *backend);
+          return [this, offer, result = offer ? picture : resized(picture, size, progress)] {
+            adopt(result, offer);
+          };
+        });
+}
+
+}  // namespace warpglass

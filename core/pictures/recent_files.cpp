@@ -1,0 +1,55 @@
+#include "core/pictures/recent_files.hpp"
+
+#include <filesystem>
+#include <fstream>
+
+#include "core/failure.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::string_view first_line = "warpglass recent files 1";
+constexpr std::size_t most_remembered = 12;
+
+// A name may hold any byte, a line end too.
+std::string escaped(std::string_view path) {
+  std::string text;
+  for (const char c : path)
+    text +=
+        c == '%' || c == '\n' || c == '\r' ? fmt::format("%{:02X}", static_cast<int>(c)) : std::string(1, c);
+  return text;
+}
+
+}  // namespace
+
+std::string recent_files_path() { return user_file("XDG_STATE_HOME", ".local/state", "recent-files"); }
+
+std::vector<std::string> read_recent_files(const std::string& list_path) {
+  std::vector<std::string> files;
+  std::ifstream list(list_path);
+  for (std::string line; files.size() < most_remembered && std::getline(list, line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    if (line.starts_with('/')) files.push_back(percent_decoded(line));
+  }
+  return files;
+}
+
+void remember_file(const std::string& list_path, const std::string& file) {
+  if (list_path.empty()) return;
+  attempt([&] {
+    const std::string newest = std::filesystem::absolute(file).lexically_normal();
+    std::vector<std::string> files = read_recent_files(list_path);
+    std::erase(files, newest);
+    files.insert(files.begin(), newest);
+    files.resize(std::min(files.size(), most_remembered));
+    std::filesystem::create_directories(std::filesystem::path(list_path).parent_path());
+    write_file(list_path, [&](OutputFile& list) {
+      list.write(fmt::format("{}\n", first_line));
+      for (const std::string& path : files) list.write(escaped(path) + "\n");
+    });
+  });
+}
+
+}  // namespace warpglass

@@ -1,0 +1,68 @@
+// One libFuzzer target for each parser that the project wrote; WARPGLASS_FUZZ_TARGET picks it. A parser
+// may throw Failure, and do nothing else that a sanitizer would notice.
+#include <cstdlib>
+#include <functional>
+#include <map>
+
+#include "core/pictures/folder.hpp"
+#include "core/pictures/formats/identify.hpp"
+#include "core/syntax.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+using formats::Bytes;
+using Target = std::function<void(Bytes)>;
+
+// Large pictures would spend the time on filling memory.
+void only_small(Size size) {
+  if (size.pixels() > 1U << 16U) fail(Cause::bad_file, "Too large to be worth fuzzing.");
+}
+
+Target picture_target(formats::Decoder decoder) {
+  return [decoder](Bytes bytes) {
+    const auto format = formats::identify(bytes);
+    if (format && format->decode == decoder) decoder(bytes, {.on_size = only_small});
+  };
+}
+
+void identify_target(Bytes bytes) {
+  if (!formats::identify(bytes) && formats::explain_unknown(bytes).empty()) std::abort();
+}
+
+void text_target(Bytes bytes) {
+  const std::string text(formats::as_text(bytes));
+  if (printable(printable(text)) != printable(text) || highlight(text).empty()) std::abort();
+  percent_decoded(text);
+  resolve_typed_path(text, "/no/such/folder");
+  attempt([&] { parse_size(text, ""); });
+  parse_shape(text, "");
+}
+
+const Target& chosen_target() {
+  static const std::map<std::string, Target> targets{{"bmp", picture_target(formats::decode_bmp)},
+                                                     {"pnm", picture_target(formats::decode_pnm)},
+                                                     {"png", picture_target(formats::decode_png)},
+                                                     {"gif", picture_target(formats::decode_gif)},
+                                                     {"tga", picture_target(formats::decode_tga)},
+                                                     {"hdr", picture_target(formats::decode_radiance)},
+                                                     {"psd", picture_target(formats::decode_psd)},
+                                                     {"tiff", picture_target(formats::decode_tiff)},
+                                                     {"heif", picture_target(formats::decode_heif)},
+                                                     {"jpeg", picture_target(formats::decode_jpeg)},
+                                                     {"webp", picture_target(formats::decode_webp)},
+                                                     {"identify", identify_target},
+                                                     {"text", text_target}};
+  const char* name = std::getenv("WARPGLASS_FUZZ_TARGET");
+  return targets.at(name != nullptr ? name : "identify");
+}
+
+}  // namespace
+}  // namespace warpglass
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const warpglass::Target& target = warpglass::chosen_target();
+  warpglass::attempt([&] { target({data, size}); });
+  return 0;
+}
