@@ -10,7 +10,7 @@ build_packages=(
   libglfw3-dev libgl1 libgl1-mesa-dri libimgui-dev libfreetype-dev fonts-inter fonts-jetbrains-mono
   libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev
   zlib1g-dev libpng-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev libtiff-dev
-  libfontconfig-dev libfribidi-dev fonts-dejavu-core fonts-droid-fallback
+  libfontconfig-dev libfribidi-dev fonts-dejavu-core fonts-wqy-microhei fonts-freefont-ttf
   # Only newer releases split libheif's decoders out.
   '?libheif-plugin-libde265' '?libheif-plugin-dav1d'
 )
