@@ -3,6 +3,7 @@ project(warpglass VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WARPGLASS_TESTS "Build the tests" ON)
 option(WARPGLASS_CUDA "Use the CUDA Toolkit, if there is one" ON)
+set(WARPGLASS_NPP_ROOT "" CACHE PATH "Where NPP is installed, if not in the CUDA Toolkit")
 option(WARPGLASS_FUZZ "Build the fuzz targets alone; needs clang" OFF)
 option(WARPGLASS_WERROR "Treat warnings as errors" ON)
 

@@ -1,4 +1,4 @@
-set(backends warpglass_cpu warpglass_kernels)
+set(backends warpglass_cpu warpglass_kernels warpglass_libraries)
 if(WARPGLASS_HAS_CUDA)
   warpglass_library(warpglass_wiring wiring.cpp wiring_cuda.cpp LINKS ${backends} warpglass_interop)
 else()

@@ -15,7 +15,7 @@ import numpy
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "system"))
 from program import run_json  # noqa: E402
 
-REPEAT = 30
+REPEAT = 15
 
 
 def median_us(action: Callable[[], object]) -> float:
@@ -34,6 +34,10 @@ def main() -> None:
     # OpenCV has no RGBA-to-RGBA gray, so it makes two calls. No output is allocated in a timed call.
     peers: dict[str, Callable[[], object]] = {
         "--op gray": lambda: cv2.cvtColor(cv2.cvtColor(source, cv2.COLOR_RGBA2GRAY, one_channel), cv2.COLOR_GRAY2RGBA, output),
+        "--op blur --set radius=4": lambda: cv2.GaussianBlur(source, (9, 9), 2, output, 2, cv2.BORDER_REPLICATE),
+        "--op blur --set radius=7": lambda: cv2.GaussianBlur(source, (15, 15), 3.5, output, 3.5, cv2.BORDER_REPLICATE),
+        "--op median --set radius=1": lambda: cv2.medianBlur(source, 3, output),
+        "--op median --set radius=2": lambda: cv2.medianBlur(source, 5, output),
     }
     print(f"OpenCV {cv2.__version__}, 3840x2160 noise, medians of {REPEAT} in microseconds")
     with tempfile.TemporaryDirectory() as folder:

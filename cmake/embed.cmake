@@ -40,8 +40,8 @@ function(warpglass_kernels name)
     file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${file}")
     set(wrapper "${PROJECT_BINARY_DIR}/emulated/${path}.cpp")
     file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#define WARPGLASS_THIS_FILE \"${path}\"\n#include \"${path}\"\n")
-    # CUDA code compares int with the unsigned built-in variables, and unrolls by pragma.
-    set_source_files_properties("${wrapper}" PROPERTIES COMPILE_OPTIONS "-Wno-sign-compare;-Wno-unknown-pragmas")
+    # CUDA code compares int with the unsigned built-in variables, unrolls by pragma, and reuses memory as other types.
+    set_source_files_properties("${wrapper}" PROPERTIES COMPILE_OPTIONS "-Wno-sign-compare;-Wno-unknown-pragmas;-fno-math-errno;-fno-strict-aliasing")
     list(APPEND sources "${wrapper}")
   endforeach()
   if(WARPGLASS_HAS_CUDA)

@@ -22,6 +22,8 @@ struct Limits {
   int multiprocessors = 1;
   // The most pixels that one thread may work through, so that no launch nears a display watchdog.
   double steps_in_thread = std::numeric_limits<double>::infinity();
+  // The same for a whole job, in pixels of `gray`.
+  double steps_in_job = std::numeric_limits<double>::infinity();
 };
 
 enum class Processor : std::uint8_t { gpu, emulated_gpu, cpu };
@@ -44,10 +46,18 @@ struct Computed {
   std::size_t stray_writes = 0;
 };
 
+struct Span {
+  enum class Lane : std::uint8_t { upload, kernel, download };
+  Lane lane;
+  double start_us;
+  double end_us;
+};
+
 struct RoundTrip {
   Samples upload;
   Samples download;
   Samples total;
+  std::vector<Span> last_run;
 };
 
 // Somewhere to run a plan. Calls block, come from one thread at a time, and throw Failure.

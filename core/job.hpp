@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -16,6 +17,12 @@ struct LaunchRequest {
   bool operator==(const LaunchRequest&) const = default;
 };
 
+// How the picture travels to a GPU and back.
+enum class Transfer : std::uint8_t { pageable, pinned, overlapped };
+
+inline constexpr std::array all_transfers{Transfer::pageable, Transfer::pinned, Transfer::overlapped};
+inline const char* transfer_name(Transfer transfer) { return std::array{"pageable", "pinned", "overlapped"}[static_cast<std::size_t>(transfer)]; }
+
 struct Job {
   Image picture{};
   std::string op = "gray";
@@ -23,6 +30,7 @@ struct Job {
   std::string backend = "auto";
   Settings settings{};
   LaunchRequest launch{};
+  Transfer transfer = Transfer::pinned;
   bool operator==(const Job&) const = default;
 };
 

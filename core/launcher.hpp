@@ -29,6 +29,8 @@ struct Work {
   [[nodiscard]] Size size() const { return {width, height}; }
 };
 
+int radius_of(const Work& work);
+
 // One kernel launch. `kernel` means something only to the back end that the file was compiled for.
 struct Pass {
   const char* name = "";
@@ -36,6 +38,8 @@ struct Pass {
   Dim3 block;
   unsigned shared_bytes = 0;
   const void* kernel = nullptr;
+  // The pixels that a block covers, where that is not its shape times the footprint; else zero.
+  Size tile{};
 
   [[nodiscard]] double threads() const { return grid.count() * block.count(); }
 };
@@ -50,6 +54,12 @@ class Launcher {
 
   // The n-th request of every run gets the same memory, so only the first, untimed run allocates.
   virtual void* scratch(std::size_t bytes) = 0;
+  // A table that the kernels can read. Both this and a symbol are copied only when their contents change.
+  virtual const void* upload(const void* data, std::size_t bytes) = 0;
+  virtual void copy_to_symbol(void* symbol, const void* data, std::size_t bytes) = 0;
+  virtual void zero(void* memory, std::size_t bytes) = 0;
+  // For library calls.
+  virtual void* stream() { return nullptr; }
   virtual void launch(const Pass& pass, void** arguments) = 0;
   // Long loops on the host call this now and then. It throws once the result is no longer wanted.
   virtual void stop_if_cancelled() {}
@@ -64,6 +74,7 @@ struct LaunchRules {
   Dim3 min_block{1, 1, 1};
   Dim3 max_block{~0U, ~0U, ~0U};
   Dim3 max_grid{~0U, ~0U, ~0U};
+  unsigned block_x_multiple = 1;
 };
 
 // Which output pixels a block writes; the block-grid overlay draws this.
@@ -88,8 +99,12 @@ struct VariantSpec {
   Footprint footprint{};
   // Threads loop until the picture is done, so a smaller launch makes each of them run longer.
   bool strides = false;
+  // Roughly how many times the work of `gray` a pixel takes, where that is many.
+  double (*steps)(const Work&) = nullptr;
   // `best` is a ladder's last rung. What wins on a GPU may lose on the emulator; this marks the winner there.
   bool best_emulated = false;
+  // Loads what the variant needs. Returns null, or why it cannot run.
+  const char* (*why_unavailable)() = nullptr;
 };
 
 // `path` ends in OP/NN_name.cu, which gives the operation, the place on its ladder and the name.

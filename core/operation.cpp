@@ -39,6 +39,17 @@ double Work::setting(const char* name) const {
   fail(Cause::failed, "The variant asked for a setting \"{}\", which its operation does not have.", name);
 }
 
+int radius_of(const Work& work) { return static_cast<int>(work.setting("radius")); }
+
+Size Operation::output_size(Size input) const {
+  if (yields == Yield::values) return {static_cast<int>(values.bytes / sizeof(Pixel)), 1};
+  return yields == Yield::turned_picture ? Size{input.height, input.width} : input;
+}
+
+void check_yields_picture(const Operation& operation) {
+  if (!operation.yields_picture()) fail(Cause::bad_request, "{} yields numbers, not a picture, so there is nothing to save.", operation.name);
+}
+
 bool register_operation(const char* path, Operation (*describe)()) noexcept {
   const Operation& operation = registry().emplace_back(describe());
   add_variant({.op = operation.name, .name = "plain", .order = baseline_order, .path = path}, "cpu",

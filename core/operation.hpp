@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/image.hpp"
 #include "core/launcher.hpp"
 
 namespace warpglass {
@@ -21,6 +22,17 @@ struct Parameter {
   double (*fallback)(const Settings&) = nullptr;
 };
 
+// Every output is an array of 32-bit words, held in an Image. This says what they mean.
+enum class Yield : std::uint8_t { picture, turned_picture, cells, values };
+
+using Values = std::vector<std::pair<const char*, double>>;
+
+struct ValueRules {
+  std::size_t bytes = 0;
+  Values (*read)(const void* output, Size input) = nullptr;
+  double tolerance = 0;  // relative
+};
+
 // What is computed, whichever way.
 struct Operation {
   const char* name = "";
@@ -32,9 +44,22 @@ struct Operation {
   const char* tolerance_reason = "";
   // The plain loop that defines the result. It is also the CPU variant `plain`.
   HostCode reference = nullptr;
+  // How many rows away an output pixel looks. Null if the picture cannot be worked on in bands.
+  int (*reach)(const Work&) = nullptr;
+  Yield yields = Yield::picture;
+  ValueRules values{};
+  // For an operation that does not use the picture.
+  Image (*own_input)(const Settings&) = nullptr;
+  bool shows_histogram = false;
+
+  [[nodiscard]] bool yields_picture() const { return yields == Yield::picture || yields == Yield::turned_picture; }
+  [[nodiscard]] Size output_size(Size input) const;
 };
 
 bool register_operation(const char* path, Operation (*describe)()) noexcept;
+
+// Fails if there would be nothing to save.
+void check_yields_picture(const Operation& operation);
 
 // In menu order.
 std::vector<const Operation*> operations();

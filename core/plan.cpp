@@ -13,6 +13,9 @@ class DryLauncher final : public Launcher {
  public:
   explicit DryLauncher(std::vector<Pass>& passes) : passes_(&passes) {}
   void* scratch(std::size_t /*bytes*/) override { return nullptr; }
+  const void* upload(const void* /*data*/, std::size_t /*bytes*/) override { return nullptr; }
+  void copy_to_symbol(void* /*symbol*/, const void* /*data*/, std::size_t /*bytes*/) override {}
+  void zero(void* /*memory*/, std::size_t /*bytes*/) override {}
   void launch(const Pass& pass, void** /*arguments*/) override { passes_->push_back(pass); }
 
  private:
@@ -27,7 +30,7 @@ std::string choose_backend(const Job& job, const Backends& backends) {
     if (info.available()) return info.name;
     if (unavailable.empty()) unavailable = info.name;
   }
-  return unavailable;
+  return unavailable.empty() ? "cuda" : unavailable;
 }
 
 }  // namespace
@@ -52,8 +55,10 @@ Work Plan::work(const void* in, void* out) const {
 }
 
 void Plan::issue(Launcher& launcher, const void* in, void* out) const {
-  variant->host_code.at(job.backend)(launcher, work(in, out));
+  issue(launcher, work(in, out));
 }
+
+void Plan::issue(Launcher& launcher, const Work& part) const { variant->host_code.at(job.backend)(launcher, part); }
 
 PlanPtr make_plan(Job job, const Backends& backends) {
   auto plan = std::make_shared<Plan>();
@@ -74,15 +79,19 @@ PlanPtr make_plan(Job job, const Backends& backends) {
          job.backend, joined(plan->variant->backends(), " and "));
   }
 
-  plan->input = job.picture;
-  plan->output_size = plan->input.size();
+  const Operation& operation = *plan->operation;
+  if (job.transfer == Transfer::overlapped && operation.reach == nullptr) {
+    fail(Cause::bad_request, "{} needs its whole input before it can start, so its copies cannot overlap. Try pinned.", job.op);
+  }
+  plan->input = operation.own_input != nullptr ? operation.own_input(values) : job.picture;
+  plan->output_size = operation.output_size(plan->input.size());
   plan->job = std::move(job);
   if (plan->variant->takes_launch()) {
     DryLauncher dry(plan->passes);
     // An absurd block would overflow the variant's own arithmetic before it could be refused.
     if (plan->block().count() <= 1U << 20U) plan->issue(dry, nullptr, nullptr);
-    plan->refusal = attempt([&] { check_launch(*plan); });
   }
+  plan->refusal = attempt([&] { check_launch(*plan); });
   return plan;
 }
 

@@ -25,7 +25,7 @@ struct Plan {
   // Why it must not be launched. A refused plan can still be shown.
   std::optional<Failure> refusal;
 
-  [[nodiscard]] Dim3 block() const { return job.launch.block.value_or(variant->spec.block); }
+  [[nodiscard]] Dim3 block() const { return variant->takes_launch() ? job.launch.block.value_or(variant->spec.block) : variant->spec.block; }
   // The pass that the user's block and grid go to; null if the variant launches nothing itself.
   [[nodiscard]] const Pass* main_pass() const { return passes.empty() ? nullptr : passes.data(); }
   [[nodiscard]] bool on_gpu() const { return backend->info().processor == Processor::gpu; }
@@ -37,6 +37,7 @@ struct Plan {
   [[nodiscard]] Work work(const void* in, void* out) const;
   // Runs the variant's host code on the back end's own buffers.
   void issue(Launcher& launcher, const void* in, void* out) const;
+  void issue(Launcher& launcher, const Work& part) const;
 };
 
 using PlanPtr = std::shared_ptr<const Plan>;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/ops/pixels.hpp"
 #include "core/plan.hpp"
 #include "core/verdict.hpp"
 
@@ -24,6 +25,8 @@ struct Result {
   Image output{};
   Pixel poison{};  // what the output's unwritten pixels hold
   Verdict verdict{};
+  // Of the input, then of the output if that is a picture; only for operations that show them.
+  std::vector<Histogram> histograms{};
   Timings timings{};
 
   [[nodiscard]] bool correct() const { return !failure && verdict.correct(); }

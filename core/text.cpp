@@ -99,6 +99,12 @@ std::string percent_decoded(std::string_view text) {
   return plain;
 }
 
+std::string csv_text(std::string_view text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
 char32_t take_code_point(std::string_view& text) {
   const auto lead = static_cast<unsigned char>(text.front());
   const auto length = static_cast<std::size_t>(std::countl_one(lead));

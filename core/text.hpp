@@ -22,6 +22,9 @@ std::string joined(const std::vector<std::string>& words, std::string_view separ
 std::string lower_case(std::string text);  // ASCII letters only
 std::string percent_decoded(std::string_view text);
 
+// A CSV cell that a spreadsheet takes as text, never as a formula.
+std::string csv_text(std::string_view text);
+
 // Replaces control characters and broken UTF-8, so that a file name cannot steer a terminal.
 std::string printable(std::string_view text);
 // Takes one character off the front of non-empty UTF-8 text; U+FFFD for a broken one.

@@ -42,6 +42,11 @@ std::vector<std::string> Variant::backends() const {
 
 std::string_view Variant::source() const { return embedded_file(path); }
 
+std::string Variant::why_unavailable() const {
+  const char* reason = spec.why_unavailable != nullptr ? spec.why_unavailable() : nullptr;
+  return reason != nullptr ? reason : why_not_built;
+}
+
 const char* kind_name(Kind kind) {
   switch (kind) {
     case Kind::rung: return "rung";
@@ -73,6 +78,12 @@ bool register_variant(const char* path, const char* backend, const VariantSpec& 
       .op = folder_name(path), .name = with_hyphens(stem.substr(stem.find('_') + 1)), .path = path};
   std::from_chars(stem.begin(), stem.end(), variant.order);
   add_variant(std::move(variant), backend, spec);
+  return true;
+}
+
+bool register_unbuilt_variant(const char* path, const char* lesson, const char* reason) noexcept {
+  register_variant(path, "cuda", {.lesson = lesson, .kind = Kind::library});
+  registry().back().why_not_built = reason;
   return true;
 }
 

@@ -17,12 +17,15 @@ struct Variant {
   std::string path;
   VariantSpec spec{};
   std::map<std::string, HostCode, std::less<>> host_code{};
+  std::string why_not_built{};
 
   [[nodiscard]] bool runs_on(std::string_view backend) const { return host_code.contains(backend); }
   // Whether it launches kernels of its own, with the user's block and grid.
   [[nodiscard]] bool takes_launch() const { return spec.kind == Kind::rung || spec.kind == Kind::trap; }
   [[nodiscard]] std::vector<std::string> backends() const;
   [[nodiscard]] std::string_view source() const;
+  // Empty if it can run. The first call may load a library.
+  [[nodiscard]] std::string why_unavailable() const;
 };
 
 // CPU baselines are listed after every ladder.
@@ -34,6 +37,8 @@ const char* kind_name(Kind kind);
 std::string folder_name(std::string_view path);
 
 void add_variant(Variant variant, const char* backend, const VariantSpec& spec);
+// Lists a library variant that this build could not compile.
+bool register_unbuilt_variant(const char* path, const char* lesson, const char* reason) noexcept;
 // In ladder order. The pointers stay valid for the life of the program.
 std::vector<const Variant*> variants_of(std::string_view op);
 std::vector<const Variant*> variants_on(std::string_view op, std::string_view backend);

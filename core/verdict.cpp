@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
@@ -58,6 +59,18 @@ Verdict judge_rows(const Image& output, const Image& reference, Pixel poison, in
 
 std::string pixel_text(Pixel p) { return fmt::format("({}, {}, {}, {})", p.r, p.g, p.b, p.a); }
 
+std::string values_text(const Verdict& verdict, const Operation& operation) {
+  if (verdict.stray_writes != 0) return "It wrote outside its output.";
+  if (verdict.unwritten != 0) return "The result was never written.";
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < verdict.values.size(); ++i) {
+    parts.push_back(fmt::format("{} {:.9g}", verdict.values[i].first, verdict.values[i].second));
+    if (!verdict.correct()) parts.back() += fmt::format(" (the CPU has {:.9g})", verdict.expected_values[i].second);
+  }
+  if (!verdict.correct()) return joined(parts) + ".";
+  return fmt::format("Within {:g} of the CPU reference, relatively: {}.", operation.values.tolerance, joined(parts));
+}
+
 }  // namespace
 
 Pixel choose_poison(const Image& reference, int tolerance) {
@@ -102,6 +115,19 @@ Verdict judge(const Computed& computed, const Image& reference, Pixel poison, in
   return total;
 }
 
+Verdict judge_values(const Computed& computed, const Image& reference, Pixel poison, const ValueRules& rules, Size input) {
+  Verdict verdict{.pixels = reference.pixels().size(), .stray_writes = computed.stray_writes};
+  verdict.unwritten = static_cast<std::size_t>(std::ranges::count(computed.output.pixels(), poison));
+  verdict.values = rules.read(computed.output.data(), input);
+  verdict.expected_values = rules.read(reference.data(), input);
+  for (std::size_t i = 0; i < verdict.values.size(); ++i) {
+    const double expected = verdict.expected_values[i].second;
+    const bool close = std::abs(verdict.values[i].second - expected) <= rules.tolerance * std::abs(expected);  // false for NaN
+    if (!close) ++verdict.wrong;
+  }
+  return verdict;
+}
+
 const char* verdict_title(const Verdict& verdict) {
   if (verdict.correct()) return "Correct";
   if (verdict.wrong != 0) return "Wrong";
@@ -109,14 +135,18 @@ const char* verdict_title(const Verdict& verdict) {
 }
 
 std::string verdict_text(const Verdict& verdict, const Operation& operation) {
-  const auto pixels = [](std::size_t count) { return counted(static_cast<double>(count), "pixel"); };
+  if (operation.yields == Yield::values) return values_text(verdict, operation);
+  const bool cells = operation.yields == Yield::cells;
+  const auto pixels = [&](std::size_t count) { return counted(static_cast<double>(count), cells ? "cell" : "pixel"); };
   if (verdict.correct()) {
     if (verdict.inexact == 0) return fmt::format("Equal to the CPU reference in {}.", pixels(verdict.pixels));
     return fmt::format("Within {} of the CPU reference; {} not equal. {}", verdict.max_error,
                        pixels(verdict.inexact), operation.tolerance_reason);
   }
   std::vector<std::string> sentences;
-  if (const auto& first = verdict.first_wrong) {
+  if (const auto& first = verdict.first_wrong; first && cells) {
+    sentences.push_back(fmt::format("{} wrong. Cell {} is {}, not {}.", pixels(verdict.wrong), first->x, std::bit_cast<float>(first->got), std::bit_cast<float>(first->expected)));
+  } else if (first) {
     sentences.push_back(fmt::format("{} off by up to {}. At ({}, {}): {}, not {}.", pixels(verdict.wrong),
                                     verdict.max_error, first->x, first->y, pixel_text(first->got),
                                     pixel_text(first->expected)));
@@ -125,7 +155,7 @@ std::string verdict_text(const Verdict& verdict, const Operation& operation) {
     sentences.push_back(fmt::format("{} written outside the output.", pixels(verdict.stray_writes)));
   }
   if (verdict.unwritten != 0) {
-    sentences.push_back(fmt::format("{} of {} never written. Does the grid cover the picture?",
+    sentences.push_back(fmt::format("{} of {} never written. Does the grid cover them all?",
                                     grouped(static_cast<double>(verdict.unwritten)), pixels(verdict.pixels)));
   }
   return joined(sentences, " ");

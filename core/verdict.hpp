@@ -25,6 +25,9 @@ struct Verdict {
   std::size_t stray_writes = 0;
   int max_error = 0;  // over written pixels
   std::optional<Mismatch> first_wrong{};
+  // For an operation that yields values; `wrong` then counts those.
+  Values values{};
+  Values expected_values{};
 
   [[nodiscard]] bool correct() const { return unwritten == 0 && wrong == 0 && stray_writes == 0; }
 };
@@ -37,6 +40,8 @@ std::size_t guard_pixels(Size size);
 Computed strip_guards(std::span<const Pixel> guarded, Size size, Pixel poison);
 
 Verdict judge(const Computed& computed, const Image& reference, Pixel poison, int tolerance);
+
+Verdict judge_values(const Computed& computed, const Image& reference, Pixel poison, const ValueRules& rules, Size input);
 
 const char* verdict_title(const Verdict& verdict);
 std::string verdict_text(const Verdict& verdict, const Operation& operation);

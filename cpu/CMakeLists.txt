@@ -1,3 +1,7 @@
 file(GLOB baselines CONFIGURE_DEPENDS */simd.cpp)
-warpglass_library(warpglass_cpu baseline.cpp cpu_backend.cpp ${baselines} LINKS warpglass_core PkgConfig::hwy)
+warpglass_library(warpglass_cpu baseline.cpp cpu_backend.cpp luma.cpp ${baselines} LINKS warpglass_core PkgConfig::hwy)
 warpglass_variant_sources(warpglass_cpu ${baselines})
+# The networks and the sums must unroll to stay in registers. Vectors of unknown size cannot be struct members.
+target_compile_options(warpglass_cpu_objects PRIVATE -O3)
+target_compile_definitions(warpglass_cpu_objects PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/launcher.hpp"
@@ -7,9 +8,20 @@
 
 namespace warpglass {
 
-// Pixels as 32-bit words, red in the lowest byte.
+// Pixels as 32-bit words, red in the lowest byte. Rows beyond the picture repeat its edge.
 inline const std::uint32_t* input_row(const Work& work, int y) {
-  return static_cast<const std::uint32_t*>(work.input) + Size{work.width, y}.pixels();
+  return static_cast<const std::uint32_t*>(work.input) + Size{work.width, std::clamp(y, 0, work.height - 1)}.pixels();
+}
+
+inline const std::uint8_t* input_bytes(const Work& work, int y) { return reinterpret_cast<const std::uint8_t*>(input_row(work, y)); }
+
+// Fills `border` values before and after a line with copies of its first and last pixel.
+template <class T>
+void repeat_edges(T* line, std::size_t count, std::size_t border, std::size_t channels) {
+  for (std::size_t i = 0; i < border; ++i) {
+    (line - border)[i] = line[i % channels];
+    line[count + i] = line[count - channels + i % channels];
+  }
 }
 
 inline std::uint32_t* output_row(const Work& work, int y) {

@@ -9,3 +9,5 @@ if(WARPGLASS_HAS_CUDA)
   warpglass_library(warpglass_cuda ${runtime} LINKS warpglass_core CUDA::cudart_static)
   warpglass_library(warpglass_interop interop/cuda_live_runner.cpp LINKS warpglass_cuda)
 endif()
+
+add_subdirectory(library)

@@ -31,6 +31,15 @@ std::string parse_path(Text text, Text what) {
   return text;
 }
 
+template <class Choice, std::size_t Count>
+Choice parse_choice(Text text, Text flag, const std::array<Choice, Count>& choices, const char* (*name_of)(Choice)) {
+  std::vector<std::string> names;
+  for (const Choice choice : choices) {
+    if (text == names.emplace_back(name_of(choice))) return choice;
+  }
+  fail(Cause::bad_request, "{} takes one of {}; not \"{}\".", flag, joined(names), printable(text));
+}
+
 void take_setting(Text text, Settings& settings) {
   const std::size_t equals = text.find('=');
   const auto value = equals == std::string::npos ? std::nullopt : parse_number(text.substr(equals + 1));
@@ -71,6 +80,10 @@ void add_job(CLI::App& app, Arguments& args, Text default_variant) {
          "A parameter of the operation; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+  add(app, "--transfer", "NAME", "pageable, pinned or overlapped copies to and from a GPU (pinned)",
+      [&](Text text) { job.transfer = parse_choice(text, "--transfer", all_transfers, transfer_name); });
+  add(app, "--pattern", "NAME", "The built-in picture: sample, noise or flat (sample)",
+      [&](Text text) { args.pattern = parse_choice(text, "--pattern", all_patterns, pattern_name); });
   add(app, "--size", "WxH", "Resample the picture to this size",
       [&](Text text) { args.size = parse_size(text, "--size"); });
   add(app, "--repeat", "N", "Timed runs (up to 100, as fit in 0.3 s)",
@@ -116,8 +129,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add_job(run, args, "best");
   add(run, "-o,--output", "FILE", "Save the output picture",
       [&](Text text) { args.output = parse_path(text, "output"); });
-  add_job(*app.add_subcommand("bench", "Time every variant, cold, beside a device copy"), args,
-          "all of them");
+  CLI::App& bench = *app.add_subcommand("bench", "Time every variant, cold, beside a device copy");
+  add_job(bench, args, "all of them");
+  bench.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
   try {
     app.parse(argc, argv);
@@ -127,6 +141,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     fail(Cause::bad_request, "{}. See --help.", printable(error.what()));
   }
+  if (args.pattern && !args.image.empty()) fail(Cause::bad_request, "Give a picture file or --pattern, not both.");
   if (const auto commands = app.get_subcommands(); !commands.empty()) {
     args.command = commands.front()->get_name();
   } else {
@@ -142,6 +157,7 @@ std::vector<std::string> job_flags(const Job& job) {
   if (job.launch.block) flags.push_back("--block=" + shape(*job.launch.block));
   if (job.launch.grid) flags.push_back("--grid=" + shape(*job.launch.grid));
   if (job.launch.shared_bytes != 0) flags.push_back(fmt::format("--shmem={}", job.launch.shared_bytes));
+  if (job.transfer != Transfer::pinned) flags.push_back(fmt::format("--transfer={}", transfer_name(job.transfer)));
   for (const auto& [name, value] : job.settings) flags.push_back(fmt::format("--set={}={}", name, value));
   flags.push_back(fmt::format("--size={}x{}", job.picture.size().width, job.picture.size().height));
   return flags;

@@ -2,6 +2,7 @@
 
 #include "app/window_options.hpp"
 #include "core/job.hpp"
+#include "core/pictures/patterns.hpp"
 #include "core/timing.hpp"
 
 namespace warpglass::cli {
@@ -9,12 +10,14 @@ namespace warpglass::cli {
 struct Arguments {
   std::string command;  // empty for the window
   std::string image;
+  std::optional<Pattern> pattern;
   std::optional<Size> size;
   Job job;  // without its picture
   bool variant_given = false;
   std::optional<int> repeat;
   std::string output;
   bool json = false;
+  bool csv = false;
   WindowOptions window;
 
   [[nodiscard]] Effort effort() const {

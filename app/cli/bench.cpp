@@ -45,6 +45,26 @@ Json bench_json(const Results& results) {
   return json;
 }
 
+void print_csv(const Results& results) {
+  constexpr std::array fields{"op", "variant", "kind", "backend", "device", "width", "height", "method", "correct", "kernel_us", "kernel_p10_us",
+                              "kernel_p90_us", "copy_us", "gb_per_s", "transfer", "upload_us", "download_us", "round_trip_us", "cpu_plain_us", "cpu_best_us"};
+  fmt::print("{}\n", joined({fields.begin(), fields.end()}, ","));
+  for (const Result& result : results) {
+    if (result.failure) {
+      say(fmt::format("{} was not run. {}", result.plan->job.variant, result.failure->message()));
+      continue;
+    }
+    const Json json = result_json(result);
+    std::vector<std::string> cells;
+    for (const char* field : fields) {
+      const Json& value = json.at(field);
+      cells.push_back(value.is_string() ? csv_text(value.get<std::string>()) : value.dump());
+      if (value.is_null()) cells.back().clear();
+    }
+    fmt::print("{}\n", joined(cells, ","));
+  }
+}
+
 void print_row(std::string_view name, const Samples& samples, const Samples& copy,
                std::string_view rest = {}) {
   if (samples.empty()) return;
@@ -58,7 +78,8 @@ void print_table(const Results& results, const Result& measured) {
   fmt::print("{}; {}\n", job_title(*measured.plan, false),
              measured.timings.method == Method::emulated ? "emulated: CPU times, not a GPU's"
                                                          : method_name(measured.timings.method));
-  fmt::print("{:<22}{:>9}{:>9}{:>9}{:>8}  {}\n", "variant", "median", "spread", "x copy", "GB/s", "verdict");
+  fmt::print("{:<22}{:>9}{:>9}{:>9}{:>8}{:>8}  {}\n", "variant", "median", "spread", "x copy", "GB/s", "gain", "verdict");
+  double last_rung_us = 0;
   for (const Result& result : results) {
     const std::string& name = result.plan->job.variant;
     if (result.failure) {
@@ -66,9 +87,13 @@ void print_table(const Results& results, const Result& measured) {
       continue;
     }
     const auto bandwidth = compare(result, result.timings).gigabytes_per_second;
-    print_row(
-        name, result.timings.kernel, copy,
-        fmt::format("{:>8}  {}", bandwidth ? ratio_text(*bandwidth) : "-", verdict_title(result.verdict)));
+        std::string gain = kind_name(result.plan->variant->spec.kind);
+    if (result.plan->variant->spec.kind == Kind::rung) {
+      const double before = std::exchange(last_rung_us, median(result.timings.kernel));
+      gain = before > 0 ? ratio_text(before / last_rung_us) + "x" : "-";
+    }
+    print_row(name, result.timings.kernel, copy,
+              fmt::format("{:>8} {:>7}  {}", bandwidth ? ratio_text(*bandwidth) : "-", gain, verdict_title(result.verdict)));
   }
   print_row("device copy", copy, copy);
   if (measured.plan->job.backend == "cpu") return;
@@ -79,7 +104,7 @@ void print_table(const Results& results, const Result& measured) {
 }  // namespace
 
 ExitStatus bench_command(const Arguments& args) {
-  const Job requested = job_on(open_picture(args.image, args.size), args);
+  const Job requested = job_on(requested_picture(args), args);
   const Backends backends = make_backends(requested.backend);
   Job job = make_plan(requested, backends)->job;
   std::vector<std::string> names;
@@ -94,7 +119,7 @@ ExitStatus bench_command(const Arguments& args) {
     say(fmt::format("timing {} ({} of {})", name, results.size() + 1, names.size()));
     job.variant = name;
     Result& result = results.emplace_back(runner.run(make_plan(job, backends), Method::cold, args.effort()));
-    result.output = {};
+    if (result.plan->operation->yields_picture()) result.output = {};
     if (!result.correct() && !was_skipped(result))
       status = std::max(status, result.failure ? backend_failed : wrong);
   }
@@ -103,6 +128,8 @@ ExitStatus bench_command(const Arguments& args) {
   if (measured == results.end()) return status_of(results.back());
   if (args.json) {
     print_json(bench_json(results));
+  } else if (args.csv) {
+    print_csv(results);
   } else {
     print_table(results, *measured);
   }

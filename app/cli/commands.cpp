@@ -40,6 +40,10 @@ int run_command_line(int argc, const char* const* argv, gui::FrameObserver* obse
   return status_for(failure->cause());
 }
 
+Picture requested_picture(const Arguments& args) {
+  return args.pattern ? open_picture(*args.pattern, args.size) : open_picture(args.image, args.size);
+}
+
 Job job_on(const Picture& picture, const Arguments& args) {
   Job job = args.job;
   job.picture = picture.image;

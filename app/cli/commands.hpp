@@ -23,6 +23,7 @@ ExitStatus run_command(const Arguments& args);
 ExitStatus bench_command(const Arguments& args);
 ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer);
 
+Picture requested_picture(const Arguments& args);
 // The requested job on the requested picture.
 Job job_on(const Picture& picture, const Arguments& args);
 // Fails before any work is done if the picture could not be saved there, or would replace the input.

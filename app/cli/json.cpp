@@ -1,5 +1,6 @@
 #include "app/cli/json.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace warpglass::cli {
@@ -43,11 +44,17 @@ Json result_json(const Result& result) {
   json["wrong"] = result.verdict.wrong;
   json["stray_writes"] = result.verdict.stray_writes;
   json["values"] = nullptr;
+  for (const auto& [name, value] : result.verdict.values) json["values"][name] = value;
+  json["cells"] = nullptr;
+  if (plan.operation->yields == Yield::cells && result.output) {
+    for (const Pixel cell : result.output.pixels()) json["cells"].push_back(cell == result.poison ? Json() : Json(std::bit_cast<float>(cell)));
+  }
   json["method"] = method_name(timings.method);
   json["samples"] = timings.kernel.size();
   json["kernel_us"] = median_json(timings.kernel);
   json["kernel_p10_us"] = percentile_json(timings.kernel, 0.1);
   json["kernel_p90_us"] = percentile_json(timings.kernel, 0.9);
+  json["transfer"] = plan.on_gpu() ? Json(transfer_name(plan.job.transfer)) : Json();
   json["upload_us"] = median_json(timings.round_trip.upload);
   json["download_us"] = median_json(timings.round_trip.download);
   json["round_trip_us"] = median_json(timings.round_trip.total);

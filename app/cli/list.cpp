@@ -25,6 +25,8 @@ Json operation_json(const Operation& operation) {
     entry["kind"] = kind_name(variant->spec.kind);
     entry["backends"] = variant->backends();
     entry["lesson"] = variant->spec.lesson;
+    entry["available"] = variant->why_unavailable().empty();
+    entry["reason"] = text_json(variant->why_unavailable());
     entry["constraints"] = text_json(rules_text(variant->spec.rules));
   }
   return json;
@@ -40,6 +42,7 @@ void print_operation(const Operation& operation) {
   for (const Variant* variant : variants_of(operation.name)) {
     fmt::print("  {:<18}{:<10}{:<16}{}\n", variant->name, kind_name(variant->spec.kind),
                joined(variant->backends()), variant->spec.lesson);
+    if (const std::string reason = variant->why_unavailable(); !reason.empty()) fmt::print("{:<20}Unavailable. {}\n", "", reason);
   }
   fmt::print("\n");
 }

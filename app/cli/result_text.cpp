@@ -1,5 +1,7 @@
 #include "app/cli/result_text.hpp"
 
+#include <bit>
+
 #include "core/launch_check.hpp"
 #include "core/text.hpp"
 
@@ -11,6 +13,15 @@ void print_time(std::string_view label, const Samples& samples, const std::strin
   fmt::print("  {:<22}{:>9}   {} to {}, {}{}\n", label, duration_text(median(samples)),
              duration_text(percentile(samples, 0.1)), duration_text(percentile(samples, 0.9)),
              counted(static_cast<double>(samples.size()), "run"), note.empty() ? "" : "; " + note);
+}
+
+void print_cells(const Result& result) {
+  const std::span<const Pixel> cells = result.output.pixels();
+  const std::size_t shown = std::min<std::size_t>(cells.size(), 64);
+  for (std::size_t i = 0; i < shown; ++i) {
+    fmt::print("{:>8}{}", cells[i] == result.poison ? "-" : fmt::format("{:g}", std::bit_cast<float>(cells[i])), i % 8 == 7 || i + 1 == shown ? "\n" : "");
+  }
+  if (shown < cells.size()) fmt::print("  and {} more\n", grouped(static_cast<double>(cells.size() - shown)));
 }
 
 void print_speedups(std::string_view label, std::optional<double> plain, std::optional<double> simd) {
@@ -30,9 +41,12 @@ void print_result(const Result& result) {
   const Plan& plan = *result.plan;
   const Timings& timings = result.timings;
   fmt::print("{}\n", job_title(plan, true));
-  for (const Pass& pass : plan.passes) {
+  constexpr std::size_t passes_shown = 4;
+  for (const Pass& pass : std::span(plan.passes).first(std::min(plan.passes.size(), passes_shown))) {
     fmt::print("  {}{}  {}\n", pass.name, launch_text(pass), counted(pass.threads(), "thread"));
   }
+  if (plan.passes.size() > passes_shown) fmt::print("  and so on: {} launches in all\n", plan.passes.size());
+  if (plan.operation->yields == Yield::cells) print_cells(result);
   fmt::print("{}. {}\n", verdict_title(result.verdict), verdict_text(result.verdict, *plan.operation));
 
   fmt::print("Median times, then the 10th to 90th percentile:\n");
@@ -47,7 +61,7 @@ void print_result(const Result& result) {
   const RoundTrip& trip = timings.round_trip;
   if (!trip.total.empty()) {
     print_time("GPU with copies", trip.total,
-               fmt::format("upload {}, download {}", duration_text(median(trip.upload)),
+               fmt::format("{}, upload {}, download {}", transfer_name(plan.job.transfer), duration_text(median(trip.upload)),
                            duration_text(median(trip.download))));
   }
   print_time("GPU kernel", timings.kernel, method_name(timings.method));

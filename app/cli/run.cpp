@@ -9,8 +9,9 @@ namespace warpglass::cli {
 
 ExitStatus run_command(const Arguments& args) {
   check_output_path(args.output, args);
+  if (!args.output.empty()) check_yields_picture(find_operation(args.job.op));
   // First, so that a bad file is refused before the GPU is started.
-  const Job job = job_on(open_picture(args.image, args.size), args);
+  const Job job = job_on(requested_picture(args), args);
   const Backends backends = make_backends(job.backend);
   const Result result = Runner(backends).run(make_plan(job, backends), Method::warm, args.effort());
   const ExitStatus status = status_of(result);

@@ -59,7 +59,7 @@ void print_report(const gui::WindowReport& report, bool as_json) {
 
 ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer) {
   check_output_path(args.window.screenshot, args);
-  Picture picture = open_picture(args.image, args.size);
+  Picture picture = requested_picture(args);
   const Backends backends = make_backends();
   PlanPtr plan = make_plan(job_on(picture, args), backends);
   if (args.window.frames && plan->refusal) throw Failure(*plan->refusal);

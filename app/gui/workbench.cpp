@@ -33,7 +33,11 @@ void middle_column(Frame& frame, Rect area) {
       frame.view.dock_open ? std::round(frame.view.dock_share * ImGui::GetIO().DisplaySize.y) : px(42);
   dock_panel(frame, area.cut_bottom(dock_height));
   stage_toolbar(frame, area.cut_top(px(46)));
-  stage_panel(frame, area);
+  if (frame.lab.plan->operation->yields_picture()) {
+    stage_panel(frame, area);
+  } else {
+    numbers_panel(frame, area);
+  }
   notices(frame, area);
 }
 
@@ -64,8 +68,13 @@ void Workbench::draw(Frame& frame) {
   status_bar(frame, area.cut_bottom(px(28)));
   rule_below(area);
   left_column(frame, area.cut_left(px(300)));
-  right_column(frame, area.cut_right(px(330)));
-  middle_column(frame, area);
+  if (frame.view.dock_open && frame.view.dock_maximised) {
+    dock_panel(frame, area);
+    notices(frame, area);
+  } else {
+    right_column(frame, area.cut_right(px(330)));
+    middle_column(frame, area);
+  }
 
   if (frame.view.dialog == Dialog::shortcuts) {
     shortcuts_dialog(frame);

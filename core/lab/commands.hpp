@@ -3,7 +3,8 @@
 
 #include <variant>
 
-#include "core/plan.hpp"
+#include "core/lab/readings.hpp"
+#include "core/pictures/patterns.hpp"
 
 namespace warpglass {
 namespace command {
@@ -24,8 +25,17 @@ struct SetSetting {
   std::string name;
   double value;
 };
+struct SetTransfer {
+  Transfer transfer;
+};
+struct SetExtras {
+  Extras extras;
+};
 struct OpenPicture {
-  std::string path;  // empty for the sample
+  std::string path;
+};
+struct OpenPattern {
+  Pattern pattern;
 };
 struct StepPicture {
   int steps;
@@ -59,7 +69,7 @@ struct ReportFailure {
 
 using Command =
     std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend, command::SetLaunch,
-                 command::SetSetting, command::OpenPicture, command::StepPicture, command::AnswerOffer,
+                 command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture, command::OpenPattern, command::StepPicture, command::AnswerOffer,
                  command::Resize, command::SaveOutput, command::SetPaused, command::ShowError,
                  command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/pictures/sample_scene.hpp"
 #include "core/pictures/save.hpp"
 #include "core/text.hpp"
 
@@ -59,7 +60,9 @@ void Lab::set_job(Job job) {
 
 void Lab::switch_to(const std::string& op, const std::string& variant, const std::string& backend) {
   const LaunchRequest launch = launches_[&find_variant(op, variant, backend)];
-  set_job({.op = op, .variant = variant, .backend = backend, .settings = settings_[op], .launch = launch});
+  Transfer transfer = state_.plan->job.transfer;
+  if (transfer == Transfer::overlapped && find_operation(op).reach == nullptr) transfer = Transfer::pinned;
+  set_job({.op = op, .variant = variant, .backend = backend, .settings = settings_[op], .launch = launch, .transfer = transfer});
 }
 
 void Lab::apply(const command::SelectOperation& select) {
@@ -89,6 +92,19 @@ void Lab::apply(const command::SetSetting& set) {
 
 void Lab::apply(const command::OpenPicture& open) { desk_.open(open.path); }
 
+void Lab::apply(const command::OpenPattern& open) { desk_.resize({.pattern = open.pattern}, state_.picture.is_sample() ? state_.picture.image.size() : default_sample_size); }
+
+void Lab::apply(const command::SetTransfer& set) {
+  Job job = state_.plan->job;
+  job.transfer = set.transfer;
+  set_job(std::move(job));
+}
+
+void Lab::apply(const command::SetExtras& set) {
+  state_.extras = set.extras;
+  measurer_.set_extras(set.extras);
+}
+
 void Lab::apply(const command::StepPicture& step) { desk_.step(step.steps); }
 
 void Lab::apply(const command::AnswerOffer& answer) {
@@ -101,6 +117,7 @@ void Lab::apply(const command::Resize& resize) { desk_.resize(state_.picture, re
 void Lab::apply(const command::SaveOutput& save) {
   const Result* result = state_.result();
   if (result == nullptr || !result->output) fail(Cause::bad_request, "There is no output to save yet.");
+  check_yields_picture(*state_.plan->operation);
   if (saver_.busy()) fail(Cause::bad_request, "Another picture is still being saved.");
   saving_text_ = "Saving " + display_name(save.path);
   saver_.start(

@@ -35,7 +35,10 @@ class Lab {
   void apply(const command::SelectBackend& select);
   void apply(const command::SetLaunch& set);
   void apply(const command::SetSetting& set);
+  void apply(const command::SetTransfer& set);
+  void apply(const command::SetExtras& set);
   void apply(const command::OpenPicture& open);
+  void apply(const command::OpenPattern& open);
   void apply(const command::StepPicture& step);
   void apply(const command::AnswerOffer& answer);
   void apply(const command::Resize& resize);

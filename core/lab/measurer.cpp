@@ -23,10 +23,10 @@ Measurer::Measurer(const Backends& backends, Readings& readings, std::function<v
 void Measurer::set_plan(PlanPtr plan) {
   Readings& readings = *readings_;
   if (!plan_ || !plan_->same_problem(*plan)) {
-    // The old output stays on show until the new one is ready, if it is of the same picture.
-    const bool same_picture = plan_ && plan_->job.picture == plan->job.picture;
+    // The old output stays on show until the new one is ready, if it is the same operation on the same picture.
+    const bool same_picture = plan_ && plan_->job.picture == plan->job.picture && plan_->operation == plan->operation;
     readings = {
-        .result = same_picture ? readings.result : nullptr, .timings = {}, .history = {}, .ladder = {}};
+        .result = same_picture ? readings.result : nullptr, .timings = {}, .history = {}, .ladder = {}, .transfers = {}};
     has_reference_ = false;
     cpu_failed_ = false;
     worker_.cancel();
@@ -42,6 +42,7 @@ void Measurer::set_plan(PlanPtr plan) {
   readings.timings.method = method_for(*plan, Method::warm);
   readings.timings.kernel.clear();
   readings.timings.round_trip = {};
+  readings.transfers.clear();
   plan_ = std::move(plan);
   if (plan_->refusal) fail_plan(*plan_->refusal);
 }
@@ -67,9 +68,27 @@ bool Measurer::has_output() const {
 const Variant* Measurer::untimed_variant() const {
   for (const Variant* variant : variants_on(plan_->job.op, plan_->job.backend)) {
     // A trap runs only when it is asked for.
-    if (variant->spec.kind != Kind::trap && !readings_->ladder.contains(variant->name)) return variant;
+    const Kind kind = variant->spec.kind;
+    if (kind != Kind::trap && (kind != Kind::library || extras_.libraries) && !readings_->ladder.contains(variant->name)) return variant;
   }
   return nullptr;
+}
+
+std::optional<Transfer> Measurer::untimed_transfer() const {
+  if (!extras_.transfers || !has_output() || !plan_->on_gpu()) return std::nullopt;
+  for (const Transfer transfer : all_transfers) {
+    const bool possible = transfer != Transfer::overlapped || plan_->operation->reach != nullptr;
+    if (possible && !readings_->transfers.contains(transfer)) return transfer;
+  }
+  return std::nullopt;
+}
+
+Worker::Task Measurer::time_transfer(Transfer transfer) {
+  Job job = plan_->job;
+  job.transfer = transfer;
+  return [this, plan = make_plan(job, *backends_)](const Progress& /*progress*/) {
+    return [this, plan, trip = plan->backend->time_round_trip(*plan, first_look)] { readings_->transfers[plan->job.transfer] = trip; };
+  };
 }
 
 Measurer::Step Measurer::next_step() const {
@@ -82,6 +101,7 @@ Measurer::Step Measurer::next_step() const {
   if (cpu_failed_) return Step::repeat;
   if (timings.cpu_plain.empty()) return Step::cpu_plain;
   if (timings.cpu_best.empty()) return Step::cpu_best;
+  if (untimed_transfer()) return Step::transfers;
   return untimed_variant() != nullptr ? Step::ladder : Step::repeat;
 }
 
@@ -97,7 +117,7 @@ void Measurer::dispatch(bool repeat) {
   running_ = next_step();
   worker_.start(task_for(running_), [this](const Failure& failure) {
     // Without this, a step that cannot succeed would be tried for ever.
-    if (running_ != Step::kernel && running_ != Step::round_trip) cpu_failed_ = true;
+    if (running_ != Step::kernel && running_ != Step::round_trip && running_ != Step::transfers) cpu_failed_ = true;
     fail_plan(failure);
   });
 }
@@ -123,6 +143,7 @@ Worker::Task Measurer::task_for(Step step) {
     case Step::round_trip: return sample(Series::round_trip, another_look);
     case Step::cpu_plain: return sample(Series::cpu_plain, first_look);
     case Step::cpu_best: return sample(Series::cpu_best, first_look);
+    case Step::transfers: return time_transfer(untimed_transfer().value_or(Transfer::pinned));
     case Step::ladder: return time_variant(*untimed_variant());
     case Step::repeat: break;
   }
@@ -172,6 +193,7 @@ Worker::Task Measurer::time_variant(const Variant& variant) {
   Job job = plan_->job;
   job.variant = variant.name;
   job.launch = {};
+  job.transfer = Transfer::pinned;
   return [this, plan = make_plan(job, *backends_)](const Progress& progress) {
     const Result result = runner_.check(plan, progress.stop);
     LadderEntry entry{result.failure, result.correct(), {}};

@@ -16,6 +16,7 @@ class Measurer {
   // Drops the readings that no longer hold, and only those.
   void set_plan(PlanPtr plan);
   void add_live_times(const PlanPtr& plan, const Samples& kernel);
+  void set_extras(Extras extras) { extras_ = extras; }
   // Ends all measuring of the plan.
   void fail_plan(const Failure& failure);
 
@@ -37,9 +38,7 @@ class Measurer {
     kernel,
     round_trip,
     cpu_plain,
-    cpu_best,
-    ladder,
-    repeat
+    cpu_best, transfers, ladder, repeat
   };
 
   [[nodiscard]] Step next_step() const;
@@ -48,12 +47,15 @@ class Measurer {
   Worker::Task task_for(Step step);
   Worker::Task sample(Series series, const Effort& effort);
   Worker::Task sample_next_in_turn();
+  [[nodiscard]] std::optional<Transfer> untimed_transfer() const;
+  Worker::Task time_transfer(Transfer transfer);
   Worker::Task time_variant(const Variant& variant);
 
   const Backends* backends_;
   Readings* readings_;
   Worker::OnFailure on_device_lost_;
   PlanPtr plan_;
+  Extras extras_;
   bool has_reference_ = false;
   bool cpu_failed_ = false;
   Step running_ = Step::reference;

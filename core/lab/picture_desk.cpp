@@ -73,7 +73,7 @@ Worker::Finish PictureDesk::load(const std::string& path, const Backend& backend
 
 void PictureDesk::open(const std::string& path) {
   steps_ = 0;
-  start(path.empty() ? "Rendering the sample" : "Opening " + display_name(path),
+  start("Opening " + display_name(path),
         [this, path, backend = state_->plan->backend](const Progress& progress) {
           return load(path, *backend, progress);
         });
@@ -94,7 +94,7 @@ void PictureDesk::step(int steps) {
 void PictureDesk::resize(const Picture& picture, Size size) {
   check_picture_size(size.width, size.height);
   steps_ = 0;
-  start("Resampling to " + size_text(size),
+  start((picture.is_sample() ? "Rendering at " : "Resampling to ") + size_text(size),
         [this, picture, size, backend = state_->plan->backend](const Progress& progress) {
           const auto offer = offer_for(picture, size, *backend);
           return [this, offer, result = offer ? picture : resized(picture, size, progress)] {

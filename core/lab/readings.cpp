@@ -39,6 +39,7 @@ void Readings::add(Series series, const Samples& fresh) {
 void Readings::add(const RoundTrip& fresh) {
   keep_recent(timings.round_trip.upload, fresh.upload);
   keep_recent(timings.round_trip.download, fresh.download);
+  timings.round_trip.last_run = fresh.last_run;
   add(Series::round_trip, fresh.total);
 }
 

@@ -24,6 +24,20 @@ struct LadderEntry {
   std::optional<Failure> failure;
   bool correct = false;
   Samples kernel;
+
+  // Why there is no time, in a word or two.
+  [[nodiscard]] const char* absence() const {
+    if (!failure) return "wrong";
+    if (failure->cause() == Cause::unavailable) return "unavailable";
+    return failure->cause() == Cause::too_slow ? "too slow" : "not run";
+  }
+};
+
+// Measurements that are made only while something shows them. Loading a library is slow and takes memory.
+struct Extras {
+  bool libraries = false;
+  bool transfers = false;
+  bool operator==(const Extras&) const = default;
 };
 
 // All that has been measured of the current job.
@@ -33,6 +47,7 @@ struct Readings {
   Timings timings;
   std::map<Series, std::deque<HistoryPoint>> history;
   std::map<std::string, LadderEntry> ladder;
+  std::map<Transfer, RoundTrip> transfers;
 
   [[nodiscard]] const Samples& samples(Series series) const;
   // Keeps the newest samples only, so that memory stays flat.

@@ -34,6 +34,7 @@ struct Snapshot {
   std::optional<Activity> activity;
   // What ended this process's use of the GPU. Only a restart brings it back.
   std::optional<std::string> device_fault;
+  Extras extras;
   bool paused = false;
 
   void notify(bool is_error, std::string text) { notice = {is_error, std::move(text), now_us()}; }

@@ -1,21 +1,15 @@
-#include "core/image.hpp"
-#include "core/operation.hpp"
+#include "core/ops/pixels.hpp"
 
 namespace warpglass {
 namespace {
 
 void copy(Launcher& /*host*/, const Work& work) {
-  const auto* in = static_cast<const Pixel*>(work.input);
-  auto* out = static_cast<Pixel*>(work.output);
-  const std::size_t count = work.size().pixels();
-  for (std::size_t i = 0; i < count; ++i) out[i] = in[i];
+  Pixel* out = output_of(work).data();
+  for (const Pixel p : input_of(work)) *out++ = p;
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "copy",
-                   .summary = "The input, unchanged: the speed limit for all the others.",
-                   .order = 10,
-                   .reference = copy};
+  return Operation{.name = "copy", .summary = "The input, unchanged: the speed limit for all the others.", .order = 10, .reference = copy, .reach = [](const Work&) { return 0; }};
 });
 
 }  // namespace

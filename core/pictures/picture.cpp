@@ -7,7 +7,7 @@
 
 namespace warpglass {
 
-std::string Picture::name() const { return is_sample() ? "Built-in sample" : display_name(path); }
+std::string Picture::name() const { return is_sample() ? std::string("Built-in ") + pattern_name(pattern) : display_name(path); }
 
 Size Picture::natural_size() const { return is_sample() ? default_sample_size : original.size(); }
 
@@ -18,9 +18,13 @@ Picture open_picture(const std::string& path, std::optional<Size> size, const Pr
   return resized(picture, size.value_or(picture.natural_size()), progress);
 }
 
+Picture open_picture(Pattern pattern, std::optional<Size> size, const Progress& progress) {
+  return resized({.pattern = pattern}, size.value_or(default_sample_size), progress);
+}
+
 Picture resized(Picture picture, Size size, const Progress& progress) {
   picture.image =
-      picture.is_sample() ? render_sample(size, progress) : resample(picture.original, size, progress);
+      picture.is_sample() ? render_pattern(picture.pattern, size, progress) : resample(picture.original, size, progress);
   return picture;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/image.hpp"
-#include "core/progress.hpp"
+#include "core/pictures/patterns.hpp"
 
 namespace warpglass {
 
@@ -13,6 +13,7 @@ struct Picture {
   std::string path{};  // empty for the built-in sample
   Image original{};    // as in the file; empty for the sample, which is rendered at every size
   Image image{};
+  Pattern pattern = Pattern::sample;  // when there is no path
 
   [[nodiscard]] bool is_sample() const { return path.empty(); }
   [[nodiscard]] std::string name() const;
@@ -21,6 +22,7 @@ struct Picture {
 
 // An empty path opens the sample. Without a size, the picture keeps its own.
 Picture open_picture(const std::string& path, std::optional<Size> size, const Progress& progress = {});
+Picture open_picture(Pattern pattern, std::optional<Size> size, const Progress& progress = {});
 // Always from the original, so that resizing twice loses nothing.
 Picture resized(Picture picture, Size size, const Progress& progress = {});
 

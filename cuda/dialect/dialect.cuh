@@ -43,6 +43,15 @@ __device__ inline T* dynamic_shared() {
   return gridDim.x * gridDim.y * gridDim.z * threads_in_block();
 }
 
+// The nearest of 0 to count - 1: borders repeat the edge pixel.
+[[maybe_unused]] __device__ inline int clamp(int index, int count) { return max(0, min(index, count - 1)); }
+
+// For VariantSpec::steps: a kernel that visits the whole square around each pixel.
+[[maybe_unused]] inline double steps_for_square(const warpglass::Work& work) {
+  const int side = 2 * warpglass::radius_of(work) + 1;
+  return side * side;
+}
+
 // How many pieces of `size` it takes to cover `count`: division that rounds up.
 [[maybe_unused]] __host__ __device__ constexpr unsigned pieces(unsigned count, unsigned size) {
   return (count + size - 1) / size;
@@ -73,6 +82,7 @@ struct Config {
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes = 0;
+  dim3 tile{0, 0};  // the pixels that a block covers, if that is not given by its shape
 };
 
 // A job as a kernel file's launch function sees it.
@@ -100,12 +110,27 @@ class Job {
   dim3 block;
   int multiprocessors;
 
+  template <class T>
+  [[nodiscard]] const T* input() const {
+    return static_cast<const T*>(work_->input);
+  }
+  template <class T>
+  [[nodiscard]] T* output() const {
+    return static_cast<T*>(work_->output);
+  }
+  [[nodiscard]] const warpglass::Work& work() const { return *work_; }
+  [[nodiscard]] int setting(const char* name) const { return static_cast<int>(work_->setting(name)); }
   [[nodiscard]] int pixels() const { return width * height; }
   [[nodiscard]] unsigned block_threads() const { return block.x * block.y * block.z; }
 
   // The user's grid if there is one, and this one otherwise.
   [[nodiscard]] dim3 grid_or(unsigned x, unsigned y = 1) const {
     return work_->grid_by_hand ? dim3(work_->grid.x, work_->grid.y, work_->grid.z) : dim3(x, y);
+  }
+
+  // The user's grid, or one that covers the picture when a thread takes `across` by `down` pixels.
+  [[nodiscard]] dim3 grid_of_tiles(unsigned across = 1, unsigned down = 1) const {
+    return grid_or(pieces(width, block.x * across), pieces(height, block.y * down));
   }
 
   // As many blocks as keep every SM full, but no more than there is work for.
@@ -119,6 +144,23 @@ class Job {
     return static_cast<T*>(launcher_->scratch(count * sizeof(T)));
   }
 
+  // cudaMalloc and cudaMemcpy, cudaMemcpyToSymbol, and cudaMemset.
+  template <class T>
+  [[nodiscard]] const T* upload(const T* data, std::size_t count) const {
+    return static_cast<const T*>(launcher_->upload(data, count * sizeof(T)));
+  }
+  template <class T>
+  void copy_to_symbol(T& symbol, const T& value) const {
+    launcher_->copy_to_symbol(&symbol, &value, sizeof value);
+  }
+  template <class T>
+  void zero(T* memory, std::size_t count) const {
+    launcher_->zero(memory, count * sizeof(T));
+  }
+#ifdef __CUDACC__
+  [[nodiscard]] cudaStream_t stream() const { return static_cast<cudaStream_t>(launcher_->stream()); }
+#endif
+
   // Kernel<<<grid, block, shared_bytes>>>(arguments...). The user may ask for more shared memory.
   template <auto Kernel, class... Arguments>
   void launch(const char* name, Config config, Arguments... arguments) const {
@@ -126,7 +168,7 @@ class Job {
     const warpglass::Pass pass{name,
                                {config.grid.x, config.grid.y, config.grid.z},
                                {config.block.x, config.block.y, config.block.z},
-                               needed > work_->shared_bytes ? needed : work_->shared_bytes};
+                               needed > work_->shared_bytes ? needed : work_->shared_bytes, nullptr, {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)}};
     KernelEntry<Kernel>::launch(*launcher_, pass, arguments...);
   }
 

@@ -1,6 +1,7 @@
 #include "cuda/runtime/cuda_backend.hpp"
 
-#include <array>
+#include <algorithm>
+#include <cstring>
 
 #include "core/progress.hpp"
 #include "core/verdict.hpp"
@@ -13,19 +14,13 @@ CudaBackend::CudaBackend(BackendInfo info)
 
 void CudaBackend::wait() { check(cudaStreamSynchronize(stream()), "running a kernel"); }
 
-void CudaBackend::upload() {
-  check(cudaMemcpyAsync(input_.data(), picture_->image().data(), input_.size(), cudaMemcpyHostToDevice,
-                        stream()),
-        "uploading the picture");
-}
-
 void CudaBackend::load(const Plan& plan) {
   if (!picture_ || picture_->image() != plan.input) {
     wait();
     picture_.reset();
     input_.resize(plan.input.size().bytes());
     picture_.emplace(plan.input);
-    upload();
+    check(cudaMemcpyAsync(input_.data(), plan.input.data(), input_.size(), cudaMemcpyHostToDevice, stream()), "uploading the picture");
   }
   const std::size_t guarded_bytes =
       plan.output_size.bytes() + 2 * guard_pixels(plan.output_size) * sizeof(Pixel);
@@ -47,6 +42,13 @@ Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_to
                         stream()),
         "running a kernel");
   wait();
+  if (plan.job.transfer == Transfer::overlapped && !plan.job.launch.grid) {
+    // The verdict has to cover the cutting into bands too.
+    Pixel* pixels = staging_.pixels() + guard_pixels(plan.output_size);
+    std::fill_n(pixels, plan.output_size.pixels(), poison);
+    fill(input_.pixels(), plan.input.size().pixels(), poison, stream());
+    Trip(plan, {plan.input.data(), input_.pixels(), output(plan), pixels}, launcher_, stream()).run();
+  }
   lock.unlock();
   return strip_guards({staging_.pixels(), count}, plan.output_size, poison);
 }
@@ -95,28 +97,16 @@ Samples CudaBackend::time_device_copy(const Plan& plan, Method method, const Eff
 RoundTrip CudaBackend::time_round_trip(const Plan& plan, const Effort& effort) {
   const std::scoped_lock lock(mutex_);
   load(plan);
-  const std::array marks{make_event(), make_event(), make_event(), make_event()};
-  RoundTrip times;
-  times.total = collect(effort, [&] {
-    hold_stream(queueing_time_us(plan), stream());
-    record(marks[0], stream());
-    upload();
-    record(marks[1], stream());
-    launcher_.run(plan, input_.data(), output(plan));
-    record(marks[2], stream());
-    check(cudaMemcpyAsync(staging_.data(), output(plan), plan.output_size.bytes(), cudaMemcpyDeviceToHost,
-                          stream()),
-          "downloading the picture");
-    record(marks[3], stream());
-    wait();
-    times.upload.push_back(elapsed_us(marks[0], marks[1]));
-    times.download.push_back(elapsed_us(marks[2], marks[3]));
-    return elapsed_us(marks[0], marks[3]);
-  });
-  for (Samples* part : {&times.upload, &times.download}) {
-    part->erase(part->begin(), part->end() - std::ssize(times.total));  // the warm-up
+  TripBuffers buffers{picture_->image().data(), input_.pixels(), output(plan), staging_.pixels()};
+  PageBuffer pageable_in;
+  PageBuffer pageable_out;
+  if (plan.job.transfer == Transfer::pageable) {
+    pageable_in = PageBuffer(input_.size());
+    pageable_out = PageBuffer(plan.output_size.bytes());
+    buffers.host_in = static_cast<const Pixel*>(std::memcpy(pageable_in.data(), plan.input.data(), input_.size()));
+    buffers.host_out = static_cast<Pixel*>(pageable_out.data());
   }
-  return times;
+  return Trip(plan, buffers, launcher_, stream()).time(effort);
 }
 
 std::optional<CudaBackend::Loan> CudaBackend::try_borrow(const Plan& plan) {

@@ -5,6 +5,7 @@
 
 #include "cuda/runtime/cold_buffers.hpp"
 #include "cuda/runtime/device_launcher.hpp"
+#include "cuda/runtime/round_trip.hpp"
 
 namespace warpglass::gpu {
 
@@ -30,7 +31,6 @@ class CudaBackend final : public Backend {
 
  private:
   void load(const Plan& plan);
-  void upload();
   void wait();
   [[nodiscard]] Pixel* output(const Plan& plan) const;
   Samples time_span(const Plan& plan, std::size_t output_bytes, Method method, const Effort& effort,

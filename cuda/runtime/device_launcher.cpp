@@ -4,10 +4,32 @@
 
 namespace warpglass::gpu {
 
-void DeviceLauncher::run(const Plan& plan, const void* in, void* out) {
+void DeviceLauncher::run(const Plan& plan, const Work& work) {
+  constexpr std::size_t tables_kept = 64;
+  if (tables_.size() > tables_kept) tables_.clear();
   scratch_.rewind();
-  plan.issue(*this, in, out);
+  plan.issue(*this, work);
 }
+
+const void* DeviceLauncher::upload(const void* data, std::size_t bytes) {
+  DeviceBuffer& table = tables_[std::string(static_cast<const char*>(data), bytes)];
+  if (table.size() == 0) {
+    table = DeviceBuffer(bytes);
+    check(cudaMemcpyAsync(table.data(), data, bytes, cudaMemcpyHostToDevice, stream_), "uploading a table");
+  }
+  return table.data();
+}
+
+void DeviceLauncher::copy_to_symbol(void* symbol, const void* data, std::size_t bytes) {
+  // A symbol belongs to the process. Launchers take turns under the back end's lock.
+  static std::map<const void*, std::string> contents;
+  const std::string_view wanted(static_cast<const char*>(data), bytes);
+  if (contents[symbol] == wanted) return;
+  check(cudaMemcpyToSymbolAsync(symbol, data, bytes, 0, cudaMemcpyHostToDevice, stream_), "setting constant memory");
+  contents[symbol] = wanted;
+}
+
+void DeviceLauncher::zero(void* memory, std::size_t bytes) { check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory"); }
 
 const cudaFuncAttributes& DeviceLauncher::attributes_of(const void* kernel) {
   if (const auto known = attributes_.find(kernel); known != attributes_.end()) return known->second;

@@ -13,9 +13,14 @@ class DeviceLauncher final : public Launcher {
   DeviceLauncher(const Limits& limits, cudaStream_t stream) : limits_(limits), stream_(stream) {}
 
   // Queues one run of the plan on the stream.
-  void run(const Plan& plan, const void* in, void* out);
+  void run(const Plan& plan, const void* in, void* out) { run(plan, plan.work(in, out)); }
+  void run(const Plan& plan, const Work& work);
 
   void* scratch(std::size_t bytes) override { return scratch_.next(bytes); }
+  const void* upload(const void* data, std::size_t bytes) override;
+  void copy_to_symbol(void* symbol, const void* data, std::size_t bytes) override;
+  void zero(void* memory, std::size_t bytes) override;
+  void* stream() override { return stream_; }
   void launch(const Pass& pass, void** arguments) override;
 
  private:
@@ -24,6 +29,7 @@ class DeviceLauncher final : public Launcher {
   Limits limits_;
   cudaStream_t stream_;
   ScratchPool<DeviceBuffer> scratch_;
+  std::map<std::string, DeviceBuffer> tables_;  // by their contents
   std::map<const void*, cudaFuncAttributes> attributes_;
 };
 

@@ -101,25 +101,49 @@ find_nvcc() {
       return
     fi
   done
-  if conda_create "$prefix" cuda-nvcc "cuda-version=$(wanted_cuda_version)"; then
+  if conda_create "$prefix" cuda-nvcc libcublas-dev libcufft-dev "cuda-version=$(wanted_cuda_version)"; then
     echo "$prefix/bin/nvcc"
   else
     say "no CUDA Toolkit: kernels will run on the emulator only. To get one, install micromamba and run this again."
   fi
 }
 
+toolkit_of() { dirname "$(dirname "$(realpath "$1")")"; }
+
+# find_npp NVCC: prints a folder that holds NPP, if the toolkit has none and conda-forge can supply it.
+find_npp() {
+  local toolkit version prefix
+  [[ -n $1 ]] || return 0
+  toolkit=$(toolkit_of "$1")
+  if compgen -G "$toolkit/include/npp.h" >/dev/null || compgen -G "$toolkit/targets/*/include/npp.h" >/dev/null; then return; fi
+  version=$("$1" --version | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p')
+  prefix=$(conda_prefix "npp-$version")
+  if compgen -G "$prefix/targets/*/include/npp.h" >/dev/null; then
+    echo "$prefix"
+  elif [[ -e $build/npp-unavailable ]]; then
+    return
+  elif conda_create "$prefix" libnpp-dev "cuda-version=$version"; then
+    echo "$prefix"
+  else
+    say "no NPP: its variants will be listed as unavailable. Delete build/npp-unavailable to look for it again."
+    mkdir -p "$build"
+    touch "$build/npp-unavailable"
+  fi
+}
+
 # configure TESTS(ON|OFF): CMake runs only when the toolkit or the need for tests has changed.
 configure() {
-  local tests=$1 nvcc stamp=$build/toolkit.stamp fresh=()
+  local tests=$1 nvcc npp stamp=$build/toolkit.stamp fresh=()
   nvcc=$(find_nvcc)
-  if [[ -f $stamp && -f $build/build.ninja && $(<"$stamp") == "$nvcc" ]]; then
+  npp=$(find_npp "$nvcc")
+  if [[ -f $stamp && -f $build/build.ninja && $(<"$stamp") == "$nvcc $npp" ]]; then
     if [[ $tests == OFF ]] || grep -q '^WARPGLASS_TESTS:BOOL=ON' "$build/CMakeCache.txt"; then return; fi
   else
     fresh=(--fresh)
   fi
-  CUDACXX=$nvcc cmake -S "$root" --preset default "${fresh[@]}" -DWARPGLASS_TESTS="$tests" >&2 ||
+  CUDACXX=$nvcc cmake -S "$root" --preset default "${fresh[@]}" -DWARPGLASS_TESTS="$tests" -DWARPGLASS_NPP_ROOT="$npp" >&2 ||
     die "CMake could not configure the build; its message is above"
-  echo "$nvcc" >"$stamp"
+  echo "$nvcc $npp" >"$stamp"
 }
 
 # build_targets TARGET...

@@ -1,3 +1,4 @@
+import csv
 import resource
 import unittest
 
@@ -59,6 +60,27 @@ class CommandLine(InFolder):
         self.assertEqual({row["method"] for row in report["results"]}, {"cold" if has_gpu() else "emulated"})
         self.assertEqual(report["copy_us"] is not None, has_gpu())
         self.assertEqual(len(run_json("bench", "--variant", "best", *SMALL)["results"]), 1)
+
+    def test_values_and_cells(self):
+        stats = run_json("run", "--op", "stats", "--pattern", "flat", *SMALL)
+        self.assertEqual(stats["values"], {"mean": 117, "stddev": 0})
+        self.assertEqual(run_json("run", "--op", "square", "--set", "n=4")["cells"], [0, 1, 4, 9])
+        self.assert_refused(["run", "--op", "stats", "-o", self.folder / "a.png"], "nothing to save")
+        self.assert_refused(["run", "--op", "blur", "--set", "radius=0"], "from 1 to 32")
+        self.assert_refused(["run", "--op", "sort", "--transfer", "overlapped"], "whole input")
+
+    def test_bench_as_csv(self):
+        done = run("bench", "--op", "sobel", "--csv", *SMALL)
+        rows = list(csv.DictReader(done.stdout.splitlines()))
+        self.assertEqual([row["variant"] for row in rows][:4], ["textbook", "fused", "tiled", "registers"])
+        self.assertTrue(all(row["correct"] == "true" and float(row["kernel_us"]) > 0 for row in rows))
+        self.assertIn("timing fused (2 of", done.stderr)
+
+    def test_libraries_are_listed_with_a_reason_when_unavailable(self):
+        libraries = [variant for op in run_json("list")["ops"] for variant in op["variants"] if variant["kind"] == "library"]
+        self.assertLessEqual({"npp", "cub", "thrust", "cublas", "cufft"}, {variant["name"] for variant in libraries})
+        for variant in libraries:
+            self.assertEqual(variant["reason"] is None, variant["available"])
 
     def test_bad_requests_get_one_message(self):
         for args, pattern in [(["--nope"], "--nope"), (["run", "--block", "0"], "--block takes"),

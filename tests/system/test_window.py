@@ -95,6 +95,36 @@ class Views(WithWindow):
         self.assertGreater(sum(window.screenshot().getpixel((5, 400))), sum(dark) + 500)
 
 
+class Ladders(WithWindow):
+    def test_clicking_a_bar_selects_the_rung_and_two_can_be_compared(self):
+        window = self.start("--size", "320x180", "--op", "blur")
+        window.click("Ladder")
+        window.see("× the last")
+        window.click("Bar of separable")
+        window.settle(variant="separable", correct=True)
+        window.click("Compare")
+        window.see("blur_along")
+        window.see("02_constant.cu")
+        window.click("Compared variant")
+        window.click("tiled")
+        window.see("dynamic_shared")
+
+    def test_a_parameter_out_of_range_gives_the_range(self):
+        window = self.start("--size", "64x64", "--op", "blur")
+        window.enter("radius value", 7)
+        window.settle(settings={"radius": 7, "sigma": 3.5}, correct=True)
+        window.enter("radius value", 40)
+        window.see("from 1 to 32")
+
+    def test_every_operation_shows_its_result(self):
+        window = self.start("--size", "160x90")
+        for op, text in [("square", "3969"), ("stats", "stddev"), ("equalize", "Luma of the output"), ("transpose", "Output"), ("sort", "Output")]:
+            window.click("Operation")
+            window.click(op)
+            window.settle(op=op, correct=True)
+            window.see(text)
+
+
 class Pictures(WithWindow):
     def test_open_resize_and_save(self):
         self.picture("a ##b %s.png", (0, 255, 0))

@@ -28,6 +28,13 @@ class OnGpu(WithWindow):
             self.assertGreater(hatched_share(window.screenshot("Output picture")), 0.1)
             window.close()
 
+    def test_the_transfers_tab_times_and_chooses(self):
+        window = self.start("--op", "blur", "--variant", "best")
+        window.click("Transfers")
+        window.click("overlapped")
+        window.settle(transfer="overlapped", correct=True)
+        window.wait(lambda state: sum("in all" in entry[0] for entry in state["words"]) == 3)
+
     def test_a_slow_rung_is_refused_and_offers_a_size(self):
         window = self.start("--variant", "one-thread")
         window.click("Resample to 960 × 540")

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/pictures/patterns.hpp"
 #include "core/text.hpp"
 #include "tests/unit/support.hpp"
 
@@ -29,12 +30,18 @@ class Conformance : public testing::TestWithParam<Subject> {
   void SetUp() override {
     if (const std::string reason = why_unavailable(GetParam().backend); !reason.empty())
       GTEST_SKIP() << reason;
+    if (const std::string reason = variant().why_unavailable(); !reason.empty()) GTEST_SKIP() << reason;
   }
 
   static const Variant& variant() { return *GetParam().variant; }
 
+  static const Operation& operation() { return find_operation(variant().op); }
+
   static Job job_on(Image picture, LaunchRequest launch = {}) {
-    return {std::move(picture), variant().op, variant().name, GetParam().backend, {}, launch};
+    Settings settings;
+    // An operation with its own input has a count instead of a size.
+    if (operation().own_input != nullptr) settings["n"] = static_cast<double>(std::min<std::size_t>(picture.size().pixels(), 5000));
+    return {std::move(picture), variant().op, variant().name, GetParam().backend, settings, launch};
   }
 
   static void expect_right(const Job& job) {
@@ -73,8 +80,32 @@ TEST_P(Conformance, IsRightOnFlatPictures) {
   }
 }
 
+TEST_P(Conformance, IsRightAcrossItsParameters) {
+  for (const Parameter& parameter : operation().parameters) {
+    for (const double value : {parameter.min, 2.0, 3.0, 7.0, 9.0, 13.0, parameter.max}) {
+      for (const Size size : {Size{5, 3}, Size{150, 21}}) {
+        Job job = job_on(noise(size));
+        job.settings[parameter.name] = std::min(value, parameter.max);
+        SCOPED_TRACE(fmt::format("{} = {}", parameter.name, value));
+        expect_right(job);
+      }
+    }
+  }
+  expect_right(job_on(noise({9, 9})));
+}
+
+TEST_P(Conformance, IsRightOnAPictureWithManyBlocks) { expect_right(job_on(render_pattern(Pattern::sample, {701, 403}))); }
+
+TEST_P(Conformance, IsRightWhenItsCopiesOverlap) {
+  for (const Size size : {Size{33, 1}, Size{67, 131}, Size{40, 258}}) {
+    Job job = job_on(noise(size));
+    job.transfer = operation().reach != nullptr ? Transfer::overlapped : Transfer::pageable;
+    expect_right(job);
+  }
+}
+
 TEST_P(Conformance, IsRightWithEveryBlockThatItAccepts) {
-  constexpr std::array<Dim3, 13> blocks{{{1, 1},
+  constexpr std::array<Dim3, 15> blocks{{{1, 1},
                                          {7, 3},
                                          {33, 1},
                                          {1, 33},
@@ -86,7 +117,7 @@ TEST_P(Conformance, IsRightWithEveryBlockThatItAccepts) {
                                          {128, 1},
                                          {32, 32},
                                          {1024, 1},
-                                         {8, 8}}};
+                                         {8, 8}, {96, 1}, {224, 1}}};
   const Image picture = noise({101, 67});
   for (const Dim3 block : blocks) {
     const Job job = job_on(picture, {.block = block});
@@ -110,16 +141,16 @@ TEST_P(Conformance, IsRightWithAGridLargerThanItNeeds) {
 // The overlay draws the footprint, so it has to be what one block really writes.
 TEST_P(Conformance, WritesItsFootprintWithOneBlock) {
   const VariantSpec& spec = variant().spec;
-  const Size size{520, 300};
+  const Size size{520, 70};
   const Result result = check(job_on(noise(size), {.grid = Dim3{}}));
   ASSERT_FALSE(result.failure) << result.failure->message();
   EXPECT_EQ(result.verdict.stray_writes, 0U);
   if (spec.strides || !variant().takes_launch()) {
     EXPECT_TRUE(result.correct());
   } else if (spec.footprint.shape != Footprint::Shape::none) {
-    const double for_thread =
-        spec.footprint.shape == Footprint::Shape::rows ? size.width : spec.footprint.x * spec.footprint.y;
-    EXPECT_EQ(size.pixels() - result.verdict.unwritten, spec.block.count() * for_thread);
+    const Size tile = result.plan->passes.back().tile;
+    const double for_thread = spec.footprint.shape == Footprint::Shape::rows ? size.width : spec.footprint.x * spec.footprint.y;
+    EXPECT_EQ(result.verdict.pixels - result.verdict.unwritten, tile.pixels() != 0 ? tile.pixels() : spec.block.count() * for_thread);
   }
 }
 

@@ -27,6 +27,12 @@ TEST(Text, KeepsEveryScriptAndDisarmsControlCharacters) {
   EXPECT_EQ(printable("a\x1b[2J\n\xff\xc0\x80"), "a\uFFFD[2J\uFFFD\uFFFD\uFFFD\uFFFD");
 }
 
+TEST(Text, StaysTextInASpreadsheet) {
+  EXPECT_EQ(csv_text("H100"), "H100");
+  EXPECT_EQ(csv_text("=1+1"), "'=1+1");
+  EXPECT_EQ(csv_text("a,\"b\""), "\"a,\"\"b\"\"\"");
+}
+
 TEST(Statistics, InterpolatesPercentiles) {
   EXPECT_DOUBLE_EQ(median({4, 1, 3, 2}), 2.5);
   EXPECT_DOUBLE_EQ(percentile({0, 10}, 0.9), 9);

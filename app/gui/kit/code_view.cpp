@@ -26,11 +26,16 @@ const Listing& listing_of(std::string_view source) {
     listing.columns = std::max(listing.columns,
                                static_cast<std::size_t>(line.back().text.end() - line.front().text.begin()));
     const std::string_view first = line.front().text;
-    if (listing.first_function == 0 && (first == "__global__" || first == "__device__" || first == "void")) {
+    if (listing.first_function == 0 && (first == "__global__" || first == "__device__" || first == "void" || first == "template" || first == "struct")) {
       listing.first_function = i;
     }
   }
   return listing;
+}
+
+std::string_view trimmed(const SourceLine& line) {
+  const std::string_view text(line.front().text.begin(), line.back().text.end());
+  return text.substr(std::min(text.find_first_not_of(' '), text.size()));
 }
 
 ImU32 colour_of(TokenKind kind) {
@@ -48,7 +53,7 @@ ImU32 colour_of(TokenKind kind) {
 
 }  // namespace
 
-void code_view(Rect area, const char* name, std::string_view source) {
+void code_view(Rect area, const char* name, std::string_view source, std::string_view other) {
   const Listing& listing = listing_of(source);
   const auto width_in = [&](Font which) {
     return text_size("0", which).x * static_cast<float>(listing.columns + 6);
@@ -62,7 +67,7 @@ void code_view(Rect area, const char* name, std::string_view source) {
                             {width_in(face), line_height * static_cast<float>(listing.lines.size())});
     // The scroll range is known from a window's second frame on.
     int& frames_seen = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("frames seen"));
-    if (frames_seen < 2) {
+    if (frames_seen < 2 && area.height() < px(400)) {
       ++frames_seen;
       ImGui::SetScrollY(line_height * static_cast<float>(listing.first_function));
     }
@@ -71,6 +76,9 @@ void code_view(Rect area, const char* name, std::string_view source) {
     for (std::size_t i = 0; i < listing.lines.size(); ++i) {
       ImVec2 at = scroll.content.min + ImVec2(gutter, line_height * (static_cast<float>(i) + 0.5f));
       if (at.y < area.min.y - line_height || at.y > area.max.y + line_height) continue;
+      if (!other.empty() && !listing.lines[i].empty() && other.find(trimmed(listing.lines[i])) == std::string_view::npos) {
+        fill({{scroll.content.min.x, at.y - line_height / 2}, {scroll.content.max.x, at.y + line_height / 2}}, faded(palette().gpu, 0.1f));
+      }
       draw_text(at, std::to_string(i + 1), faint(face), Align::right);
       at.x += gutter / 2;
       for (const Token& token : listing.lines[i])

@@ -38,6 +38,13 @@ void block_sliders(Frame& frame, Rect& area, LaunchRequest& launch) {
   count_slider(frame, area,
                axis_spec("Block y", rules.min_block.y, std::min(rules.max_block.y, most.y), block.y), block.y,
                help);
+  if (block.x != plan.block().x && rules.block_x_multiple > 1) {
+    // Dragging and the wheel move between the widths that the kernel takes.
+    const unsigned step = rules.block_x_multiple;
+    const unsigned nearest = std::max(step, (block.x + step / 2) / step * step);
+    if (ImGui::GetIO().MouseWheel != 0) block.x = std::max(step, block.x > plan.block().x ? nearest + step : nearest - step);
+    if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) block.x = nearest;
+  }
   if (block != plan.block()) launch.block = block;
 }
 
@@ -45,7 +52,7 @@ void grid_sliders(Frame& frame, Rect& area, LaunchRequest& launch, Dim3 grid) {
   const Plan& plan = *frame.lab.plan;
   const Dim3 most = plan.variant->spec.rules.max_grid;
   const Size size = plan.input.size();
-  const bool linear = plan.variant->spec.footprint.shape == Footprint::Shape::run;
+  const bool linear = plan.variant->spec.strides || plan.variant->spec.footprint.shape == Footprint::Shape::run;
   const auto widest = static_cast<unsigned>(linear ? size.pixels() / warp_size : size.width);
   constexpr const char* help =
       "gridDim: the blocks of the launch. Automatic, it is what the variant's own code chooses.";

@@ -27,8 +27,10 @@ void draw_logo(Rect area) {
 
 void file_menu(Frame& frame) {
   if (menu_item("Open a picture…", "Ctrl+O")) frame.view.dialog = Dialog::open;
-  if (menu_item("Built-in sample", nullptr, frame.lab.picture.is_sample()))
-    frame.send(command::OpenPicture{});
+  for (const Pattern pattern : all_patterns) {
+    const bool shown = frame.lab.picture.is_sample() && frame.lab.picture.pattern == pattern;
+    if (menu_item(Picture{.pattern = pattern}.name(), nullptr, shown)) frame.send(command::OpenPattern{pattern});
+  }
   if (menu_item("Save the output…", "Ctrl+S", false, frame.lab.shown() != nullptr))
     frame.view.dialog = Dialog::save;
   ImGui::Separator();

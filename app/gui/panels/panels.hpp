@@ -16,7 +16,14 @@ void stage_toolbar(Frame& frame, Rect area);
 void stage_panel(Frame& frame, Rect area);
 // Notices and progress, over the stage.
 void notices(Frame& frame, Rect area);
+// In place of the stage, for an operation that yields no picture.
+void numbers_panel(Frame& frame, Rect area);
+void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour);
+
 void dock_panel(Frame& frame, Rect area);
+void ladder_panel(Frame& frame, Rect area);
+void compare_panel(Frame& frame, Rect area);
+void transfers_panel(Frame& frame, Rect area);
 
 void verdict_panel(Frame& frame, Rect& area);
 void timing_panel(Frame& frame, Rect& area);

@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include "app/gui/kit/rect.hpp"
-#include "core/geometry.hpp"
+#include "app/gui/frame.hpp"
 
 namespace warpglass::gui {
 
@@ -33,5 +32,8 @@ struct Placement {
             static_cast<int>(std::clamp(std::floor((point.y - origin_y) / zoom), 0.0, size.height - 1.0))};
   }
 };
+
+Placement place(Rect area, Size size, const Camera& camera);
+render::Pane pane_of(const Placement& place, const render::Texture* texture);
 
 }  // namespace warpglass::gui

@@ -43,6 +43,7 @@ constexpr std::array shortcuts{
     Shortcut{"=", "Zoom in", GLFW_KEY_EQUAL, 0, [](Frame& f) { f.view.zoom_by(2); }},
     Shortcut{"-", "Zoom out", GLFW_KEY_MINUS, 0, [](Frame& f) { f.view.zoom_by(0.5); }},
     Shortcut{"S", "Lower panel", GLFW_KEY_S, 0, [](Frame& f) { f.view.dock_open = !f.view.dock_open; }},
+    Shortcut{"L", "Ladder", GLFW_KEY_L, 0, [](Frame& f) { f.view.show(Tab::ladder); }},
     Shortcut{"T", "Light or dark", GLFW_KEY_T, 0, [](Frame& f) { f.view.light_theme = !f.view.light_theme; }},
     Shortcut{"Space", "Pause the measuring", GLFW_KEY_SPACE, 0,
              [](Frame& f) { f.send(command::SetPaused{!f.lab.paused}); }},

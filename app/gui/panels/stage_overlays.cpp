@@ -110,8 +110,12 @@ std::string draw_block_grid(const Placement& place, const Plan& plan) {
   const Footprint footprint = plan.variant->spec.footprint;
   switch (footprint.shape) {
     case Footprint::Shape::tile:
-      return draw_tiles(place, 1.0 * pass->block.x * footprint.x, 1.0 * pass->block.y * footprint.y,
-                        pass->grid.x, pass->grid.y);
+      {
+      const double across = pass->tile.width != 0 ? pass->tile.width : pass->block.x * footprint.x;
+      const double down = pass->tile.height != 0 ? pass->tile.height : pass->block.y * footprint.y;
+      if (plan.operation->yields == Yield::turned_picture) return draw_tiles(place, down, across, pass->grid.y, pass->grid.x);
+      return draw_tiles(place, across, down, pass->grid.x, pass->grid.y);
+    }
     case Footprint::Shape::rows:
       return draw_tiles(place, place.size.width, pass->block.count(), 1, pass->grid.count());
     case Footprint::Shape::run:
@@ -146,7 +150,7 @@ void draw_difference_legend(Rect stage) {
 
 void draw_readout(Rect stage, const Snapshot& lab, PixelAt at, bool of_output) {
   const Result* result = lab.shown();
-  const bool same_shape = result != nullptr && result->output.size() == lab.picture.image.size();
+  const bool same_shape = result != nullptr && result->plan->operation->yields == Yield::picture;
   std::string text = fmt::format("x {}, y {}", at.x, at.y);
   if (!of_output || same_shape) text += "\nin  " + channels(lab.picture.image.row(at.y)[at.x]);
   if (result != nullptr && (of_output || same_shape)) {

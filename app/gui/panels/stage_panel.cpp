@@ -14,19 +14,6 @@ struct Scene {
   const Result* result;  // null when only the input is shown
 };
 
-double fitting_zoom(Rect area, Size size) {
-  const Rect room = area.inset(px(12), px(12));
-  return std::max(1e-4, std::min(static_cast<double>(room.width()) / size.width,
-                                 static_cast<double>(room.height()) / size.height));
-}
-
-Placement place(Rect area, Size size, const Camera& camera) {
-  const double zoom = camera.zoom.value_or(fitting_zoom(area, size));
-  // Whole screen pixels keep a 1:1 view sharp.
-  return {area, size, std::round(area.centre().x - camera.centre_x * size.width * zoom),
-          std::round(area.centre().y - camera.centre_y * size.height * zoom), zoom};
-}
-
 Scene arrange(const Frame& frame, Rect stage) {
   const Size in = frame.lab.picture.image.size();
   const Camera& camera = frame.view.camera;
@@ -35,7 +22,7 @@ Scene arrange(const Frame& frame, Rect stage) {
   if (result == nullptr) return scene;
 
   // Pictures of different shapes cannot be laid over each other.
-  if (result->output.size() != in) scene.mode = CompareMode::side_by_side;
+  if (result->plan->operation->yields == Yield::turned_picture) scene.mode = CompareMode::side_by_side;
   if (scene.mode == CompareMode::side_by_side) {
     Rect right = stage;
     const Rect left = right.cut_left(std::round(stage.width() / 2));
@@ -81,19 +68,6 @@ void steer(ViewState& view, const Scene& scene, Rect stage) {
   if (picture.hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) camera = {};
   camera.centre_x = std::clamp(camera.centre_x, 0.0, 1.0);
   camera.centre_y = std::clamp(camera.centre_y, 0.0, 1.0);
-}
-
-render::Pane pane_of(const Placement& place, const render::Texture* texture) {
-  const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
-  const auto edge = [&](float at) { return static_cast<int>(std::lround(at * scale)); };
-  return {.left = edge(place.area.min.x),
-          .top = edge(place.area.min.y),
-          .right = edge(place.area.max.x),
-          .bottom = edge(place.area.max.y),
-          .picture = texture,
-          .origin_x = place.origin_x * scale,
-          .origin_y = place.origin_y * scale,
-          .zoom = place.zoom * scale};
 }
 
 void draw_wipe_handle(float x, Rect picture) {
@@ -147,6 +121,14 @@ void draw_output(Frame& frame, const Scene& scene, Rect stage) {
 
 void stage_panel(Frame& frame, Rect area) {
   frame.stage = area;
+  if (frame.lab.plan->operation->shows_histogram) {
+    Rect strip = area.cut_bottom(std::min(px(116), area.height() / 3)).inset(px(12), px(4));
+    if (const Result* result = frame.lab.shown(); result != nullptr && result->histograms.size() == 2) {
+      draw_histogram(strip.cut_left(strip.width() / 2 - px(6)), result->histograms[0], "Luma of the input", palette().muted);
+      strip.cut_left(px(12));
+      draw_histogram(strip, result->histograms[1], "Luma of the output", processor_colour(*result->plan));
+    }
+  }
   if (frame.presenter.input() == nullptr) return;
   const ClipTo clip(area);
   steer(frame.view, arrange(frame, area), area);

@@ -63,15 +63,20 @@ void stage_toolbar(Frame& frame, Rect area) {
   const ClipTo clip(area);
   Rect row = area.inset(px(12), px(8));
   constexpr std::array<std::string_view, 3> modes{"Wipe", "Side by side", "Difference"};
-  if (const auto mode = segmented(row, modes, static_cast<std::size_t>(view.mode)))
-    view.mode = static_cast<CompareMode>(*mode);
-  if (button_at_left(row, "Blocks", view.block_grid ? Look::selected : Look::plain))
-    view.block_grid = !view.block_grid;
+  const Operation& operation = *frame.lab.plan->operation;
+  if (operation.own_input != nullptr) {
+    draw_text(row, "Each cell shows its index and its result. Shades tell the blocks apart.", muted(Font::body));
+    return;
+  }
+  if (operation.yields == Yield::picture) {
+    if (const auto mode = segmented(row, modes, static_cast<std::size_t>(view.mode))) view.mode = static_cast<CompareMode>(*mode);
+  }
+  if (operation.yields_picture() && button_at_left(row, "Blocks", view.block_grid ? Look::selected : Look::plain)) view.block_grid = !view.block_grid;
 
   size_chooser(frame, row.cut_right(px(146)));
   row.cut_right(px(8));
   if (row.width() > px(70) && button_at_right(row, "Open…")) view.dialog = Dialog::open;
-  if (row.width() < px(110)) return;
+  if (row.width() < px(110) || !operation.yields_picture()) return;
   if (button_at_right(row, "1:1", view.camera.zoom == 1.0 ? Look::selected : Look::plain))
     view.camera.zoom = 1;
   if (button_at_right(row, "Fit", view.camera.zoom ? Look::plain : Look::selected)) view.camera = {};

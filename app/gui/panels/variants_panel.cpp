@@ -6,7 +6,7 @@ namespace {
 
 void draw_time(Rect area, const LadderEntry& entry, ImU32 colour) {
   if (entry.failure) {
-    draw_text(area, entry.failure->cause() == Cause::too_slow ? "too slow" : "not run", faint(),
+    draw_text(area, entry.absence(), faint(),
               Align::right);
   } else if (!entry.correct) {
     draw_text(area, "wrong", {Font::small, palette().bad}, Align::right);
@@ -27,10 +27,11 @@ void variant_row(Frame& frame, Rect row, const Variant& variant, int place) {
   const Rect badge = inside.cut_left(px(22));
   if (variant.spec.kind == Kind::rung)
     draw_text(badge, std::to_string(place), {Font::small, selected ? colour : palette().faint});
+  if (variant.spec.kind == Kind::library) outline({badge.left_middle() - ImVec2(0, px(4)), badge.left_middle() + ImVec2(px(8), px(4))}, palette().faint, px(2), px(1.5f));
   std::string hint = variant.spec.lesson;
   if (const auto entry = frame.lab.readings.ladder.find(variant.name);
       entry != frame.lab.readings.ladder.end()) {
-    draw_time(inside.cut_right(px(72)), entry->second, selected ? colour : palette().muted);
+    draw_time(inside.cut_right(px(84)), entry->second, selected ? colour : palette().muted);
     if (entry->second.failure) hint += "\n" + entry->second.failure->message();
   }
   draw_text(inside, variant.name, {selected ? Font::strong : Font::body});

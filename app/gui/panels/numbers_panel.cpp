@@ -1,0 +1,93 @@
+#include <bit>
+
+#include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/placement.hpp"
+#include "app/gui/presenter.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+void draw_cell(Rect cell, const Result& result, std::size_t index) {
+  const Plan& plan = *result.plan;
+  const Pixel word = result.output.pixels()[index];
+  const bool written = word != result.poison;
+  const Pass* pass = plan.main_pass();
+  const bool odd_block = pass != nullptr && index / pass->block.x % 2 == 1;
+  fill(cell, written ? blended(palette().panel, processor_colour(plan), odd_block ? 0.42f : 0.18f) : palette().panel, px(6));
+  if (!written) outline(cell, palette().warning, px(6), px(1.5f));
+  if (pass != nullptr) tooltip(cell, fmt::format("{} = blockIdx.x {} × blockDim.x {} + threadIdx.x {}", index, index / pass->block.x, pass->block.x, index % pass->block.x));
+
+  draw_text(cell.inset(px(6), px(2)).cut_top(px(18)), std::to_string(index), muted());
+  const std::string text = written ? fmt::format("{:.10g}", std::bit_cast<float>(word)) : "–";
+  const bool roomy = cell.height() > px(56) && text_size(text, Font::large).x < cell.width() - px(12);
+  cell.cut_top(px(10));
+  draw_text(cell, text, {roomy ? Font::large : Font::strong, written ? palette().text : palette().warning}, Align::centre);
+}
+
+void draw_cells(Rect area, const Result& result) {
+  const std::size_t count = result.output.pixels().size();
+  const std::size_t columns = count > 64 && count <= 256 && area.width() > px(900) ? 16 : 8;
+  const std::size_t rows = (count + columns - 1) / columns;
+  const float height = std::clamp(std::floor(area.height() / static_cast<float>(rows)), px(42), px(96));
+  ScrollArea scroll("cells", area, {0, height * static_cast<float>(rows)});
+  const float width = std::floor(scroll.content.width() / static_cast<float>(columns));
+  for (std::size_t first = 0; first < count; first += columns) {
+    Rect row = scroll.content.cut_top(height);
+    if (row.max.y < area.min.y || row.min.y > area.max.y) continue;
+    for (std::size_t i = first; i < std::min(first + columns, count); ++i) draw_cell(row.cut_left(width).inset(px(2), px(2)), result, i);
+  }
+}
+
+void draw_input(Frame& frame, Rect area) {
+  const render::Texture* texture = frame.presenter.input();
+  if (texture == nullptr) return;
+  frame.panes.push_back(pane_of(place(area, texture->size(), {}), texture));
+}
+
+void draw_values(Frame& frame, Rect area, const Result& result) {
+  if (!result.histograms.empty()) {
+    draw_histogram(area.cut_bottom(area.height() * 0.36f), result.histograms[0], "Luma of the input", processor_colour(*result.plan));
+    area.cut_bottom(px(8));
+    draw_input(frame, area.cut_left(area.width() * 0.62f));
+  }
+  const float height = area.height() / static_cast<float>(result.verdict.values.size());
+  for (const auto& [name, value] : result.verdict.values) {
+    const Rect card = area.cut_top(height).inset(px(6), px(6));
+    fill(card, palette().panel, px(9));
+    draw_text(card.centre() - ImVec2(0, px(20)), name, muted(Font::body), Align::centre);
+    draw_text(card.centre() + ImVec2(0, px(12)), fmt::format("{:.7g}", value), {Font::large, processor_colour(*result.plan)}, Align::centre);
+  }
+}
+
+}  // namespace
+
+void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour) {
+  fill(area, palette().panel, px(8));
+  area = area.inset(px(10), px(5));
+  Rect scale = area.cut_bottom(px(20));
+  draw_text(scale, "0", faint());
+  draw_text(scale, title, muted(), Align::centre);
+  draw_text(scale, "255", faint(), Align::right);
+  const auto tallest = static_cast<float>(std::ranges::max(counts));
+  draw_text(area.cut_top(px(18)), "peak " + counted(tallest, "pixel"), faint(), Align::right);
+  const float pitch = area.width() / static_cast<float>(counts.size());
+  for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+    const float left = area.min.x + pitch * static_cast<float>(bin);
+    const float height = std::max(1.0f, area.height() * static_cast<float>(counts[bin]) / tallest);
+    if (counts[bin] != 0) fill({{left, area.max.y - height}, {left + std::max(pitch, 1.0f), area.max.y}}, colour);
+  }
+}
+
+void numbers_panel(Frame& frame, Rect area) {
+  frame.stage = area;
+  const Result* result = frame.lab.shown();
+  if (result == nullptr) return;
+  if (result->plan->operation->yields == Yield::cells) {
+    draw_cells(area.inset(px(12), px(12)), *result);
+  } else {
+    draw_values(frame, area.inset(px(12), px(8)), *result);
+  }
+}
+
+}  // namespace warpglass::gui

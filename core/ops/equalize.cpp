@@ -1,0 +1,18 @@
+#include "core/ops/pixels.hpp"
+
+namespace warpglass {
+namespace {
+
+void equalize(Launcher& /*host*/, const Work& work) {
+  const auto levels = equalized_levels(luma_histogram(input_of(work)), work.size().pixels());
+  Pixel* out = output_of(work).data();
+  for (const Pixel p : input_of(work)) *out++ = gray_with_alpha_of(p, levels[luma(p)]);
+}
+
+const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+  return Operation{.name = "equalize", .summary = "Spreads the brightness evenly: count, add up, look up.", .order = 80, .tolerance = 1,
+                   .tolerance_reason = "A division in floats rounds differently.", .reference = equalize, .shows_histogram = true};
+});
+
+}  // namespace
+}  // namespace warpglass

@@ -1,0 +1,32 @@
+// The definition, as it stands: each thread visits the whole square around its pixel.
+// At radius 4 that is 81 loads of pixels and 90 of weights.
+#include "core/ops/gaussian.hpp"
+#include "cuda/dialect/dialect.cuh"
+
+namespace {
+
+__global__ void blur(const uchar4* in, uchar4* out, int width, int height, const float* weights, int radius) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height) return;
+
+  float4 sum = {.5f, .5f, .5f, .5f};  // so that truncation rounds
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) {
+      uchar4 p = in[clamp(y + dy, height) * width + clamp(x + dx, width)];
+      float w = weights[radius + dy] * weights[radius + dx];
+      sum = {sum.x + w * p.x, sum.y + w * p.y, sum.z + w * p.z, sum.w + w * p.w};
+    }
+  }
+  out[y * width + x] = make_uchar4(sum.x, sum.y, sum.z, sum.w);
+}
+
+void launch(const Job& job) {
+  warpglass::Gaussian gaussian(job.work());
+  const float* weights = job.upload(gaussian.weights, gaussian.taps());
+  job.launch<blur>("blur", {job.grid_of_tiles(), job.block}, job.in, job.out, job.width, job.height, weights, gaussian.radius);
+}
+
+WARPGLASS_VARIANT(launch, .lesson = "Direct 2D: every thread sums its whole square.", .footprint = {Footprint::Shape::tile}, .steps = steps_for_square);
+
+}  // namespace

@@ -1,0 +1,47 @@
+// Each block counts into a histogram of its own in shared memory, where atomics are
+// quick and only its own threads compete. It adds that to the global one at the end.
+#include "cuda/dialect/dialect.cuh"
+
+namespace {
+
+__device__ int luma(uchar4 p) { return (299 * p.x + 587 * p.y + 114 * p.z) / 1000; }
+
+__global__ void count(const uchar4* in, unsigned* counts, int pixels) {
+  __shared__ unsigned own[256];
+  for (int bin = thread_in_block(); bin < 256; bin += threads_in_block()) own[bin] = 0;
+  __syncthreads();
+  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) atomicAdd(&own[luma(in[i])], 1u);
+  __syncthreads();
+  for (int bin = thread_in_block(); bin < 256; bin += threads_in_block()) atomicAdd(&counts[bin], own[bin]);
+}
+
+// One thread walks through the 256 counts.
+__global__ void accumulate(const unsigned* counts, unsigned char* levels, int pixels) {
+  unsigned long long at_most = 0;
+  for (int bin = 0; bin < 256; ++bin) {
+    at_most += counts[bin];
+    levels[bin] = (255 * at_most + pixels / 2) / pixels;
+  }
+}
+
+__global__ void apply(const uchar4* in, uchar4* out, const unsigned char* levels, int pixels) {
+  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) {
+    uchar4 p = in[i];
+    unsigned char g = levels[luma(p)];
+    out[i] = make_uchar4(g, g, g, p.w);
+  }
+}
+
+void launch(const Job& job) {
+  auto* counts = job.scratch<unsigned>(256);
+  auto* levels = job.scratch<unsigned char>(256);
+  job.zero(counts, 256);
+  Config config = {job.grid_or(job.blocks_to_fill_gpu(job.pixels())), job.block};
+  job.launch<count>("count", config, job.in, counts, job.pixels());
+  job.launch<accumulate>("accumulate", {1, 1}, counts, levels, job.pixels());
+  job.launch<apply>("apply", config, job.in, job.out, levels, job.pixels());
+}
+
+WARPGLASS_VARIANT(launch, .lesson = "A private histogram for each block.", .block = {512}, .footprint = {Footprint::Shape::run}, .strides = true);
+
+}  // namespace
