@@ -34,11 +34,10 @@ class Table {
     const double copy = median(best->backend->time_device_copy(*best, Method::cold, effort));
     fmt::print("{} (copy {:.1f} us):", operation, copy);
     for (const std::string& variant : variants) print_time(variant, job, copy);
-    if (whole_ladder) {
-      job.picture = odd_;
-      fmt::print("\n  at 3839 x 2159:");
-      print_time("best", job, copy);
-    }
+    job.picture = odd_;
+    fmt::print("\n  at 3839 x 2159:");
+    if (whole_ladder) variants = {"best"};
+    for (const std::string& variant : variants) print_time(variant, job, copy);
     fmt::print("\n");
   }
 
@@ -53,7 +52,8 @@ class Table {
     const PlanPtr plan = make_plan(job, backends_);
     const Result result = runner_.check(plan, {});
     if (!result.correct()) {
-      fmt::print("  {} [{}]", request, result.failure ? result.failure->message() : verdict_text(result.verdict, *plan->operation));
+      fmt::print("  {} [{}]", request,
+                 result.failure ? result.failure->message() : verdict_text(result.verdict, *plan->operation));
       return;
     }
     const double time = median(plan->backend->time(*plan, Method::cold, effort, {}));
@@ -72,8 +72,12 @@ class Table {
 int main(int argc, char** argv) {
   const auto failure = warpglass::attempt([&] {
     warpglass::Table table;
-    if (argc > 1) return table.print(argv[1], {argv + 2, argv + argc});
-    for (const char* operation : {"gray", "blur:4", "blur:7", "sobel", "median:1", "median:2", "transpose", "stats", "equalize", "sort"}) {
+    if (argc > 1) {
+      table.print(argv[1], {argv + 2, argv + argc});
+      return;
+    }
+    for (const char* operation : {"gray", "blur:4", "blur:7", "sobel", "median:1", "median:2", "transpose",
+                                  "stats", "equalize", "sort"}) {
       table.print(operation, {});
     }
   });

@@ -16,8 +16,12 @@ class HostLauncher : public Launcher {
   void begin(std::stop_token stop);
 
   void* scratch(std::size_t bytes) override { return scratch_.next(bytes); }
-  const void* upload(const void* data, std::size_t bytes) override { return std::memcpy(scratch(bytes), data, bytes); }
-  void copy_to_symbol(void* symbol, const void* data, std::size_t bytes) override { std::memcpy(symbol, data, bytes); }
+  const void* upload(const void* data, std::size_t bytes) override {
+    return std::memcpy(scratch(bytes), data, bytes);
+  }
+  void copy_to_symbol(void* symbol, const void* data, std::size_t bytes) override {
+    std::memcpy(symbol, data, bytes);
+  }
   void zero(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
   void launch(const Pass& pass, void** arguments) override;
   void stop_if_cancelled() override { throw_if_cancelled(stop_); }

@@ -21,7 +21,9 @@ struct LaunchRequest {
 enum class Transfer : std::uint8_t { pageable, pinned, overlapped };
 
 inline constexpr std::array all_transfers{Transfer::pageable, Transfer::pinned, Transfer::overlapped};
-inline const char* transfer_name(Transfer transfer) { return std::array{"pageable", "pinned", "overlapped"}[static_cast<std::size_t>(transfer)]; }
+inline const char* transfer_name(Transfer transfer) {
+  return std::array{"pageable", "pinned", "overlapped"}[static_cast<std::size_t>(transfer)];
+}
 
 struct Job {
   Image picture{};

@@ -65,7 +65,8 @@ bool within(Dim3 shape, Dim3 min, Dim3 max) {
 
 void check_rules(const Plan& plan) {
   const VariantSpec& spec = plan.variant->spec;
-  if (within(plan.block(), spec.rules.min_block, spec.rules.max_block) && plan.block().x % spec.rules.block_x_multiple == 0 &&
+  if (within(plan.block(), spec.rules.min_block, spec.rules.max_block) &&
+      plan.block().x % spec.rules.block_x_multiple == 0 &&
       within(plan.job.launch.grid.value_or(Dim3{}), Dim3{}, spec.rules.max_grid)) {
     return;
   }
@@ -76,19 +77,23 @@ void check_rules(const Plan& plan) {
 void check_duration(const Plan& plan, const Limits& limits) {
   const VariantSpec& spec = plan.variant->spec;
   const Pass* pass = plan.main_pass();
-  const double steps = (spec.steps != nullptr ? spec.steps(plan.work(nullptr, nullptr)) : 1) * std::max<double>(1, plan.passes.size());
+  const double steps = (spec.steps != nullptr ? spec.steps(plan.work(nullptr, nullptr)) : 1) *
+                       std::max<double>(1, plan.passes.size());
   // On a GPU, a block smaller than a warp wastes the other lanes.
-  const double lanes_used = pass != nullptr && plan.on_gpu() ? std::min(1.0, pass->block.count() / warp_size) : 1;
+  const double lanes_used =
+      pass != nullptr && plan.on_gpu() ? std::min(1.0, pass->block.count() / warp_size) : 1;
   double most_pixels = limits.steps_in_job * lanes_used / steps;
   if (spec.strides) most_pixels = std::min(most_pixels, limits.steps_in_thread * pass->threads() / steps);
   const Size size = plan.input.size();
   if (static_cast<double>(size.pixels()) <= most_pixels) return;
   const auto pixels_that_fit = static_cast<std::size_t>(most_pixels);
-    throw Failure(Cause::too_slow,
-                fmt::format("{}{} is too slow for {}{}. The largest it takes is {}.", plan.variant->name,
-                            spec.strides ? " with " + counted(pass->threads(), "thread") : "", size_text(size),
-                            plan.on_gpu() ? ": it could freeze the display" : " on the emulator", size_text(shrink_to_fit(size, pixels_that_fit))),
-                pixels_that_fit);
+  throw Failure(
+      Cause::too_slow,
+      fmt::format("{}{} is too slow for {}{}. The largest it takes is {}.", plan.variant->name,
+                  spec.strides ? " with " + counted(pass->threads(), "thread") : "", size_text(size),
+                  plan.on_gpu() ? ": it could freeze the display" : " on the emulator",
+                  size_text(shrink_to_fit(size, pixels_that_fit))),
+      pixels_that_fit);
 }
 
 // "block y = 1", "block x from 32 to 256"; nothing for a free axis.
@@ -120,6 +125,9 @@ std::string dim3_text(Dim3 shape) {
 }  // namespace
 
 void check_launch(const Plan& plan) {
+  if (plan.job.transfer == Transfer::overlapped && plan.why_no_overlap() != nullptr) {
+    fail(Cause::invalid_launch, "The copies cannot overlap. {} Try pinned transfers.", plan.why_no_overlap());
+  }
   const Limits& limits = plan.backend->info().limits;
   const std::string_view device = plan.on_gpu() ? "this GPU" : "the emulated GPU";
   if (plan.variant->takes_launch()) {
@@ -149,7 +157,8 @@ void check_kernel_resources(const Pass& pass, const Limits& limits, unsigned max
 std::string rules_text(const LaunchRules& rules) {
   std::vector<std::string> parts;
   describe_axes("block", rules.min_block, rules.max_block, parts);
-  if (rules.block_x_multiple > 1) parts.push_back(fmt::format("block x a multiple of {}", rules.block_x_multiple));
+  if (rules.block_x_multiple > 1)
+    parts.push_back(fmt::format("block x a multiple of {}", rules.block_x_multiple));
   describe_axes("grid", Dim3{}, rules.max_grid, parts);
   return joined(parts);
 }

@@ -81,9 +81,10 @@ struct LaunchRules {
 struct Footprint {
   enum class Shape : std::uint8_t {
     none,
-    tile,  // a rectangle of `x` by `y` pixels for each thread
-    run,   // `x` consecutive pixels for each thread, wrapping from row to row
-    rows,  // a whole row for each thread
+    tile,         // a rectangle of `x` by `y` pixels for each thread
+    output_tile,  // the same where the output is turned, and the grid follows it and not the input
+    run,          // `x` consecutive pixels for each thread, wrapping from row to row
+    rows,         // a whole row for each thread
   };
   Shape shape = Shape::none;
   unsigned x = 1;

@@ -47,7 +47,9 @@ Size Operation::output_size(Size input) const {
 }
 
 void check_yields_picture(const Operation& operation) {
-  if (!operation.yields_picture()) fail(Cause::bad_request, "{} yields numbers, not a picture, so there is nothing to save.", operation.name);
+  if (!operation.yields_picture())
+    fail(Cause::bad_request, "{} yields numbers, not a picture, so there is nothing to save.",
+         operation.name);
 }
 
 bool register_operation(const char* path, Operation (*describe)()) noexcept {

@@ -52,7 +52,9 @@ struct Operation {
   Image (*own_input)(const Settings&) = nullptr;
   bool shows_histogram = false;
 
-  [[nodiscard]] bool yields_picture() const { return yields == Yield::picture || yields == Yield::turned_picture; }
+  [[nodiscard]] bool yields_picture() const {
+    return yields == Yield::picture || yields == Yield::turned_picture;
+  }
   [[nodiscard]] Size output_size(Size input) const;
 };
 

@@ -117,7 +117,7 @@ void parallel_for(std::size_t count, std::size_t grain,
 void parallel_rows(int rows, int width, const std::function<void(int, int)>& body) {
   constexpr int pixels_in_band = 1 << 16;
   parallel_for(
-      static_cast<std::size_t>(rows), static_cast<std::size_t>(pixels_in_band / width),
+      static_cast<std::size_t>(rows), static_cast<std::size_t>(pixels_in_band / width + 1) / 2 * 2,
       [&](std::size_t begin, std::size_t end) { body(static_cast<int>(begin), static_cast<int>(end)); });
 }
 

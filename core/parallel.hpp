@@ -14,6 +14,7 @@ void parallel_for(std::size_t count, std::size_t grain,
                   const std::function<void(std::size_t, std::size_t)>& body);
 
 // The same over rows, in bands small enough to balance and large enough to be worth waking a thread.
+// A band has an even number of rows, unless it is the last.
 void parallel_rows(int rows, int width, const std::function<void(int, int)>& body);
 
 }  // namespace warpglass

@@ -40,6 +40,13 @@ bool Plan::same_problem(const Plan& other) const {
          complete_settings(*operation, job.settings) == complete_settings(*operation, other.job.settings);
 }
 
+const char* Plan::why_no_overlap() const {
+  if (operation->reach == nullptr) return "This operation needs its whole input before it can start.";
+  return job.launch.grid && variant->takes_launch()
+             ? "Each band needs a grid of its own, so the grid has to be automatic."
+             : nullptr;
+}
+
 Work Plan::work(const void* in, void* out) const {
   return {.input = in,
           .output = out,
@@ -54,11 +61,11 @@ Work Plan::work(const void* in, void* out) const {
           .setting_count = settings.size()};
 }
 
-void Plan::issue(Launcher& launcher, const void* in, void* out) const {
-  issue(launcher, work(in, out));
-}
+void Plan::issue(Launcher& launcher, const void* in, void* out) const { issue(launcher, work(in, out)); }
 
-void Plan::issue(Launcher& launcher, const Work& part) const { variant->host_code.at(job.backend)(launcher, part); }
+void Plan::issue(Launcher& launcher, const Work& part) const {
+  variant->host_code.at(job.backend)(launcher, part);
+}
 
 PlanPtr make_plan(Job job, const Backends& backends) {
   auto plan = std::make_shared<Plan>();
@@ -80,9 +87,6 @@ PlanPtr make_plan(Job job, const Backends& backends) {
   }
 
   const Operation& operation = *plan->operation;
-  if (job.transfer == Transfer::overlapped && operation.reach == nullptr) {
-    fail(Cause::bad_request, "{} needs its whole input before it can start, so its copies cannot overlap. Try pinned.", job.op);
-  }
   plan->input = operation.own_input != nullptr ? operation.own_input(values) : job.picture;
   plan->output_size = operation.output_size(plan->input.size());
   plan->job = std::move(job);

@@ -25,12 +25,16 @@ struct Plan {
   // Why it must not be launched. A refused plan can still be shown.
   std::optional<Failure> refusal;
 
-  [[nodiscard]] Dim3 block() const { return variant->takes_launch() ? job.launch.block.value_or(variant->spec.block) : variant->spec.block; }
+  [[nodiscard]] Dim3 block() const {
+    return variant->takes_launch() ? job.launch.block.value_or(variant->spec.block) : variant->spec.block;
+  }
   // The pass that the user's block and grid go to; null if the variant launches nothing itself.
   [[nodiscard]] const Pass* main_pass() const { return passes.empty() ? nullptr : passes.data(); }
   [[nodiscard]] bool on_gpu() const { return backend->info().processor == Processor::gpu; }
   // What any variant must move: the input once and the output once.
   [[nodiscard]] std::size_t useful_bytes() const { return input.size().bytes() + output_size.bytes(); }
+  // Null if its copies and kernels can overlap, band by band.
+  [[nodiscard]] const char* why_no_overlap() const;
   // Whether both plans have the same right answer.
   [[nodiscard]] bool same_problem(const Plan& other) const;
 

@@ -22,12 +22,15 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
   Result result{.plan = plan, .failure = plan->refusal};
   if (result.failure) return result;
   result.failure = attempt([&] {
-    if (const std::string reason = plan->variant->why_unavailable(); !reason.empty()) throw Failure(Cause::unavailable, reason);
+    if (const std::string reason = plan->variant->why_unavailable(); !reason.empty())
+      throw Failure(Cause::unavailable, reason);
     prepare_reference(plan, stop);
     const Computed computed = plan->backend->compute(*plan, problem_.poison, stop);
     const Operation& operation = *plan->operation;
-    result.verdict = operation.yields == Yield::values ? judge_values(computed, problem_.reference, problem_.poison, operation.values, plan->input.size())
-                                                       : judge(computed, problem_.reference, problem_.poison, operation.tolerance);
+    result.verdict = operation.yields == Yield::values
+                         ? judge_values(computed, problem_.reference, problem_.poison, operation.values,
+                                        plan->input.size())
+                         : judge(computed, problem_.reference, problem_.poison, operation.tolerance);
     if (operation.shows_histogram) {
       result.histograms.push_back(luma_histogram(plan->input.pixels()));
       if (operation.yields_picture()) result.histograms.push_back(luma_histogram(computed.output.pixels()));

@@ -65,10 +65,12 @@ std::string values_text(const Verdict& verdict, const Operation& operation) {
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < verdict.values.size(); ++i) {
     parts.push_back(fmt::format("{} {:.9g}", verdict.values[i].first, verdict.values[i].second));
-    if (!verdict.correct()) parts.back() += fmt::format(" (the CPU has {:.9g})", verdict.expected_values[i].second);
+    if (!verdict.correct())
+      parts.back() += fmt::format(" (the CPU has {:.9g})", verdict.expected_values[i].second);
   }
   if (!verdict.correct()) return joined(parts) + ".";
-  return fmt::format("Within {:g} of the CPU reference, relatively: {}.", operation.values.tolerance, joined(parts));
+  return fmt::format("Within {:g} of the CPU reference, relatively: {}.", operation.values.tolerance,
+                     joined(parts));
 }
 
 }  // namespace
@@ -115,14 +117,16 @@ Verdict judge(const Computed& computed, const Image& reference, Pixel poison, in
   return total;
 }
 
-Verdict judge_values(const Computed& computed, const Image& reference, Pixel poison, const ValueRules& rules, Size input) {
+Verdict judge_values(const Computed& computed, const Image& reference, Pixel poison, const ValueRules& rules,
+                     Size input) {
   Verdict verdict{.pixels = reference.pixels().size(), .stray_writes = computed.stray_writes};
   verdict.unwritten = static_cast<std::size_t>(std::ranges::count(computed.output.pixels(), poison));
   verdict.values = rules.read(computed.output.data(), input);
   verdict.expected_values = rules.read(reference.data(), input);
   for (std::size_t i = 0; i < verdict.values.size(); ++i) {
     const double expected = verdict.expected_values[i].second;
-    const bool close = std::abs(verdict.values[i].second - expected) <= rules.tolerance * std::abs(expected);  // false for NaN
+    const bool close = std::abs(verdict.values[i].second - expected) <=
+                       rules.tolerance * std::abs(expected);  // false for NaN
     if (!close) ++verdict.wrong;
   }
   return verdict;
@@ -137,7 +141,9 @@ const char* verdict_title(const Verdict& verdict) {
 std::string verdict_text(const Verdict& verdict, const Operation& operation) {
   if (operation.yields == Yield::values) return values_text(verdict, operation);
   const bool cells = operation.yields == Yield::cells;
-  const auto pixels = [&](std::size_t count) { return counted(static_cast<double>(count), cells ? "cell" : "pixel"); };
+  const auto pixels = [&](std::size_t count) {
+    return counted(static_cast<double>(count), cells ? "cell" : "pixel");
+  };
   if (verdict.correct()) {
     if (verdict.inexact == 0) return fmt::format("Equal to the CPU reference in {}.", pixels(verdict.pixels));
     return fmt::format("Within {} of the CPU reference; {} not equal. {}", verdict.max_error,
@@ -145,7 +151,8 @@ std::string verdict_text(const Verdict& verdict, const Operation& operation) {
   }
   std::vector<std::string> sentences;
   if (const auto& first = verdict.first_wrong; first && cells) {
-    sentences.push_back(fmt::format("{} wrong. Cell {} is {}, not {}.", pixels(verdict.wrong), first->x, std::bit_cast<float>(first->got), std::bit_cast<float>(first->expected)));
+    sentences.push_back(fmt::format("{} wrong. Cell {} is {}, not {}.", pixels(verdict.wrong), first->x,
+                                    std::bit_cast<float>(first->got), std::bit_cast<float>(first->expected)));
   } else if (first) {
     sentences.push_back(fmt::format("{} off by up to {}. At ({}, {}): {}, not {}.", pixels(verdict.wrong),
                                     verdict.max_error, first->x, first->y, pixel_text(first->got),

@@ -41,7 +41,8 @@ Computed strip_guards(std::span<const Pixel> guarded, Size size, Pixel poison);
 
 Verdict judge(const Computed& computed, const Image& reference, Pixel poison, int tolerance);
 
-Verdict judge_values(const Computed& computed, const Image& reference, Pixel poison, const ValueRules& rules, Size input);
+Verdict judge_values(const Computed& computed, const Image& reference, Pixel poison, const ValueRules& rules,
+                     Size input);
 
 const char* verdict_title(const Verdict& verdict);
 std::string verdict_text(const Verdict& verdict, const Operation& operation);

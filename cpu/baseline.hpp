@@ -10,10 +10,13 @@ namespace warpglass {
 
 // Pixels as 32-bit words, red in the lowest byte. Rows beyond the picture repeat its edge.
 inline const std::uint32_t* input_row(const Work& work, int y) {
-  return static_cast<const std::uint32_t*>(work.input) + Size{work.width, std::clamp(y, 0, work.height - 1)}.pixels();
+  return static_cast<const std::uint32_t*>(work.input) +
+         Size{work.width, std::clamp(y, 0, work.height - 1)}.pixels();
 }
 
-inline const std::uint8_t* input_bytes(const Work& work, int y) { return reinterpret_cast<const std::uint8_t*>(input_row(work, y)); }
+inline const std::uint8_t* input_bytes(const Work& work, int y) {
+  return reinterpret_cast<const std::uint8_t*>(input_row(work, y));
+}
 
 // Fills `border` values before and after a line with copies of its first and last pixel.
 template <class T>

@@ -32,7 +32,8 @@ std::string parse_path(Text text, Text what) {
 }
 
 template <class Choice, std::size_t Count>
-Choice parse_choice(Text text, Text flag, const std::array<Choice, Count>& choices, const char* (*name_of)(Choice)) {
+Choice parse_choice(Text text, Text flag, const std::array<Choice, Count>& choices,
+                    const char* (*name_of)(Choice)) {
   std::vector<std::string> names;
   for (const Choice choice : choices) {
     if (text == names.emplace_back(name_of(choice))) return choice;
@@ -141,7 +142,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     fail(Cause::bad_request, "{}. See --help.", printable(error.what()));
   }
-  if (args.pattern && !args.image.empty()) fail(Cause::bad_request, "Give a picture file or --pattern, not both.");
+  if (args.pattern && !args.image.empty())
+    fail(Cause::bad_request, "Give a picture file or --pattern, not both.");
   if (const auto commands = app.get_subcommands(); !commands.empty()) {
     args.command = commands.front()->get_name();
   } else {
@@ -157,7 +159,8 @@ std::vector<std::string> job_flags(const Job& job) {
   if (job.launch.block) flags.push_back("--block=" + shape(*job.launch.block));
   if (job.launch.grid) flags.push_back("--grid=" + shape(*job.launch.grid));
   if (job.launch.shared_bytes != 0) flags.push_back(fmt::format("--shmem={}", job.launch.shared_bytes));
-  if (job.transfer != Transfer::pinned) flags.push_back(fmt::format("--transfer={}", transfer_name(job.transfer)));
+  if (job.transfer != Transfer::pinned)
+    flags.push_back(fmt::format("--transfer={}", transfer_name(job.transfer)));
   for (const auto& [name, value] : job.settings) flags.push_back(fmt::format("--set={}={}", name, value));
   flags.push_back(fmt::format("--size={}x{}", job.picture.size().width, job.picture.size().height));
   return flags;

@@ -46,8 +46,10 @@ Json bench_json(const Results& results) {
 }
 
 void print_csv(const Results& results) {
-  constexpr std::array fields{"op", "variant", "kind", "backend", "device", "width", "height", "method", "correct", "kernel_us", "kernel_p10_us",
-                              "kernel_p90_us", "copy_us", "gb_per_s", "transfer", "upload_us", "download_us", "round_trip_us", "cpu_plain_us", "cpu_best_us"};
+  constexpr std::array fields{
+      "op",       "variant",   "kind",        "backend",       "device",        "width",      "height",
+      "method",   "correct",   "kernel_us",   "kernel_p10_us", "kernel_p90_us", "copy_us",    "gb_per_s",
+      "transfer", "upload_us", "download_us", "round_trip_us", "cpu_plain_us",  "cpu_best_us"};
   fmt::print("{}\n", joined({fields.begin(), fields.end()}, ","));
   for (const Result& result : results) {
     if (result.failure) {
@@ -78,7 +80,8 @@ void print_table(const Results& results, const Result& measured) {
   fmt::print("{}; {}\n", job_title(*measured.plan, false),
              measured.timings.method == Method::emulated ? "emulated: CPU times, not a GPU's"
                                                          : method_name(measured.timings.method));
-  fmt::print("{:<22}{:>9}{:>9}{:>9}{:>8}{:>8}  {}\n", "variant", "median", "spread", "x copy", "GB/s", "gain", "verdict");
+  fmt::print("{:<22}{:>9}{:>9}{:>9}{:>8}{:>8}  {}\n", "variant", "median", "spread", "x copy", "GB/s", "gain",
+             "verdict");
   double last_rung_us = 0;
   for (const Result& result : results) {
     const std::string& name = result.plan->job.variant;
@@ -87,13 +90,14 @@ void print_table(const Results& results, const Result& measured) {
       continue;
     }
     const auto bandwidth = compare(result, result.timings).gigabytes_per_second;
-        std::string gain = kind_name(result.plan->variant->spec.kind);
+    std::string gain = kind_name(result.plan->variant->spec.kind);
     if (result.plan->variant->spec.kind == Kind::rung) {
-      const double before = std::exchange(last_rung_us, median(result.timings.kernel));
-      gain = before > 0 ? ratio_text(before / last_rung_us) + "x" : "-";
+      const double before = std::exchange(last_rung_us, result.correct() ? median(result.timings.kernel) : 0);
+      gain = before > 0 && last_rung_us > 0 ? ratio_text(before / last_rung_us) + "x" : "-";
     }
     print_row(name, result.timings.kernel, copy,
-              fmt::format("{:>8} {:>7}  {}", bandwidth ? ratio_text(*bandwidth) : "-", gain, verdict_title(result.verdict)));
+              fmt::format("{:>8} {:>7}  {}", bandwidth ? ratio_text(*bandwidth) : "-", gain,
+                          verdict_title(result.verdict)));
   }
   print_row("device copy", copy, copy);
   if (measured.plan->job.backend == "cpu") return;

@@ -47,7 +47,8 @@ Json result_json(const Result& result) {
   for (const auto& [name, value] : result.verdict.values) json["values"][name] = value;
   json["cells"] = nullptr;
   if (plan.operation->yields == Yield::cells && result.output) {
-    for (const Pixel cell : result.output.pixels()) json["cells"].push_back(cell == result.poison ? Json() : Json(std::bit_cast<float>(cell)));
+    for (const Pixel cell : result.output.pixels())
+      json["cells"].push_back(cell == result.poison ? Json() : Json(std::bit_cast<float>(cell)));
   }
   json["method"] = method_name(timings.method);
   json["samples"] = timings.kernel.size();

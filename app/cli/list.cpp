@@ -42,7 +42,8 @@ void print_operation(const Operation& operation) {
   for (const Variant* variant : variants_of(operation.name)) {
     fmt::print("  {:<18}{:<10}{:<16}{}\n", variant->name, kind_name(variant->spec.kind),
                joined(variant->backends()), variant->spec.lesson);
-    if (const std::string reason = variant->why_unavailable(); !reason.empty()) fmt::print("{:<20}Unavailable. {}\n", "", reason);
+    if (const std::string reason = variant->why_unavailable(); !reason.empty())
+      fmt::print("{:<20}Unavailable. {}\n", "", reason);
   }
   fmt::print("\n");
 }

@@ -19,7 +19,9 @@ void print_cells(const Result& result) {
   const std::span<const Pixel> cells = result.output.pixels();
   const std::size_t shown = std::min<std::size_t>(cells.size(), 64);
   for (std::size_t i = 0; i < shown; ++i) {
-    fmt::print("{:>8}{}", cells[i] == result.poison ? "-" : fmt::format("{:g}", std::bit_cast<float>(cells[i])), i % 8 == 7 || i + 1 == shown ? "\n" : "");
+    fmt::print("{:>8}{}",
+               cells[i] == result.poison ? "-" : fmt::format("{:g}", std::bit_cast<float>(cells[i])),
+               i % 8 == 7 || i + 1 == shown ? "\n" : "");
   }
   if (shown < cells.size()) fmt::print("  and {} more\n", grouped(static_cast<double>(cells.size() - shown)));
 }
@@ -61,8 +63,8 @@ void print_result(const Result& result) {
   const RoundTrip& trip = timings.round_trip;
   if (!trip.total.empty()) {
     print_time("GPU with copies", trip.total,
-               fmt::format("{}, upload {}, download {}", transfer_name(plan.job.transfer), duration_text(median(trip.upload)),
-                           duration_text(median(trip.download))));
+               fmt::format("{}, upload {}, download {}", transfer_name(plan.job.transfer),
+                           duration_text(median(trip.upload)), duration_text(median(trip.download))));
   }
   print_time("GPU kernel", timings.kernel, method_name(timings.method));
   print_time("Device copy", timings.device_copy, method_name(timings.method));

@@ -15,6 +15,9 @@ ExitStatus run_command(const Arguments& args) {
   const Backends backends = make_backends(job.backend);
   const Result result = Runner(backends).run(make_plan(job, backends), Method::warm, args.effort());
   const ExitStatus status = status_of(result);
+  if (job.launch != LaunchRequest{} && !result.plan->variant->takes_launch()) {
+    say(fmt::format("--block, --grid and --shmem do not apply to {}.", result.plan->job.variant));
+  }
   if (!args.output.empty()) save_image(output_to_save(result), args.output);
   if (args.json) {
     print_json(result_json(result));

@@ -45,7 +45,9 @@ void print_report(const gui::WindowReport& report, bool as_json) {
   words.insert(words.begin(), "warpglass");
   words.push_back(fmt::format("--window={}x{}", report.window_size.width, report.window_size.height));
   if (args.window.present == PresentChoice::copy) words.emplace_back("--present=copy");
-  if (!report.picture_path.empty()) words.push_back(std::filesystem::absolute(report.picture_path));
+  const Picture& picture = report.picture;
+  words.push_back(picture.is_sample() ? fmt::format("--pattern={}", pattern_name(picture.pattern))
+                                      : std::filesystem::absolute(picture.path).string());
 
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);

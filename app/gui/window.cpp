@@ -98,7 +98,7 @@ class Session {
     report.present_reason = presenter_.reason(lab);
     report.restart = view_.restart;
     report.window_size = window_->size();
-    report.picture_path = lab.picture.path;
+    report.picture = lab.picture;
   }
 
   // A save that the user started is not cut short by closing the window.

@@ -32,7 +32,7 @@ struct WindowReport {
 
   bool restart = false;
   Size window_size;
-  std::string picture_path;
+  Picture picture;
 };
 
 WindowReport run_window(NativeWindow& window, const Backends& backends, Picture picture, Job job,

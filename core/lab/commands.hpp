@@ -69,8 +69,9 @@ struct ReportFailure {
 
 using Command =
     std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend, command::SetLaunch,
-                 command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture, command::OpenPattern, command::StepPicture, command::AnswerOffer,
-                 command::Resize, command::SaveOutput, command::SetPaused, command::ShowError,
-                 command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
+                 command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture,
+                 command::OpenPattern, command::StepPicture, command::AnswerOffer, command::Resize,
+                 command::SaveOutput, command::SetPaused, command::ShowError, command::DismissNotice,
+                 command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

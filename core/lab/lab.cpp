@@ -13,7 +13,13 @@ Lab::Lab(const Backends& backends, Picture picture, Job job, PictureLimits limit
          const std::function<void()>& wake)
     : backends_(&backends),
       measurer_(backends, state_.readings, wake,
-                [this](const Failure& failure) { send(command::ReportFailure{failure}); }),
+                [this](const Failure& failure) {
+                  if (failure.cause() == Cause::device_lost) {
+                    send(command::ReportFailure{failure});
+                  } else {
+                    send(command::ShowError{"Timing has stopped. " + failure.message()});
+                  }
+                }),
       desk_(
           state_, std::move(limits), [this] { set_job(state_.plan->job); }, wake),
       saver_(wake) {
@@ -62,7 +68,12 @@ void Lab::switch_to(const std::string& op, const std::string& variant, const std
   const LaunchRequest launch = launches_[&find_variant(op, variant, backend)];
   Transfer transfer = state_.plan->job.transfer;
   if (transfer == Transfer::overlapped && find_operation(op).reach == nullptr) transfer = Transfer::pinned;
-  set_job({.op = op, .variant = variant, .backend = backend, .settings = settings_[op], .launch = launch, .transfer = transfer});
+  set_job({.op = op,
+           .variant = variant,
+           .backend = backend,
+           .settings = settings_[op],
+           .launch = launch,
+           .transfer = transfer});
 }
 
 void Lab::apply(const command::SelectOperation& select) {
@@ -92,7 +103,10 @@ void Lab::apply(const command::SetSetting& set) {
 
 void Lab::apply(const command::OpenPicture& open) { desk_.open(open.path); }
 
-void Lab::apply(const command::OpenPattern& open) { desk_.resize({.pattern = open.pattern}, state_.picture.is_sample() ? state_.picture.image.size() : default_sample_size); }
+void Lab::apply(const command::OpenPattern& open) {
+  desk_.resize({.pattern = open.pattern},
+               state_.picture.is_sample() ? state_.picture.image.size() : default_sample_size);
+}
 
 void Lab::apply(const command::SetTransfer& set) {
   Job job = state_.plan->job;

@@ -13,22 +13,27 @@ constexpr double shortest_rest_us = 50'000;
 }  // namespace
 
 Measurer::Measurer(const Backends& backends, Readings& readings, std::function<void()> wake,
-                   Worker::OnFailure on_device_lost)
+                   Worker::OnFailure on_trouble)
     : backends_(&backends),
       readings_(&readings),
-      on_device_lost_(std::move(on_device_lost)),
+      on_trouble_(std::move(on_trouble)),
       runner_(backends),
       worker_(std::move(wake)) {}
 
 void Measurer::set_plan(PlanPtr plan) {
   Readings& readings = *readings_;
+  gave_up_ = false;
   if (!plan_ || !plan_->same_problem(*plan)) {
-    // The old output stays on show until the new one is ready, if it is the same operation on the same picture.
-    const bool same_picture = plan_ && plan_->job.picture == plan->job.picture && plan_->operation == plan->operation;
-    readings = {
-        .result = same_picture ? readings.result : nullptr, .timings = {}, .history = {}, .ladder = {}, .transfers = {}};
+    // The old output stays on show until the new one is ready, if it is the same operation on the same
+    // picture.
+    const bool same_picture =
+        plan_ && plan_->job.picture == plan->job.picture && plan_->operation == plan->operation;
+    readings = {.result = same_picture ? readings.result : nullptr,
+                .timings = {},
+                .history = {},
+                .ladder = {},
+                .transfers = {}};
     has_reference_ = false;
-    cpu_failed_ = false;
     worker_.cancel();
   } else if (running_ != Step::reference) {
     worker_.cancel();
@@ -57,7 +62,7 @@ void Measurer::fail_plan(const Failure& failure) {
   readings_->result = std::make_shared<Result>(Result{.plan = plan_, .failure = failure});
   readings_->timings.kernel.clear();
   readings_->timings.round_trip = {};
-  if (failure.cause() == Cause::device_lost) on_device_lost_(failure);
+  if (failure.cause() == Cause::device_lost) on_trouble_(failure);
 }
 
 bool Measurer::has_output() const {
@@ -69,7 +74,9 @@ const Variant* Measurer::untimed_variant() const {
   for (const Variant* variant : variants_on(plan_->job.op, plan_->job.backend)) {
     // A trap runs only when it is asked for.
     const Kind kind = variant->spec.kind;
-    if (kind != Kind::trap && (kind != Kind::library || extras_.libraries) && !readings_->ladder.contains(variant->name)) return variant;
+    if (kind != Kind::trap && (kind != Kind::library || extras_.libraries) &&
+        !readings_->ladder.contains(variant->name))
+      return variant;
   }
   return nullptr;
 }
@@ -77,7 +84,7 @@ const Variant* Measurer::untimed_variant() const {
 std::optional<Transfer> Measurer::untimed_transfer() const {
   if (!extras_.transfers || !has_output() || !plan_->on_gpu()) return std::nullopt;
   for (const Transfer transfer : all_transfers) {
-    const bool possible = transfer != Transfer::overlapped || plan_->operation->reach != nullptr;
+    const bool possible = transfer != Transfer::overlapped || plan_->why_no_overlap() == nullptr;
     if (possible && !readings_->transfers.contains(transfer)) return transfer;
   }
   return std::nullopt;
@@ -87,18 +94,20 @@ Worker::Task Measurer::time_transfer(Transfer transfer) {
   Job job = plan_->job;
   job.transfer = transfer;
   return [this, plan = make_plan(job, *backends_)](const Progress& /*progress*/) {
-    return [this, plan, trip = plan->backend->time_round_trip(*plan, first_look)] { readings_->transfers[plan->job.transfer] = trip; };
+    return [this, plan, trip = plan->backend->time_round_trip(*plan, first_look)] {
+      readings_->transfers[plan->job.transfer] = trip;
+    };
   };
 }
 
 Measurer::Step Measurer::next_step() const {
   const Timings& timings = readings_->timings;
   const bool checked = readings_->result && readings_->result->plan == plan_;
-  if (!has_reference_ && !cpu_failed_) return Step::reference;
+  if (!has_reference_ && !gave_up_) return Step::reference;
   if (!checked) return Step::check;
+  if (gave_up_) return Step::repeat;
   if (has_output() && timings.kernel.empty()) return Step::kernel;
   if (has_output() && plan_->on_gpu() && timings.round_trip.total.empty()) return Step::round_trip;
-  if (cpu_failed_) return Step::repeat;
   if (timings.cpu_plain.empty()) return Step::cpu_plain;
   if (timings.cpu_best.empty()) return Step::cpu_best;
   if (untimed_transfer()) return Step::transfers;
@@ -109,7 +118,7 @@ double Measurer::next_due_us(bool repeat) const {
   constexpr double never = std::numeric_limits<double>::infinity();
   if (worker_.busy()) return never;
   if (next_step() != Step::repeat) return 0;
-  return repeat && !cpu_failed_ ? rest_until_us_ : never;
+  return repeat && !gave_up_ ? rest_until_us_ : never;
 }
 
 void Measurer::dispatch(bool repeat) {
@@ -117,8 +126,12 @@ void Measurer::dispatch(bool repeat) {
   running_ = next_step();
   worker_.start(task_for(running_), [this](const Failure& failure) {
     // Without this, a step that cannot succeed would be tried for ever.
-    if (running_ != Step::kernel && running_ != Step::round_trip && running_ != Step::transfers) cpu_failed_ = true;
-    fail_plan(failure);
+    gave_up_ = true;
+    if (running_ <= Step::kernel) {
+      fail_plan(failure);
+    } else {
+      on_trouble_(failure);
+    }
   });
 }
 
@@ -203,7 +216,7 @@ Worker::Task Measurer::time_variant(const Variant& variant) {
     }
     return [this, plan, entry] {
       readings_->ladder[plan->variant->name] = entry;
-      if (entry.failure && entry.failure->cause() == Cause::device_lost) on_device_lost_(*entry.failure);
+      if (entry.failure && entry.failure->cause() == Cause::device_lost) on_trouble_(*entry.failure);
     };
   };
 }

@@ -10,8 +10,9 @@ namespace warpglass {
 // that no measurement competes with another for the cores or the GPU.
 class Measurer {
  public:
+  // `on_trouble` hears of a lost device, and of a timing that failed beside a result that stands.
   Measurer(const Backends& backends, Readings& readings, std::function<void()> wake,
-           Worker::OnFailure on_device_lost);
+           Worker::OnFailure on_trouble);
 
   // Drops the readings that no longer hold, and only those.
   void set_plan(PlanPtr plan);
@@ -38,7 +39,10 @@ class Measurer {
     kernel,
     round_trip,
     cpu_plain,
-    cpu_best, transfers, ladder, repeat
+    cpu_best,
+    transfers,
+    ladder,
+    repeat
   };
 
   [[nodiscard]] Step next_step() const;
@@ -53,11 +57,11 @@ class Measurer {
 
   const Backends* backends_;
   Readings* readings_;
-  Worker::OnFailure on_device_lost_;
+  Worker::OnFailure on_trouble_;
   PlanPtr plan_;
   Extras extras_;
   bool has_reference_ = false;
-  bool cpu_failed_ = false;
+  bool gave_up_ = false;  // on timings, until the plan changes
   Step running_ = Step::reference;
   std::size_t turn_ = 0;
   std::size_t cpu_runs_ = 0;

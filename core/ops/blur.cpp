@@ -28,16 +28,24 @@ void blur(Launcher& host, const Work& work) {
       for (int tap = 0; tap < gaussian.taps(); ++tap) {
         for (int c = 0; c < 4; ++c) sum[c] += gaussian.weights[tap] * line[x + tap][c];
       }
-      for (int c = 0; c < 4; ++c) output_of(work)[y * work.width + x].*all_channels[c] = static_cast<std::uint8_t>(sum[c]);
+      for (int c = 0; c < 4; ++c)
+        output_of(work)[y * work.width + x].*all_channels[c] = static_cast<std::uint8_t>(sum[c]);
     }
   }
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "blur", .summary = "A Gaussian average of each pixel's neighbours.", .order = 30,
-                   .parameters = {{"radius", "Pixels on each side of the centre", 1, Gaussian::largest_radius, true, [](const Settings&) { return 4.0; }},
-                                  {"sigma", "The Gaussian's width; half the radius unless set", 0.1, 64, false, [](const Settings& set) { return set.at("radius") / 2; }}},
-                   .tolerance = 1, .tolerance_reason = "Sums in another order round differently.", .reference = blur, .reach = radius_of};
+  return Operation{.name = "blur",
+                   .summary = "A Gaussian average of each pixel's neighbours.",
+                   .order = 30,
+                   .parameters = {{"radius", "Pixels on each side of the centre", 1, Gaussian::largest_radius,
+                                   true, [](const Settings&) { return 4.0; }},
+                                  {"sigma", "The Gaussian's width; half the radius unless set", 0.1, 64,
+                                   false, [](const Settings& set) { return set.at("radius") / 2; }}},
+                   .tolerance = 1,
+                   .tolerance_reason = "Sums in another order round differently.",
+                   .reference = blur,
+                   .reach = radius_of};
 });
 
 }  // namespace

@@ -9,7 +9,11 @@ void copy(Launcher& /*host*/, const Work& work) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "copy", .summary = "The input, unchanged: the speed limit for all the others.", .order = 10, .reference = copy, .reach = [](const Work&) { return 0; }};
+  return Operation{.name = "copy",
+                   .summary = "The input, unchanged: the speed limit for all the others.",
+                   .order = 10,
+                   .reference = copy,
+                   .reach = [](const Work&) { return 0; }};
 });
 
 }  // namespace

@@ -10,8 +10,13 @@ void equalize(Launcher& /*host*/, const Work& work) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "equalize", .summary = "Spreads the brightness evenly: count, add up, look up.", .order = 80, .tolerance = 1,
-                   .tolerance_reason = "A division in floats rounds differently.", .reference = equalize, .shows_histogram = true};
+  return Operation{.name = "equalize",
+                   .summary = "Spreads the brightness evenly: count, add up, look up.",
+                   .order = 80,
+                   .tolerance = 1,
+                   .tolerance_reason = "A division in floats rounds differently.",
+                   .reference = equalize,
+                   .shows_histogram = true};
 });
 
 }  // namespace

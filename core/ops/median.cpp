@@ -29,15 +29,20 @@ void median(Launcher& host, const Work& work) {
           for (int c = 0; c < 4; ++c) windows[c][count] = p.*all_channels[c];
         }
       }
-      *out++ = {middle_of(windows[0], count), middle_of(windows[1], count), middle_of(windows[2], count), middle_of(windows[3], count)};
+      *out++ = {middle_of(windows[0], count), middle_of(windows[1], count), middle_of(windows[2], count),
+                middle_of(windows[3], count)};
     }
   }
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "median", .summary = "The middle value of each neighbourhood: removes specks, keeps edges.", .order = 50,
-                   .parameters = {{"radius", "1 for a 3 x 3 window, 2 for 5 x 5", 1, 2, true, [](const Settings&) { return 1.0; }}},
-                   .reference = median, .reach = radius_of};
+  return Operation{.name = "median",
+                   .summary = "The middle value of each neighbourhood: removes specks, keeps edges.",
+                   .order = 50,
+                   .parameters = {{"radius", "1 for a 3 x 3 window, 2 for 5 x 5", 1, 2, true,
+                                   [](const Settings&) { return 1.0; }}},
+                   .reference = median,
+                   .reach = radius_of};
 });
 
 }  // namespace

@@ -11,12 +11,17 @@ namespace warpglass {
 
 inline int luma(Pixel p) { return (299 * p.r + 587 * p.g + 114 * p.b) / 1000; }
 
-inline std::span<const Pixel> input_of(const Work& work) { return {static_cast<const Pixel*>(work.input), work.size().pixels()}; }
-inline std::span<Pixel> output_of(const Work& work) { return {static_cast<Pixel*>(work.output), work.size().pixels()}; }
+inline std::span<const Pixel> input_of(const Work& work) {
+  return {static_cast<const Pixel*>(work.input), work.size().pixels()};
+}
+inline std::span<Pixel> output_of(const Work& work) {
+  return {static_cast<Pixel*>(work.output), work.size().pixels()};
+}
 
 // Borders repeat the edge pixel.
 inline Pixel input_at(const Work& work, int x, int y) {
-  return static_cast<const Pixel*>(work.input)[std::clamp(y, 0, work.height - 1) * work.width + std::clamp(x, 0, work.width - 1)];
+  return static_cast<const Pixel*>(
+      work.input)[std::clamp(y, 0, work.height - 1) * work.width + std::clamp(x, 0, work.width - 1)];
 }
 
 inline Pixel gray_with_alpha_of(Pixel source, int level) {

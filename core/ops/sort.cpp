@@ -13,7 +13,10 @@ void sort(Launcher& /*host*/, const Work& work) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "sort", .summary = "All pixels from dark to bright, ties in their old order.", .order = 90, .reference = sort};
+  return Operation{.name = "sort",
+                   .summary = "All pixels from dark to bright, ties in their old order.",
+                   .order = 90,
+                   .reference = sort};
 });
 
 }  // namespace

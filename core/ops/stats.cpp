@@ -22,12 +22,18 @@ Values mean_and_deviation(const void* output, Size input) {
   std::memcpy(&totals, output, sizeof totals);
   const auto count = static_cast<long double>(input.pixels());
   const long double mean = totals.sum / count;
-  return {{"mean", static_cast<double>(mean)}, {"stddev", static_cast<double>(std::sqrt(std::max(0.0L, totals.squares / count - mean * mean)))}};
+  return {{"mean", static_cast<double>(mean)},
+          {"stddev", static_cast<double>(std::sqrt(std::max(0.0L, totals.squares / count - mean * mean)))}};
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "stats", .summary = "The mean and the spread of the brightness: many values into two.", .order = 70, .reference = stats,
-                   .yields = Yield::values, .values = {sizeof(Totals), mean_and_deviation, 1e-4}, .shows_histogram = true};
+  return Operation{.name = "stats",
+                   .summary = "The mean and the spread of the brightness: many values into two.",
+                   .order = 70,
+                   .reference = stats,
+                   .yields = Yield::values,
+                   .values = {sizeof(Totals), mean_and_deviation, 1e-4},
+                   .shows_histogram = true};
 });
 
 }  // namespace

@@ -7,7 +7,9 @@
 
 namespace warpglass {
 
-std::string Picture::name() const { return is_sample() ? std::string("Built-in ") + pattern_name(pattern) : display_name(path); }
+std::string Picture::name() const {
+  return is_sample() ? std::string("Built-in ") + pattern_name(pattern) : display_name(path);
+}
 
 Size Picture::natural_size() const { return is_sample() ? default_sample_size : original.size(); }
 
@@ -23,8 +25,8 @@ Picture open_picture(Pattern pattern, std::optional<Size> size, const Progress& 
 }
 
 Picture resized(Picture picture, Size size, const Progress& progress) {
-  picture.image =
-      picture.is_sample() ? render_pattern(picture.pattern, size, progress) : resample(picture.original, size, progress);
+  picture.image = picture.is_sample() ? render_pattern(picture.pattern, size, progress)
+                                      : resample(picture.original, size, progress);
   return picture;
 }
 

@@ -20,33 +20,44 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Channels are lanes like any other. Both passes add the two taps that share a weight before multiplying,
 // and work on Count vectors at once, so that no sum waits for the one before.
 template <int Count, class Floats>
-void blur_down(Floats floats, const std::uint8_t* const* rows, const Gaussian& gaussian, std::size_t at, float* line) {
+void blur_down(Floats floats, const std::uint8_t* const* rows, const Gaussian& gaussian, std::size_t at,
+               float* line) {
   const hn::RebindToSigned<Floats> ints;
   const auto load = [&](int row, int i) {
-    return hn::PromoteTo(ints, hn::LoadU(hn::Rebind<std::uint8_t, Floats>(), rows[row] + at + i * hn::Lanes(floats)));
+    return hn::PromoteTo(
+        ints, hn::LoadU(hn::Rebind<std::uint8_t, Floats>(), rows[row] + at + i * hn::Lanes(floats)));
   };
   const int radius = gaussian.radius;
   hn::Vec<Floats> sums[Count];
-  for (int i = 0; i < Count; ++i) sums[i] = hn::Mul(hn::ConvertTo(floats, load(radius, i)), hn::Set(floats, gaussian.weights[radius]));
+  for (int i = 0; i < Count; ++i)
+    sums[i] = hn::Mul(hn::ConvertTo(floats, load(radius, i)), hn::Set(floats, gaussian.weights[radius]));
   for (int tap = 0; tap < radius; ++tap) {
     const auto weight = hn::Set(floats, gaussian.weights[tap]);
-    for (int i = 0; i < Count; ++i) sums[i] = hn::MulAdd(hn::ConvertTo(floats, hn::Add(load(tap, i), load(2 * radius - tap, i))), weight, sums[i]);
+    for (int i = 0; i < Count; ++i)
+      sums[i] = hn::MulAdd(hn::ConvertTo(floats, hn::Add(load(tap, i), load(2 * radius - tap, i))), weight,
+                           sums[i]);
   }
   for (int i = 0; i < Count; ++i) hn::StoreU(sums[i], floats, line + at + i * hn::Lanes(floats));
 }
 
 template <int Count, class Floats>
-void blur_across(Floats floats, const float* padded, const Gaussian& gaussian, std::size_t at, std::uint8_t* out) {
-  const auto load = [&](int tap, int i) { return hn::LoadU(floats, padded + at + 4 * tap + i * hn::Lanes(floats)); };
+void blur_across(Floats floats, const float* padded, const Gaussian& gaussian, std::size_t at,
+                 std::uint8_t* out) {
+  const auto load = [&](int tap, int i) {
+    return hn::LoadU(floats, padded + at + 4 * tap + i * hn::Lanes(floats));
+  };
   const int radius = gaussian.radius;
   hn::Vec<Floats> sums[Count];
-  for (int i = 0; i < Count; ++i) sums[i] = hn::Mul(load(radius, i), hn::Set(floats, gaussian.weights[radius]));
+  for (int i = 0; i < Count; ++i)
+    sums[i] = hn::Mul(load(radius, i), hn::Set(floats, gaussian.weights[radius]));
   for (int tap = 0; tap < radius; ++tap) {
     const auto weight = hn::Set(floats, gaussian.weights[tap]);
-    for (int i = 0; i < Count; ++i) sums[i] = hn::MulAdd(hn::Add(load(tap, i), load(2 * radius - tap, i)), weight, sums[i]);
+    for (int i = 0; i < Count; ++i)
+      sums[i] = hn::MulAdd(hn::Add(load(tap, i), load(2 * radius - tap, i)), weight, sums[i]);
   }
   const hn::Rebind<std::uint8_t, Floats> bytes;
-  for (int i = 0; i < Count; ++i) hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(sums[i])), bytes, out + at + i * hn::Lanes(floats));
+  for (int i = 0; i < Count; ++i)
+    hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(sums[i])), bytes, out + at + i * hn::Lanes(floats));
 }
 
 void blur_rows(const Work& work, const Gaussian& gaussian, int first, int last) {
@@ -68,7 +79,8 @@ void blur_rows(const Work& work, const Gaussian& gaussian, int first, int last) 
     repeat_edges(line, values, border, 4);
 
     auto* out = reinterpret_cast<std::uint8_t*>(output_row(work, y));
-    for (at = 0; at + step <= values; at += step) blur_across<together>(floats, padded.data(), gaussian, at, out);
+    for (at = 0; at + step <= values; at += step)
+      blur_across<together>(floats, padded.data(), gaussian, at, out);
     for (; at < values; ++at) blur_across<1>(one, padded.data(), gaussian, at, out);
   }
 }
@@ -91,7 +103,8 @@ void blur(Launcher& host, const Work& work) {
   });
 }
 
-const bool registered = register_simd(WARPGLASS_THIS_FILE, "Separable, a row at a time in the cache, on every core.", blur);
+const bool registered =
+    register_simd(WARPGLASS_THIS_FILE, "Separable, a row at a time in the cache, on every core.", blur);
 
 }  // namespace
 }  // namespace warpglass

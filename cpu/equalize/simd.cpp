@@ -15,7 +15,8 @@ void equalize(Launcher& /*host*/, const Work& work) {
   });
 
   std::array<std::uint32_t, 256> grays{};
-  std::ranges::transform(equalized_levels(counts, work.size().pixels()), grays.begin(), [](std::uint32_t level) { return level * 0x010101; });
+  std::ranges::transform(equalized_levels(counts, work.size().pixels()), grays.begin(),
+                         [](std::uint32_t level) { return level * 0x010101; });
   parallel_rows(work.height, work.width, [&](int first, int last) {
     for_each_luma_row(work, first, last, [&](int y, const std::vector<std::int32_t>& lumas) {
       const std::uint32_t* in = input_row(work, y);
@@ -25,7 +26,8 @@ void equalize(Launcher& /*host*/, const Work& work) {
   });
 }
 
-const bool registered = register_simd(WARPGLASS_THIS_FILE, "Vector lumas, and a private histogram for each core's band.", equalize);
+const bool registered = register_simd(
+    WARPGLASS_THIS_FILE, "Vector lumas, and a private histogram for each core's band.", equalize);
 
 }  // namespace
 }  // namespace warpglass

@@ -5,8 +5,8 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
-#include <vector>
 
 #include "core/operation.hpp"
 #include "cpu/baseline.hpp"
@@ -28,49 +28,55 @@ struct Lanes {
   [[nodiscard]] HWY_INLINE Lanes higher(Lanes other) const { return {hn::Max(values, other.values)}; }
 };
 
-template <int Side, class Bytes>
-HWY_INLINE void sort_column(Bytes bytes, const std::array<const std::uint8_t*, Side>& rows, const std::array<std::uint8_t*, Side>& ranks, std::size_t at) {
-  Run<Lanes<Bytes>, Side> column;
-  for (int i = 0; i < Side; ++i) column.at[i] = {hn::LoadU(bytes, rows[i] + at)};
-  column = sort(column);
-  for (int i = 0; i < Side; ++i) hn::StoreU(column.at[i].values, bytes, ranks[i] + at);
-}
-
-template <int Side, class Bytes>
-HWY_INLINE void select_median(Bytes bytes, const std::array<std::uint8_t*, Side>& ranks, std::size_t at, std::uint8_t* out) {
-  Run<Lanes<Bytes>, Side> columns[Side];
-  for (int dx = 0; dx < Side; ++dx) {
-    for (int i = 0; i < Side; ++i) columns[dx].at[i] = {hn::LoadU(bytes, ranks[i] + at + 4 * (dx - Side / 2))};
+// Two output rows at once: their windows share all rows but one, which are sorted and merged once for both.
+// `offset` gives the bytes from a value to its neighbour dx pixels along.
+template <int Side, class Bytes, class Offset>
+HWY_INLINE void median_pair(Bytes bytes, const std::array<const std::uint8_t*, Side + 1>& rows, int at,
+                            Offset offset, std::uint8_t* upper, std::uint8_t* lower) {
+  Run<Lanes<Bytes>, Side> sorted[Side + 1];
+#pragma GCC unroll 6
+  for (int y = 0; y <= Side; ++y) {
+    for (int x = 0; x < Side; ++x) sorted[y].at[x] = {hn::LoadU(bytes, rows[y] + at + offset(x - Side / 2))};
+    sorted[y] = sort(sorted[y]);
   }
-  hn::StoreU(median_of(merge_all<Side - 1>(columns), columns[Side - 1]).values, bytes, out + at);
+  const auto shared = merge_all<Side - 1>(sorted + 1);
+  hn::StoreU(median_of(shared, sorted[Side]).values, bytes, lower + at);
+  hn::StoreU(median_of(shared, sorted[0]).values, bytes, upper + at);
 }
 
-// Each column is sorted once, and serves all the windows that contain it.
 template <int Side>
 void median_rows(const Work& work, int first, int last) {
   const hn::ScalableTag<std::uint8_t> bytes;
-  const hn::CappedTag<std::uint8_t, 1> one;
-  const std::size_t values = 4 * static_cast<std::size_t>(work.width);
-  constexpr std::size_t margin = 64;
-  std::vector<std::uint8_t> storage(Side * (values + 2 * margin));
-  std::array<std::uint8_t*, Side> ranks{};
-  for (int i = 0; i < Side; ++i) ranks[i] = &storage[i * (values + 2 * margin) + margin];
+  const auto lanes = static_cast<int>(hn::Lanes(bytes));
+  const int values = 4 * work.width;
+  constexpr int border = 4 * (Side / 2);
+  const bool fits_a_vector = values >= lanes + 2 * border;
+  for (int y = first; y < last; y += 2) {
+    std::array<const std::uint8_t*, Side + 1> rows{};
+    for (int i = 0; i <= Side; ++i) rows[i] = input_bytes(work, y + i - Side / 2);
+    auto* upper = reinterpret_cast<std::uint8_t*>(output_row(work, y));
+    // A last row on its own takes both results; its own is stored second.
+    std::uint8_t* lower = y + 1 < last ? upper + values : upper;
 
-  for (int y = first; y < last; ++y) {
-    std::array<const std::uint8_t*, Side> rows{};
-    for (int i = 0; i < Side; ++i) rows[i] = input_bytes(work, y + i - Side / 2);
-    std::size_t at = 0;
-    for (; at + hn::Lanes(bytes) <= values; at += hn::Lanes(bytes)) sort_column<Side>(bytes, rows, ranks, at);
-    for (; at < values; ++at) sort_column<Side>(one, rows, ranks, at);
-    for (std::uint8_t* rank : ranks) repeat_edges(rank, values, 4 * (Side / 2), 4);
-
-    auto* out = reinterpret_cast<std::uint8_t*>(output_row(work, y));
-    for (at = 0; at + hn::Lanes(bytes) <= values; at += hn::Lanes(bytes)) select_median<Side>(bytes, ranks, at, out);
-    for (; at < values; ++at) select_median<Side>(one, ranks, at, out);
+    // The first and last vectors overlap their neighbours, so that the stores between are aligned.
+    for (int at = 0; fits_a_vector && at < values; at += lanes) {
+      median_pair<Side>(
+          bytes, rows, std::clamp(at, border, values - border - lanes), [](int dx) { return 4 * dx; }, upper,
+          lower);
+    }
+    for (int x = 0; x < work.width; ++x) {
+      if (fits_a_vector && x == Side / 2) x = work.width - Side / 2;
+      const auto clamped = [&](int dx) { return 4 * (std::clamp(x + dx, 0, work.width - 1) - x); };
+      const hn::CappedTag<std::uint8_t, 4> pixel;
+      for (int at = 4 * x; at < 4 * x + 4; at += static_cast<int>(hn::Lanes(pixel)))
+        median_pair<Side>(pixel, rows, at, clamped, upper, lower);
+    }
   }
 }
 
-void median_band(const Work& work, int first, int last) { (radius_of(work) == 1 ? median_rows<3> : median_rows<5>)(work, first, last); }
+void median_band(const Work& work, int first, int last) {
+  (radius_of(work) == 1 ? median_rows<3> : median_rows<5>)(work, first, last);
+}
 
 }  // namespace
 }  // namespace warpglass::HWY_NAMESPACE
@@ -83,10 +89,12 @@ namespace {
 HWY_EXPORT(median_band);
 
 void median(Launcher& /*host*/, const Work& work) {
-  parallel_rows(work.height, work.width, [&](int first, int last) { HWY_DYNAMIC_DISPATCH(median_band)(work, first, last); });
+  parallel_rows(work.height, work.width,
+                [&](int first, int last) { HWY_DYNAMIC_DISPATCH(median_band)(work, first, last); });
 }
 
-const bool registered = register_simd(WARPGLASS_THIS_FILE, "A merging network on vectors of bytes, on every core.", median);
+const bool registered =
+    register_simd(WARPGLASS_THIS_FILE, "A merging network on vectors of bytes, on every core.", median);
 
 }  // namespace
 }  // namespace warpglass

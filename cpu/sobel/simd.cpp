@@ -18,13 +18,17 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // Each row of lumas has one repeated value before its start and after its end.
 template <class Ints>
-void sobel_vector(Ints ints, const std::array<std::int32_t*, 3>& rows, std::size_t x, const std::uint32_t* in, std::uint32_t* out) {
+void sobel_vector(Ints ints, const std::array<std::int32_t*, 3>& rows, std::size_t x, const std::uint32_t* in,
+                  std::uint32_t* out) {
   const auto at = [&](int dx, int dy) { return hn::LoadU(ints, rows[1 + dy] + x + dx); };
   const auto smooth = [](auto a, auto b, auto c) { return hn::Add(hn::Add(a, c), hn::Add(b, b)); };
   const hn::Rebind<float, Ints> floats;
-  const auto gx = hn::ConvertTo(floats, hn::Sub(smooth(at(1, -1), at(1, 0), at(1, 1)), smooth(at(-1, -1), at(-1, 0), at(-1, 1))));
-  const auto gy = hn::ConvertTo(floats, hn::Sub(smooth(at(-1, 1), at(0, 1), at(1, 1)), smooth(at(-1, -1), at(0, -1), at(1, -1))));
-  const auto edge = hn::NearestInt(hn::Min(hn::Sqrt(hn::MulAdd(gx, gx, hn::Mul(gy, gy))), hn::Set(floats, 255)));
+  const auto gx = hn::ConvertTo(
+      floats, hn::Sub(smooth(at(1, -1), at(1, 0), at(1, 1)), smooth(at(-1, -1), at(-1, 0), at(-1, 1))));
+  const auto gy = hn::ConvertTo(
+      floats, hn::Sub(smooth(at(-1, 1), at(0, 1), at(1, 1)), smooth(at(-1, -1), at(0, -1), at(1, -1))));
+  const auto edge =
+      hn::NearestInt(hn::Min(hn::Sqrt(hn::MulAdd(gx, gx, hn::Mul(gy, gy))), hn::Set(floats, 255)));
   const hn::RebindToUnsigned<Ints> words;
   const auto gray = hn::Mul(hn::BitCast(words, edge), hn::Set(words, 0x010101));
   hn::StoreU(hn::Or(gray, hn::And(hn::LoadU(words, in + x), hn::Set(words, 0xFF000000))), words, out + x);
@@ -59,10 +63,12 @@ namespace {
 HWY_EXPORT(sobel_rows);
 
 void sobel(Launcher& /*host*/, const Work& work) {
-  parallel_rows(work.height, work.width, [&](int first, int last) { HWY_DYNAMIC_DISPATCH(sobel_rows)(work, first, last); });
+  parallel_rows(work.height, work.width,
+                [&](int first, int last) { HWY_DYNAMIC_DISPATCH(sobel_rows)(work, first, last); });
 }
 
-const bool registered = register_simd(WARPGLASS_THIS_FILE, "Three rows of luma roll down each core's band.", sobel);
+const bool registered =
+    register_simd(WARPGLASS_THIS_FILE, "Three rows of luma roll down each core's band.", sobel);
 
 }  // namespace
 }  // namespace warpglass

@@ -15,7 +15,8 @@ void sort(Launcher& /*host*/, const Work& work) {
     });
   };
 
-  for_each_band([&](Histogram& counts, int first, int last) { counts = histogram_of_rows(work, first, last); });
+  for_each_band(
+      [&](Histogram& counts, int first, int last) { counts = histogram_of_rows(work, first, last); });
   std::size_t before = 0;
   for (std::size_t value = 0; value < 256; ++value) {
     for (Histogram& band : bands) before += std::exchange(band[value], before);
@@ -29,7 +30,8 @@ void sort(Launcher& /*host*/, const Work& work) {
   });
 }
 
-const bool registered = register_simd(WARPGLASS_THIS_FILE, "A counting sort with vector lumas; each core moves its own band.", sort);
+const bool registered = register_simd(
+    WARPGLASS_THIS_FILE, "A counting sort with vector lumas; each core moves its own band.", sort);
 
 }  // namespace
 }  // namespace warpglass

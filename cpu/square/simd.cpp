@@ -35,11 +35,13 @@ HWY_EXPORT(square_all);
 
 void square(Launcher& /*host*/, const Work& work) {
   parallel_for(work.size().pixels(), 1U << 15U, [&](std::size_t first, std::size_t last) {
-    HWY_DYNAMIC_DISPATCH(square_all)(static_cast<const float*>(work.input) + first, static_cast<float*>(work.output) + first, last - first);
+    HWY_DYNAMIC_DISPATCH(square_all)(static_cast<const float*>(work.input) + first,
+                                     static_cast<float*>(work.output) + first, last - first);
   });
 }
 
-const bool registered = register_simd(WARPGLASS_THIS_FILE, "A vector of numbers an instruction. So few are not worth a second core.", square);
+const bool registered = register_simd(
+    WARPGLASS_THIS_FILE, "A vector of numbers an instruction. So few are not worth a second core.", square);
 
 }  // namespace
 }  // namespace warpglass

@@ -20,7 +20,8 @@ void stats(Launcher& /*host*/, const Work& work) {
   *static_cast<Totals*>(work.output) = {sum, squares};
 }
 
-const bool registered = register_simd(WARPGLASS_THIS_FILE, "Every core adds up a band in vectors, then the bands meet.", stats);
+const bool registered =
+    register_simd(WARPGLASS_THIS_FILE, "Every core adds up a band in vectors, then the bands meet.", stats);
 
 }  // namespace
 }  // namespace warpglass

@@ -15,7 +15,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void turn_four_by_four(const std::uint32_t* in, std::size_t in_stride, std::uint32_t* out, std::size_t out_stride) {
+void turn_four_by_four(const std::uint32_t* in, std::size_t in_stride, std::uint32_t* out,
+                       std::size_t out_stride) {
 #if HWY_TARGET == HWY_SCALAR
   for (std::size_t i = 0; i < 16; ++i) out[i % 4 * out_stride + i / 4] = in[i / 4 * in_stride + i % 4];
 #else
@@ -38,9 +39,11 @@ void turn_strip(const Work& work, std::size_t left, std::size_t right) {
   std::uint32_t* out = output_row(work, 0);
   for (std::size_t y = 0; y < height; y += 4) {
     std::size_t x = left;
-    for (; x + 4 <= right && y + 4 <= height; x += 4) turn_four_by_four(in + y * width + x, width, out + x * height + y, height);
+    for (; x + 4 <= right && y + 4 <= height; x += 4)
+      turn_four_by_four(in + y * width + x, width, out + x * height + y, height);
     for (; x < right; ++x) {
-      for (std::size_t row = y; row < std::min(y + 4, height); ++row) out[x * height + row] = in[row * width + x];
+      for (std::size_t row = y; row < std::min(y + 4, height); ++row)
+        out[x * height + row] = in[row * width + x];
     }
   }
 }
@@ -56,10 +59,13 @@ namespace {
 HWY_EXPORT(turn_strip);
 
 void transpose(Launcher& /*host*/, const Work& work) {
-  parallel_for(static_cast<std::size_t>(work.width), 32, [&](std::size_t left, std::size_t right) { HWY_DYNAMIC_DISPATCH(turn_strip)(work, left, right); });
+  parallel_for(static_cast<std::size_t>(work.width), 32, [&](std::size_t left, std::size_t right) {
+    HWY_DYNAMIC_DISPATCH(turn_strip)(work, left, right);
+  });
 }
 
-const bool registered = register_simd(WARPGLASS_THIS_FILE, "Strips that fit the cache, turned four by four in registers.", transpose);
+const bool registered = register_simd(
+    WARPGLASS_THIS_FILE, "Strips that fit the cache, turned four by four in registers.", transpose);
 
 }  // namespace
 }  // namespace warpglass

@@ -168,7 +168,9 @@ class Job {
     const warpglass::Pass pass{name,
                                {config.grid.x, config.grid.y, config.grid.z},
                                {config.block.x, config.block.y, config.block.z},
-                               needed > work_->shared_bytes ? needed : work_->shared_bytes, nullptr, {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)}};
+                               needed > work_->shared_bytes ? needed : work_->shared_bytes,
+                               nullptr,
+                               {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)}};
     KernelEntry<Kernel>::launch(*launcher_, pass, arguments...);
   }
 

@@ -45,12 +45,18 @@ inline int __ffs(int bits) { return __builtin_ffs(bits); }
 
 inline unsigned __float_as_uint(float value) { return __builtin_bit_cast(unsigned, value); }
 inline float __uint_as_float(unsigned bits) { return __builtin_bit_cast(float, bits); }
-inline unsigned __umulhi(unsigned a, unsigned b) { return static_cast<unsigned>(std::uint64_t{a} * b >> 32U); }
+inline unsigned __umulhi(unsigned a, unsigned b) {
+  return static_cast<unsigned>(std::uint64_t{a} * b >> 32U);
+}
 inline float rsqrtf(float value) { return 1 / sqrtf(value); }
 
 // Both 16-bit halves at once.
-inline unsigned __vminu2(unsigned a, unsigned b) { return min(a & 0xFFFFU, b & 0xFFFFU) | min(a & ~0xFFFFU, b & ~0xFFFFU); }
-inline unsigned __vmaxu2(unsigned a, unsigned b) { return max(a & 0xFFFFU, b & 0xFFFFU) | max(a & ~0xFFFFU, b & ~0xFFFFU); }
+inline unsigned __vminu2(unsigned a, unsigned b) {
+  return min(a & 0xFFFFU, b & 0xFFFFU) | min(a & ~0xFFFFU, b & ~0xFFFFU);
+}
+inline unsigned __vmaxu2(unsigned a, unsigned b) {
+  return max(a & 0xFFFFU, b & 0xFFFFU) | max(a & ~0xFFFFU, b & ~0xFFFFU);
+}
 
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   const std::uint64_t bytes = std::uint64_t{high} << 32U | low;

@@ -217,8 +217,7 @@ class Block {
   std::exception_ptr error_;
 };
 
-thread_local Block
-    block;  // NOLINT(bugprone-throwing-static-initialization): made on first use, inside a task
+thread_local Block block;
 
 }  // namespace
 

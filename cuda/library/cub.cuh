@@ -6,7 +6,9 @@
 namespace {
 
 struct Luma {
-  __host__ __device__ int operator()(uchar4 p) const { return (299 * p.x + 587 * p.y + 114 * p.z) / 1000; }
+  __host__ __device__ int operator()(uchar4 p) const {
+    return (299 * p.x + 587 * p.y + 114 * p.z) / 1000;
+  }
 };
 
 // CUB is called twice: with no work space to learn how much it needs, then to run.

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <mutex>
 #include <string>
@@ -13,22 +15,26 @@ namespace {
 
 // The system's search first; then where the library was when this was built.
 bool load(const std::string& file) {
-  for (const char* folder : {"", WARPGLASS_TOOLKIT_LIBRARIES "/", WARPGLASS_NPP_LIBRARIES "/"}) {
-    if (dlopen((folder + file).c_str(), RTLD_LAZY | RTLD_GLOBAL) != nullptr) return true;
-  }
-  return false;
+  constexpr std::array folders{"", WARPGLASS_TOOLKIT_LIBRARIES "/",
+                               WARPGLASS_NPP_LIBRARIES "/"};
+  return std::ranges::any_of(folders, [&](const char* folder) {
+    return dlopen((folder + file).c_str(), RTLD_LAZY | RTLD_GLOBAL) != nullptr;
+  });
 }
 
 }  // namespace
 
-const char* why_not_loaded(const char* library, std::initializer_list<const char*> files) {
+const char* why_not_loaded(const char* library,
+                           std::initializer_list<const char*> files) {
   static std::mutex mutex;
   static std::map<std::string, std::string> reasons;
   const std::scoped_lock lock(mutex);
   for (const char* file : files) {
     const auto [entry, is_new] = reasons.try_emplace(file);
     if (is_new && !load(file)) {
-      entry->second = fmt::format("{} is not installed: {} did not load. It comes with the CUDA Toolkit.", library, file);
+      entry->second = fmt::format(
+          "{} is not installed: {} did not load. It comes with the CUDA Toolkit.",
+          library, file);
     }
     if (!entry->second.empty()) return entry->second.c_str();
   }
@@ -37,12 +43,15 @@ const char* why_not_loaded(const char* library, std::initializer_list<const char
 
 void* find_symbol(const char* name) {
   void* symbol = dlsym(RTLD_DEFAULT, name);
-  if (symbol == nullptr) fail(Cause::unavailable, "The installed library has no {}. A newer CUDA Toolkit has.", name);
+  if (symbol == nullptr)
+    fail(Cause::unavailable,
+         "The installed library has no {}. A newer CUDA Toolkit has.", name);
   return symbol;
 }
 
 void check_status(const char* function, int status, bool positive_is_warning) {
-  if (status < 0 || (status > 0 && !positive_is_warning)) fail(Cause::failed, "{} refused the job, with status {}.", function, status);
+  if (status < 0 || (status > 0 && !positive_is_warning))
+    fail(Cause::failed, "{} refused the job, with status {}.", function, status);
 }
 
 }  // namespace warpglass::gpu

@@ -20,7 +20,8 @@ void CudaBackend::load(const Plan& plan) {
     picture_.reset();
     input_.resize(plan.input.size().bytes());
     picture_.emplace(plan.input);
-    check(cudaMemcpyAsync(input_.data(), plan.input.data(), input_.size(), cudaMemcpyHostToDevice, stream()), "uploading the picture");
+    check(cudaMemcpyAsync(input_.data(), plan.input.data(), input_.size(), cudaMemcpyHostToDevice, stream()),
+          "uploading the picture");
   }
   const std::size_t guarded_bytes =
       plan.output_size.bytes() + 2 * guard_pixels(plan.output_size) * sizeof(Pixel);
@@ -42,12 +43,15 @@ Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_to
                         stream()),
         "running a kernel");
   wait();
-  if (plan.job.transfer == Transfer::overlapped && !plan.job.launch.grid) {
+  if (plan.job.transfer == Transfer::overlapped) {
     // The verdict has to cover the cutting into bands too.
     Pixel* pixels = staging_.pixels() + guard_pixels(plan.output_size);
     std::fill_n(pixels, plan.output_size.pixels(), poison);
+    // Until the trip has uploaded it again, the picture does not count as loaded.
+    auto pinned = std::exchange(picture_, std::nullopt);
     fill(input_.pixels(), plan.input.size().pixels(), poison, stream());
     Trip(plan, {plan.input.data(), input_.pixels(), output(plan), pixels}, launcher_, stream()).run();
+    picture_ = std::move(pinned);
   }
   lock.unlock();
   return strip_guards({staging_.pixels(), count}, plan.output_size, poison);
@@ -103,7 +107,8 @@ RoundTrip CudaBackend::time_round_trip(const Plan& plan, const Effort& effort) {
   if (plan.job.transfer == Transfer::pageable) {
     pageable_in = PageBuffer(input_.size());
     pageable_out = PageBuffer(plan.output_size.bytes());
-    buffers.host_in = static_cast<const Pixel*>(std::memcpy(pageable_in.data(), plan.input.data(), input_.size()));
+    buffers.host_in =
+        static_cast<const Pixel*>(std::memcpy(pageable_in.data(), plan.input.data(), input_.size()));
     buffers.host_out = static_cast<Pixel*>(pageable_out.data());
   }
   return Trip(plan, buffers, launcher_, stream()).time(effort);

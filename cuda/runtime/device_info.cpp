@@ -55,7 +55,8 @@ BackendInfo describe_device() {
                  .shared_bytes = static_cast<unsigned>(device.sharedMemPerBlockOptin),
                  .multiprocessors = device.multiProcessorCount,
                  // About a third of a second when every step waits for memory; watchdogs allow two or more.
-                 .steps_in_thread = 960 * 540, .steps_in_job = 2e9 * device.multiProcessorCount};
+                 .steps_in_thread = 960 * 540,
+                 .steps_in_job = 2e9 * device.multiProcessorCount};
   if (error = probe_kernel_image(); error != cudaSuccess) {
     info.reason = fmt::format(
         "This build has no code for compute capability {}.{}: {}. Delete the build folder and build again here.",

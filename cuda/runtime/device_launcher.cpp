@@ -25,11 +25,14 @@ void DeviceLauncher::copy_to_symbol(void* symbol, const void* data, std::size_t 
   static std::map<const void*, std::string> contents;
   const std::string_view wanted(static_cast<const char*>(data), bytes);
   if (contents[symbol] == wanted) return;
-  check(cudaMemcpyToSymbolAsync(symbol, data, bytes, 0, cudaMemcpyHostToDevice, stream_), "setting constant memory");
+  check(cudaMemcpyToSymbolAsync(symbol, data, bytes, 0, cudaMemcpyHostToDevice, stream_),
+        "setting constant memory");
   contents[symbol] = wanted;
 }
 
-void DeviceLauncher::zero(void* memory, std::size_t bytes) { check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory"); }
+void DeviceLauncher::zero(void* memory, std::size_t bytes) {
+  check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
+}
 
 const cudaFuncAttributes& DeviceLauncher::attributes_of(const void* kernel) {
   if (const auto known = attributes_.find(kernel); known != attributes_.end()) return known->second;

@@ -12,12 +12,18 @@ constexpr int most_bands = 8;
 // Four rows of any width keep a pointer aligned for 16-byte accesses.
 int in_fours(int rows) { return (rows + 3) / 4 * 4; }
 
-void follow(cudaStream_t stream, const Event& event) { check(cudaStreamWaitEvent(stream, event.get()), "joining streams"); }
+void follow(cudaStream_t stream, const Event& event) {
+  check(cudaStreamWaitEvent(stream, event.get()), "joining streams");
+}
 
 }  // namespace
 
 Trip::Trip(const Plan& plan, TripBuffers buffers, DeviceLauncher& launcher, cudaStream_t kernels)
-    : plan_(&plan), buffers_(buffers), launcher_(&launcher), kernels_(kernels), window_rows_(plan.input.size().height) {
+    : plan_(&plan),
+      buffers_(buffers),
+      launcher_(&launcher),
+      kernels_(kernels),
+      window_rows_(plan.input.size().height) {
   if (plan.job.transfer != Transfer::overlapped) {
     bands_.push_back({.last = plan.output_size.height});
     return;
@@ -30,7 +36,8 @@ Trip::Trip(const Plan& plan, TripBuffers buffers, DeviceLauncher& launcher, cuda
   // Every window has the same height, so all bands ask for the same scratch memory.
   window_rows_ = std::min(size.height, band_rows + 2 * halo + size.height % 4);
   for (int first = 0; first < size.height; first += band_rows) {
-    bands_.push_back({first, std::min(first + band_rows, size.height), std::clamp(first - halo, 0, size.height - window_rows_),
+    bands_.push_back({first, std::min(first + band_rows, size.height),
+                      std::clamp(first - halo, 0, size.height - window_rows_),
                       DeviceBuffer(Size{size.width, window_rows_}.bytes())});
   }
 }
@@ -43,8 +50,10 @@ void Trip::queue(const Band& band, int& rows_uploaded) {
 
   const int from = std::exchange(rows_uploaded, band.window_top + window_rows_);
   record(band.marks[0], up);
-  check(cudaMemcpyAsync(buffers_.device_in + in_rows(from).pixels(), buffers_.host_in + in_rows(from).pixels(),
-                        in_rows(rows_uploaded - from).bytes(), cudaMemcpyHostToDevice, up), "uploading the picture");
+  check(
+      cudaMemcpyAsync(buffers_.device_in + in_rows(from).pixels(), buffers_.host_in + in_rows(from).pixels(),
+                      in_rows(rows_uploaded - from).bytes(), cudaMemcpyHostToDevice, up),
+      "uploading the picture");
   record(band.marks[1], up);
 
   Pixel* output = band.output.size() != 0 ? band.output.pixels() : buffers_.device_out;
@@ -57,14 +66,17 @@ void Trip::queue(const Band& band, int& rows_uploaded) {
 
   follow(down, band.marks[3]);
   record(band.marks[4], down);
-  check(cudaMemcpyAsync(buffers_.host_out + out_rows(band.first).pixels(), output + out_rows(band.first - band.window_top).pixels(),
-                        out_rows(band.last - band.first).bytes(), cudaMemcpyDeviceToHost, down), "downloading the picture");
+  check(cudaMemcpyAsync(buffers_.host_out + out_rows(band.first).pixels(),
+                        output + out_rows(band.first - band.window_top).pixels(),
+                        out_rows(band.last - band.first).bytes(), cudaMemcpyDeviceToHost, down),
+        "downloading the picture");
   record(band.marks[5], down);
 }
 
 std::vector<Span> Trip::run() {
   // A pageable copy is largely the host's own work, so it cannot be queued ahead.
-  if (plan_->job.transfer != Transfer::pageable) hold_stream(queueing_time_us(*plan_) * static_cast<int>(bands_.size()), kernels_);
+  if (plan_->job.transfer != Transfer::pageable)
+    hold_stream(queueing_time_us(*plan_) * static_cast<int>(bands_.size()), kernels_);
   record(start_, kernels_);
   if (uploads_) follow(uploads_.get(), start_);
   int rows_uploaded = 0;
@@ -74,7 +86,8 @@ std::vector<Span> Trip::run() {
   std::vector<Span> spans;
   for (const Band& band : bands_) {
     for (std::size_t lane = 0; lane < 3; ++lane) {
-      spans.push_back({static_cast<Span::Lane>(lane), elapsed_us(start_, band.marks[2 * lane]), elapsed_us(start_, band.marks[2 * lane + 1])});
+      spans.push_back({static_cast<Span::Lane>(lane), elapsed_us(start_, band.marks[2 * lane]),
+                       elapsed_us(start_, band.marks[2 * lane + 1])});
     }
   }
   return spans;
@@ -85,12 +98,14 @@ RoundTrip Trip::time(const Effort& effort) {
   times.total = collect(effort, [&] {
     times.last_run = run();
     std::array<double, 3> busy_us{};
-    for (const Span& span : times.last_run) busy_us[static_cast<std::size_t>(span.lane)] += span.end_us - span.start_us;
+    for (const Span& span : times.last_run)
+      busy_us[static_cast<std::size_t>(span.lane)] += span.end_us - span.start_us;
     times.upload.push_back(busy_us.front());
     times.download.push_back(busy_us.back());
     return times.last_run.back().end_us - times.last_run.front().start_us;
   });
-  for (Samples* part : {&times.upload, &times.download}) part->erase(part->begin(), part->end() - std::ssize(times.total));  // the warm-up
+  for (Samples* part : {&times.upload, &times.download})
+    part->erase(part->begin(), part->end() - std::ssize(times.total));  // the warm-up
   return times;
 }
 

@@ -28,7 +28,8 @@ class Trip {
     int last = 0;
     int window_top = 0;  // the first of the input rows that it works on
     DeviceBuffer output{};
-    std::array<Event, 6> marks{make_event(), make_event(), make_event(), make_event(), make_event(), make_event()};
+    std::array<Event, 6> marks{make_event(), make_event(), make_event(),
+                               make_event(), make_event(), make_event()};
   };
 
   void queue(const Band& band, int& rows_uploaded);

@@ -54,7 +54,19 @@ class Pictures(InFolder):
         half = len(jpeg) // 2
         self.assert_not_opened(self.file(jpeg[:half] + jpeg[-2:]), "damaged or incomplete")
         self.assert_not_opened(self.file(jpeg[:half] + bytes(4 * half)), "truncated")
+        grain = Image.effect_noise((200, 200), 60)
+        for kind in ["GIF", "WEBP"]:
+            whole = encoded(grain, kind)
+            self.assert_not_opened(self.file(whole[:len(whole) // 2].ljust(len(whole), b"\0")), "truncated")
+        tiff = encoded(grain, "TIFF", compression="jpeg")
+        self.assert_not_opened(self.file(tiff[:2000] + b"\xff\xd9" + tiff[2002:]), "truncated")
+        scans = encoded(grain, "JPEG", progressive=True).split(b"\xff\xda")
+        self.assert_not_opened(self.file(b"\xff\xda".join(scans[:2]) + b"\xff\xd9"), "truncated")
         self.assert_not_opened(self.file(b"P2 1 1 15 16 "), "above its maxval")
+
+    def test_a_flat_webp_is_not_taken_for_an_unfinished_download(self):
+        flat = Image.new("RGB", (3000, 3000), (128, 128, 128))
+        self.assert_opens(self.file(encoded(flat, "WEBP")), flat, 1)
 
     def test_what_is_no_picture_is_named(self):
         for data, pattern in [(b"", "empty"), (b"\xef\xbb\xbf\n<!DOCTYPE HTML><svg>", "web page"), ("<html><p>".encode("utf-16"), "web page"),

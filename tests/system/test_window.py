@@ -180,6 +180,7 @@ class Pictures(WithWindow):
         window = self.start("--size", "64x64")
         window.key("ctrl+s")
         window.type("old.jpg")
+        window.click("old.jpg")
         window.click("Keep it")
         self.assertEqual((self.folder / "old.jpg").read_bytes(), old)
         window.click("Save")

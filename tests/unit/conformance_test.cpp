@@ -40,7 +40,8 @@ class Conformance : public testing::TestWithParam<Subject> {
   static Job job_on(Image picture, LaunchRequest launch = {}) {
     Settings settings;
     // An operation with its own input has a count instead of a size.
-    if (operation().own_input != nullptr) settings["n"] = static_cast<double>(std::min<std::size_t>(picture.size().pixels(), 5000));
+    if (operation().own_input != nullptr)
+      settings["n"] = static_cast<double>(std::min<std::size_t>(picture.size().pixels(), 5000));
     return {std::move(picture), variant().op, variant().name, GetParam().backend, settings, launch};
   }
 
@@ -94,7 +95,9 @@ TEST_P(Conformance, IsRightAcrossItsParameters) {
   expect_right(job_on(noise({9, 9})));
 }
 
-TEST_P(Conformance, IsRightOnAPictureWithManyBlocks) { expect_right(job_on(render_pattern(Pattern::sample, {701, 403}))); }
+TEST_P(Conformance, IsRightOnAPictureWithManyBlocks) {
+  expect_right(job_on(render_pattern(Pattern::sample, {701, 403})));
+}
 
 TEST_P(Conformance, IsRightWhenItsCopiesOverlap) {
   for (const Size size : {Size{33, 1}, Size{67, 131}, Size{40, 258}}) {
@@ -117,7 +120,9 @@ TEST_P(Conformance, IsRightWithEveryBlockThatItAccepts) {
                                          {128, 1},
                                          {32, 32},
                                          {1024, 1},
-                                         {8, 8}, {96, 1}, {224, 1}}};
+                                         {8, 8},
+                                         {96, 1},
+                                         {224, 1}}};
   const Image picture = noise({101, 67});
   for (const Dim3 block : blocks) {
     const Job job = job_on(picture, {.block = block});
@@ -141,7 +146,7 @@ TEST_P(Conformance, IsRightWithAGridLargerThanItNeeds) {
 // The overlay draws the footprint, so it has to be what one block really writes.
 TEST_P(Conformance, WritesItsFootprintWithOneBlock) {
   const VariantSpec& spec = variant().spec;
-  const Size size{520, 70};
+  const Size size{520, 140};
   const Result result = check(job_on(noise(size), {.grid = Dim3{}}));
   ASSERT_FALSE(result.failure) << result.failure->message();
   EXPECT_EQ(result.verdict.stray_writes, 0U);
@@ -149,8 +154,10 @@ TEST_P(Conformance, WritesItsFootprintWithOneBlock) {
     EXPECT_TRUE(result.correct());
   } else if (spec.footprint.shape != Footprint::Shape::none) {
     const Size tile = result.plan->passes.back().tile;
-    const double for_thread = spec.footprint.shape == Footprint::Shape::rows ? size.width : spec.footprint.x * spec.footprint.y;
-    EXPECT_EQ(result.verdict.pixels - result.verdict.unwritten, tile.pixels() != 0 ? tile.pixels() : spec.block.count() * for_thread);
+    const double for_thread =
+        spec.footprint.shape == Footprint::Shape::rows ? size.width : spec.footprint.x * spec.footprint.y;
+    EXPECT_EQ(result.verdict.pixels - result.verdict.unwritten,
+              tile.pixels() != 0 ? tile.pixels() : spec.block.count() * for_thread);
   }
 }
 

@@ -125,5 +125,22 @@ TEST(LabAfterAFault, CarriesOnWithTheEmulator) {
   EXPECT_EQ(state.plan->job.backend, "emulator");
 }
 
+// Stands in for a CPU baseline that runs out of memory.
+class StarvedLauncher final : public HostLauncher {
+ public:
+  void stop_if_cancelled() override { fail(Cause::out_of_memory, "No memory."); }
+};
+
+TEST(LabAfterAFailedTiming, KeepsTheResult) {
+  Backends starved;
+  add_emulator_backend(starved);
+  starved.add(std::make_unique<HostBackend>(BackendInfo{"cpu"}, std::make_unique<StarvedLauncher>()));
+  Lab lab(starved, open_picture("", Size{32, 32}), {.variant = "textbook"});
+  run_until(lab, [&] { return lab.settled(); });
+  EXPECT_TRUE(lab.snapshot().result()->correct());
+  ASSERT_TRUE(lab.snapshot().notice);
+  EXPECT_EQ(lab.snapshot().notice->text, "Timing has stopped. No memory.");
+}
+
 }  // namespace
 }  // namespace warpglass::test

@@ -14,7 +14,8 @@ Result reference(const char* op, const Image& picture, Settings settings = {}) {
 
 Image grays(Size size, std::initializer_list<std::uint8_t> levels) {
   Canvas canvas(size);
-  std::ranges::transform(levels, canvas.data(), [](std::uint8_t level) { return Pixel{level, level, level, 200}; });
+  std::ranges::transform(levels, canvas.data(),
+                         [](std::uint8_t level) { return Pixel{level, level, level, 200}; });
   return Image(std::move(canvas));
 }
 
@@ -37,8 +38,9 @@ TEST(Reference, BlurIsTheNormalisedGaussianInTwoDimensions) {
     for (int tap = 0; tap < 49; ++tap) {
       const int dx = tap % 7 - 3;
       const int dy = tap / 7 - 3;
-      const double weight = std::exp(-(dx * dx + dy * dy) / (2 * 1.5 * 1.5));
-      sum += weight * clamped(picture, i % 9 + dx, i / 9 + dy).a;
+      const double weight = std::exp(-1.0 * (dx * dx + dy * dy) / (2 * 1.5 * 1.5));
+      const Pixel neighbour = clamped(picture, i % 9 + dx, i / 9 + dy);
+      sum += weight * neighbour.a;
       total += weight;
     }
     EXPECT_NEAR(result.output.pixels()[i].a, sum / total, 0.501);
@@ -52,7 +54,8 @@ TEST(Reference, MedianIsTheMiddleOfTheSortedWindow) {
     const int side = 2 * radius + 1;
     for (int i = 0; i < 63; ++i) {
       std::vector<int> window(side * side);
-      for (int tap = 0; tap < side * side; ++tap) window[tap] = clamped(picture, i % 9 + tap % side - radius, i / 9 + tap / side - radius).b;
+      for (int tap = 0; tap < side * side; ++tap)
+        window[tap] = clamped(picture, i % 9 + tap % side - radius, i / 9 + tap / side - radius).b;
       std::ranges::sort(window);
       EXPECT_EQ(result.output.pixels()[i].b, window[window.size() / 2]);
     }
@@ -71,8 +74,11 @@ TEST(Reference, SmallCasesWorkedByHand) {
 
 TEST(Reference, SortIsStable) {
   const Image picture = noise({50, 40});
-  std::vector<Pixel> expected(picture.pixels().begin(), picture.pixels().end());
-  std::ranges::stable_sort(expected, {}, luma);
+  std::vector<Pixel> expected;
+  for (int value = 0; value < 256; ++value) {
+    std::ranges::copy_if(picture.pixels(), std::back_inserter(expected),
+                         [&](Pixel p) { return luma(p) == value; });
+  }
   EXPECT_TRUE(std::ranges::equal(reference("sort", picture).output.pixels(), expected));
 }
 
@@ -83,7 +89,8 @@ TEST(Values, AreJudgedRelatively) {
       *reinterpret_cast<Totals*>(canvas.data()) = {total, 4'000'000'000};
       return Image(std::move(canvas));
     };
-    return judge_values({totals(sum)}, totals(1'000'000), {1, 2, 3, 4}, find_operation("stats").values, {1000, 100});
+    return judge_values({totals(sum)}, totals(1'000'000), {1, 2, 3, 4}, find_operation("stats").values,
+                        {1000, 100});
   };
   EXPECT_TRUE(verdict_on(1'000'050).correct());
   EXPECT_FALSE(verdict_on(1'000'200).correct());
@@ -91,7 +98,8 @@ TEST(Values, AreJudgedRelatively) {
 
 TEST(Settings, OutOfRangeGivesTheRange) {
   const Operation& blur = find_operation("blur");
-  EXPECT_EQ(failure_of([&] { complete_settings(blur, {{"radius", 33}}); }), "blur's radius is a whole number from 1 to 32; not 33.");
+  EXPECT_EQ(failure_of([&] { complete_settings(blur, {{"radius", 33}}); }),
+            "blur's radius is a whole number from 1 to 32; not 33.");
   EXPECT_TRUE(contains(failure_of([&] { complete_settings(blur, {{"radius", 1.5}}); }), "whole number"));
   EXPECT_EQ(complete_settings(blur, {{"radius", 7}}).at("sigma"), 3.5);
 }

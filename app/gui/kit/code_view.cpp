@@ -26,7 +26,8 @@ const Listing& listing_of(std::string_view source) {
     listing.columns = std::max(listing.columns,
                                static_cast<std::size_t>(line.back().text.end() - line.front().text.begin()));
     const std::string_view first = line.front().text;
-    if (listing.first_function == 0 && (first == "__global__" || first == "__device__" || first == "void" || first == "template" || first == "struct")) {
+    if (listing.first_function == 0 && (first == "__global__" || first == "__device__" || first == "void" ||
+                                        first == "template" || first == "struct")) {
       listing.first_function = i;
     }
   }
@@ -76,8 +77,10 @@ void code_view(Rect area, const char* name, std::string_view source, std::string
     for (std::size_t i = 0; i < listing.lines.size(); ++i) {
       ImVec2 at = scroll.content.min + ImVec2(gutter, line_height * (static_cast<float>(i) + 0.5f));
       if (at.y < area.min.y - line_height || at.y > area.max.y + line_height) continue;
-      if (!other.empty() && !listing.lines[i].empty() && other.find(trimmed(listing.lines[i])) == std::string_view::npos) {
-        fill({{scroll.content.min.x, at.y - line_height / 2}, {scroll.content.max.x, at.y + line_height / 2}}, faded(palette().gpu, 0.1f));
+      if (!other.empty() && !listing.lines[i].empty() &&
+          other.find(trimmed(listing.lines[i])) == std::string_view::npos) {
+        fill({{scroll.content.min.x, at.y - line_height / 2}, {scroll.content.max.x, at.y + line_height / 2}},
+             faded(palette().gpu, 0.1f));
       }
       draw_text(at, std::to_string(i + 1), faint(face), Align::right);
       at.x += gutter / 2;

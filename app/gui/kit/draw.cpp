@@ -10,14 +10,13 @@ namespace {
 
 ImDrawList& canvas() { return *ImGui::GetWindowDrawList(); }
 
-void put_text(ImVec2 corner, ImVec2 size, std::string_view text, Style style, float wrap_width) {
+void put_text(ImVec2 corner, std::string_view text, Style style) {
   if (text.empty()) return;
-  mark_words(text, {corner, corner + size});
   std::string reordered;
   if (needs_reordering(text)) text = reordered = in_visual_order(text);
   request_glyphs(text);
   canvas().AddText(font(style.font), font_size(style.font), {std::round(corner.x), std::round(corner.y)},
-                   style.colour, text.begin(), text.end(), wrap_width);
+                   style.colour, text.begin(), text.end());
 }
 
 std::string shortened(std::string_view text, Font which, float width) {
@@ -25,6 +24,26 @@ std::string shortened(std::string_view text, Font which, float width) {
   font(which)->CalcTextSizeA(font_size(which), width - text_size("…", which).x, 0, text.begin(), text.end(),
                              &rest);
   return std::string(text.begin(), rest) + "…";
+}
+
+// At spaces only. ImGui would also break after a full stop, in the middle of a number or a file name.
+std::string wrapped(std::string_view text, Font which, float width) {
+  std::string lines;
+  while (!text.empty()) {
+    const std::string_view paragraph = text.substr(0, text.find('\n'));
+    const char* rest = paragraph.begin();
+    font(which)->CalcTextSizeA(font_size(which), width, 0, paragraph.begin(), paragraph.end(), &rest);
+    auto length = static_cast<std::size_t>(rest - paragraph.begin());
+    if (const std::size_t space = paragraph.rfind(' ', length);
+        length < paragraph.size() && space != std::string_view::npos)
+      length = space;
+    if (length == 0) length = paragraph.size();  // too narrow for anything
+    lines += text.substr(0, length);
+    text.remove_prefix(length);
+    if (text.starts_with(' ') || text.starts_with('\n')) text.remove_prefix(1);
+    if (!text.empty()) lines += '\n';
+  }
+  return lines;
 }
 
 float share_before(Align align) { return static_cast<float>(align) / 2; }
@@ -35,12 +54,16 @@ ImVec2 text_size(std::string_view text, Font which, float wrap_width) {
   if (text.empty()) return {0, 0};
   std::string reordered;
   if (needs_reordering(text)) text = reordered = in_visual_order(text);
-  return font(which)->CalcTextSizeA(font_size(which), FLT_MAX, wrap_width, text.begin(), text.end());
+  std::string lines;
+  if (wrap_width > 0) text = lines = wrapped(text, which, wrap_width);
+  return font(which)->CalcTextSizeA(font_size(which), FLT_MAX, 0, text.begin(), text.end());
 }
 
 float draw_text(ImVec2 at, std::string_view text, Style style, Align align) {
   const ImVec2 size = text_size(text, style.font);
-  put_text(at - ImVec2(size.x * share_before(align), size.y / 2), size, text, style, 0);
+  const ImVec2 corner = at - ImVec2(size.x * share_before(align), size.y / 2);
+  mark_words(text, {corner, corner + size});
+  put_text(corner, text, style);
   return size.x;
 }
 
@@ -51,8 +74,10 @@ float draw_text(Rect area, std::string_view text, Style style, Align align) {
 }
 
 void draw_paragraph(Rect& area, std::string_view text, Style style) {
-  const ImVec2 size = text_size(text, style.font, area.width());
-  put_text(area.min, size, text, style, area.width());
+  const std::string lines = wrapped(text, style.font, area.width());
+  const ImVec2 size = text_size(lines, style.font);
+  mark_words(text, {area.min, area.min + size});
+  put_text(area.min, lines, style);
   area.cut_top(size.y);
 }
 

@@ -1,13 +1,14 @@
 #include "app/gui/kit/code_view.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::gui {
 namespace {
 
 // Returns the variant that the user chose instead, if any.
-const Variant* draw_side(const Frame& frame, Rect area, const char* name, const Variant& shown, const Variant& other,
-                         const std::vector<const Variant*>& choices) {
+const Variant* draw_side(const Frame& frame, Rect area, const char* name, const Variant& shown,
+                         const Variant& other, const std::vector<const Variant*>& choices) {
   Rect row = area.cut_top(px(40)).inset(px(12), px(4));
   const Variant* chosen = nullptr;
   if (begin_dropdown(row.cut_left(px(180)), name, shown.name)) {
@@ -18,11 +19,14 @@ const Variant* draw_side(const Frame& frame, Rect area, const char* name, const 
   }
   row.cut_left(px(12));
   const auto& ladder = frame.lab.readings.ladder;
-  if (const auto entry = ladder.find(shown.name); entry != ladder.end() && entry->second.correct && !entry->second.kernel.empty()) {
+  if (const auto entry = ladder.find(shown.name);
+      entry != ladder.end() && entry->second.correct && !entry->second.kernel.empty()) {
     const char* label = frame.lab.readings.timings.method == Method::emulated ? " emulated" : "";
-    row.cut_left(draw_text(row, duration_text(median(entry->second.kernel)) + label, {Font::strong, processor_colour(*frame.lab.plan)}) + px(12));
+    row.cut_left(draw_text(row, duration_text(median(entry->second.kernel)) + label,
+                           {Font::strong, processor_colour(*frame.lab.plan)}) +
+                 px(12));
   }
-  draw_text(row, shown.path, faint(), Align::right);
+  draw_text(row, display_name(shown.path), faint(), Align::right);
   code_view(area, name, shown.source(), other.source());
   return chosen;
 }
@@ -39,8 +43,10 @@ void compare_panel(Frame& frame, Rect area) {
   }
   const Rect left = area.cut_left(std::round(area.width() / 2));
   fill(area.cut_left(1), palette().border);
-  if (const Variant* chosen = draw_side(frame, left, "Compared variant", **other, *plan.variant, all)) frame.view.compared_variant = chosen->name;
-  if (const Variant* chosen = draw_side(frame, area, "Selected variant", *plan.variant, **other, variants_on(plan.job.op, plan.job.backend))) {
+  if (const Variant* chosen = draw_side(frame, left, "Compared variant", **other, *plan.variant, all))
+    frame.view.compared_variant = chosen->name;
+  if (const Variant* chosen = draw_side(frame, area, "Selected variant", *plan.variant, **other,
+                                        variants_on(plan.job.op, plan.job.backend))) {
     frame.send(command::SelectVariant{chosen->name});
   }
 }

@@ -13,7 +13,8 @@ void drag_edge(ViewState& view, Rect area) {
   const Touch edge = touch("Dock edge", area.cut_top(px(6)));
   if (edge.hovered || edge.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
   if (!edge.held) return;
-  view.dock_share = std::clamp((area.max.y - ImGui::GetIO().MousePos.y) / ImGui::GetIO().DisplaySize.y, 0.15f, 0.7f);
+  view.dock_share =
+      std::clamp((area.max.y - ImGui::GetIO().MousePos.y) / ImGui::GetIO().DisplaySize.y, 0.15f, 0.7f);
   view.dock_open = true;
 }
 
@@ -32,12 +33,15 @@ void dock_panel(Frame& frame, Rect area) {
       view.show(static_cast<Tab>(*tab));
     }
   }
-  if (view.dock_open && button_at_right(row, view.dock_maximised ? "Shrink" : "Enlarge", Look::quiet)) view.dock_maximised = !view.dock_maximised;
+  if (view.dock_open && button_at_right(row, view.dock_maximised ? "Shrink" : "Enlarge", Look::quiet))
+    view.dock_maximised = !view.dock_maximised;
   row.cut_left(px(4));
-  draw_text(row, variant.spec.lesson, text_size(variant.spec.lesson, Font::body).x <= row.width() ? Style{} : Style{Font::small});
+  draw_text(row, variant.spec.lesson,
+            text_size(variant.spec.lesson, Font::body).x <= row.width() ? Style{} : Style{Font::small});
   tooltip(row, fmt::format("{}\n{}", variant.spec.lesson, variant.path));
 
-  const Extras wanted{.libraries = view.dock_open && view.tab == Tab::ladder, .transfers = view.dock_open && view.tab == Tab::transfers};
+  const Extras wanted{.libraries = view.dock_open && view.tab == Tab::ladder,
+                      .transfers = view.dock_open && view.tab == Tab::transfers};
   if (wanted != frame.lab.extras) frame.send(command::SetExtras{wanted});
   if (!view.dock_open) return;
   switch (view.tab) {

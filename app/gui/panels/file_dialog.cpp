@@ -92,7 +92,7 @@ void FileDialog::choose(Frame& frame, const std::string& path) {
   if (const auto failure = attempt([&] { check_save_name(target); })) {
     error_ = failure->message();
     focus_field_ = true;
-  } else if (fs::exists(target, ignored) && target != to_overwrite_) {
+  } else if (fs::exists(target, ignored)) {
     to_overwrite_ = target;
   } else {
     frame.send(command::SaveOutput{target});
@@ -154,12 +154,17 @@ void FileDialog::draw_entries(Frame& frame, Rect area) {
 void FileDialog::draw_footer(Frame& frame, Rect area) {
   Rect row = area.cut_bottom(px(34));
   if (!to_overwrite_.empty()) {
-    if (button_at_right(row, "Replace", Look::primary)) choose(frame, to_overwrite_);
-    if (button_at_right(row, "Keep it")) enter(folder_);
+    row.cut_right(button_width("Save") + px(8));  // a double-click on Save must not land on Replace
+    if (button_at_right(row, "Replace", Look::primary)) {
+      frame.send(command::SaveOutput{to_overwrite_});
+      close(frame);
+    }
+    const bool keep = button_at_right(row, "Keep it");
     const char* what =
         same_file(to_overwrite_, frame.lab.picture.path) ? "is the open picture" : "already exists";
     draw_text(row, fmt::format("\"{}\" {}.", display_name(to_overwrite_), what),
               {Font::body, palette().warning});
+    if (keep) enter(folder_);
     return;
   }
   if (!error_.empty()) {

@@ -21,7 +21,8 @@ std::vector<Bar> gather_bars(const Snapshot& lab) {
   for (const Variant* variant : variants_on(plan.job.op, plan.job.backend)) {
     const Kind kind = variant->spec.kind;
     if (kind == Kind::trap) continue;
-    Bar& bar = bars.emplace_back(Bar{variant->name, kind == Kind::library ? palette().good : processor_colour(plan), variant});
+    Bar& bar = bars.emplace_back(
+        Bar{variant->name, kind == Kind::library ? palette().good : processor_colour(plan), variant});
     bar.hint = variant->spec.lesson;
     const auto entry = lab.readings.ladder.find(variant->name);
     if (entry == lab.readings.ladder.end()) {
@@ -32,14 +33,16 @@ std::vector<Bar> gather_bars(const Snapshot& lab) {
     } else {
       bar.time_us = median(entry->second.kernel);
       if (kind == Kind::library) bar.note = "library";
-      if (kind == Kind::rung && last_rung_us > 0) bar.note = ratio_text(last_rung_us / bar.time_us) + "× the last";
+      if (kind == Kind::rung && last_rung_us > 0)
+        bar.note = ratio_text(last_rung_us / bar.time_us) + "× the last";
     }
     if (kind == Kind::rung) last_rung_us = bar.time_us;
   }
   for (const Series series : {Series::cpu_plain, Series::cpu_best}) {
     const SeriesLook look = look_of(series, plan);
     const Samples& samples = lab.readings.samples(series);
-    if (plan.job.backend != "cpu" && !samples.empty()) bars.push_back({look.name, look.colour, nullptr, median(samples), "", look.help});
+    if (plan.job.backend != "cpu" && !samples.empty())
+      bars.push_back({look.name, look.colour, nullptr, median(samples), "", look.help});
   }
   return bars;
 }
@@ -53,7 +56,8 @@ void draw_bar(Frame& frame, Rect row, Rect plot, const Bar& bar, const LogAxis& 
   if (selected || state.hovered) fill(row, faded(bar.colour, selected ? 0.14f : 0.07f), px(5));
   tooltip(row, bar.hint);
 
-  draw_text(row.inset(px(8), 0).cut_left(plot.min.x - row.min.x - px(12)), bar.name, {face, selected ? palette().text : palette().muted});
+  draw_text(row.inset(px(8), 0).cut_left(plot.min.x - row.min.x - px(12)), bar.name,
+            {face, selected ? palette().text : palette().muted});
   ImVec2 at{plot.min.x, row.centre().y};
   if (bar.time_us > 0) {
     const ImVec2 half{0, std::round(row.height() * 0.3f)};
@@ -80,15 +84,19 @@ void ladder_panel(Frame& frame, Rect area) {
   const auto count = static_cast<float>(bars.size());
   const float row_height = std::clamp(std::floor(area.height() / count), px(16), px(52));
   const Rect plot{{area.min.x + px(150), area.min.y}, {area.max.x - px(120), area.max.y}};
-  draw_text(scale.inset(px(8), 0), timings.method == Method::emulated ? "emulated, log" : "warm, log scale", faint());
+  draw_text(scale.inset(px(8), 0), timings.method == Method::emulated ? "emulated, log" : "warm, log scale",
+            faint());
   const auto x_of = [&](float share) { return std::round(plot.min.x + plot.width() * share); };
   const float copy_x = timings.device_copy.empty() ? -1000 : x_of(axis.share(median(timings.device_copy)));
   for (int decade = axis.low; decade <= axis.high; ++decade) {
     const float x = x_of(axis.share_of_decade(decade));
     draw_line({x, plot.min.y}, {x, plot.max.y}, palette().border);
-    if (std::abs(x - copy_x) > px(66)) draw_text(ImVec2(x, scale.centre().y), LogAxis::label(decade), faint(), Align::centre);
+    if (std::abs(x - copy_x) > px(66))
+      draw_text(ImVec2(x, scale.centre().y), LogAxis::label(decade), faint(), Align::centre);
   }
-  if (copy_x > 0) draw_text(ImVec2(copy_x, scale.centre().y), "copy limit", {Font::small, palette().warning}, Align::centre);
+  if (copy_x > 0)
+    draw_text(ImVec2(copy_x, scale.centre().y), "copy limit", {Font::small, palette().warning},
+              Align::centre);
 
   ScrollArea scroll("ladder", area, {0, row_height * count});
   for (const Bar& bar : bars) draw_bar(frame, scroll.content.cut_top(row_height), plot, bar, axis);

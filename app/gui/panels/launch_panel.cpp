@@ -42,7 +42,8 @@ void block_sliders(Frame& frame, Rect& area, LaunchRequest& launch) {
     // Dragging and the wheel move between the widths that the kernel takes.
     const unsigned step = rules.block_x_multiple;
     const unsigned nearest = std::max(step, (block.x + step / 2) / step * step);
-    if (ImGui::GetIO().MouseWheel != 0) block.x = std::max(step, block.x > plan.block().x ? nearest + step : nearest - step);
+    if (ImGui::GetIO().MouseWheel != 0)
+      block.x = std::max(step, block.x > plan.block().x ? nearest + step : nearest - step);
     if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) block.x = nearest;
   }
   if (block != plan.block()) launch.block = block;
@@ -52,7 +53,8 @@ void grid_sliders(Frame& frame, Rect& area, LaunchRequest& launch, Dim3 grid) {
   const Plan& plan = *frame.lab.plan;
   const Dim3 most = plan.variant->spec.rules.max_grid;
   const Size size = plan.input.size();
-  const bool linear = plan.variant->spec.strides || plan.variant->spec.footprint.shape == Footprint::Shape::run;
+  const bool linear =
+      plan.variant->spec.strides || plan.variant->spec.footprint.shape == Footprint::Shape::run;
   const auto widest = static_cast<unsigned>(linear ? size.pixels() / warp_size : size.width);
   constexpr const char* help =
       "gridDim: the blocks of the launch. Automatic, it is what the variant's own code chooses.";

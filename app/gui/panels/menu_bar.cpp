@@ -29,7 +29,8 @@ void file_menu(Frame& frame) {
   if (menu_item("Open a picture…", "Ctrl+O")) frame.view.dialog = Dialog::open;
   for (const Pattern pattern : all_patterns) {
     const bool shown = frame.lab.picture.is_sample() && frame.lab.picture.pattern == pattern;
-    if (menu_item(Picture{.pattern = pattern}.name(), nullptr, shown)) frame.send(command::OpenPattern{pattern});
+    if (menu_item(Picture{.pattern = pattern}.name(), nullptr, shown))
+      frame.send(command::OpenPattern{pattern});
   }
   if (menu_item("Save the output…", "Ctrl+S", false, frame.lab.shown() != nullptr))
     frame.view.dialog = Dialog::save;

@@ -14,15 +14,21 @@ void draw_cell(Rect cell, const Result& result, std::size_t index) {
   const bool written = word != result.poison;
   const Pass* pass = plan.main_pass();
   const bool odd_block = pass != nullptr && index / pass->block.x % 2 == 1;
-  fill(cell, written ? blended(palette().panel, processor_colour(plan), odd_block ? 0.42f : 0.18f) : palette().panel, px(6));
+  fill(
+      cell,
+      written ? blended(palette().panel, processor_colour(plan), odd_block ? 0.42f : 0.18f) : palette().panel,
+      px(6));
   if (!written) outline(cell, palette().warning, px(6), px(1.5f));
-  if (pass != nullptr) tooltip(cell, fmt::format("{} = blockIdx.x {} × blockDim.x {} + threadIdx.x {}", index, index / pass->block.x, pass->block.x, index % pass->block.x));
+  if (pass != nullptr)
+    tooltip(cell, fmt::format("{} = blockIdx.x {} × blockDim.x {} + threadIdx.x {}", index,
+                              index / pass->block.x, pass->block.x, index % pass->block.x));
 
   draw_text(cell.inset(px(6), px(2)).cut_top(px(18)), std::to_string(index), muted());
   const std::string text = written ? fmt::format("{:.10g}", std::bit_cast<float>(word)) : "–";
   const bool roomy = cell.height() > px(56) && text_size(text, Font::large).x < cell.width() - px(12);
   cell.cut_top(px(10));
-  draw_text(cell, text, {roomy ? Font::large : Font::strong, written ? palette().text : palette().warning}, Align::centre);
+  draw_text(cell, text, {roomy ? Font::large : Font::strong, written ? palette().text : palette().warning},
+            Align::centre);
 }
 
 void draw_cells(Rect area, const Result& result) {
@@ -35,7 +41,8 @@ void draw_cells(Rect area, const Result& result) {
   for (std::size_t first = 0; first < count; first += columns) {
     Rect row = scroll.content.cut_top(height);
     if (row.max.y < area.min.y || row.min.y > area.max.y) continue;
-    for (std::size_t i = first; i < std::min(first + columns, count); ++i) draw_cell(row.cut_left(width).inset(px(2), px(2)), result, i);
+    for (std::size_t i = first; i < std::min(first + columns, count); ++i)
+      draw_cell(row.cut_left(width).inset(px(2), px(2)), result, i);
   }
 }
 
@@ -47,7 +54,8 @@ void draw_input(Frame& frame, Rect area) {
 
 void draw_values(Frame& frame, Rect area, const Result& result) {
   if (!result.histograms.empty()) {
-    draw_histogram(area.cut_bottom(area.height() * 0.36f), result.histograms[0], "Luma of the input", processor_colour(*result.plan));
+    draw_histogram(area.cut_bottom(area.height() * 0.36f), result.histograms[0], "Luma of the input",
+                   processor_colour(*result.plan));
     area.cut_bottom(px(8));
     draw_input(frame, area.cut_left(area.width() * 0.62f));
   }
@@ -56,7 +64,8 @@ void draw_values(Frame& frame, Rect area, const Result& result) {
     const Rect card = area.cut_top(height).inset(px(6), px(6));
     fill(card, palette().panel, px(9));
     draw_text(card.centre() - ImVec2(0, px(20)), name, muted(Font::body), Align::centre);
-    draw_text(card.centre() + ImVec2(0, px(12)), fmt::format("{:.7g}", value), {Font::large, processor_colour(*result.plan)}, Align::centre);
+    draw_text(card.centre() + ImVec2(0, px(12)), fmt::format("{:.7g}", value),
+              {Font::large, processor_colour(*result.plan)}, Align::centre);
   }
 }
 
@@ -75,7 +84,8 @@ void draw_histogram(Rect area, const Histogram& counts, std::string_view title, 
   for (std::size_t bin = 0; bin < counts.size(); ++bin) {
     const float left = area.min.x + pitch * static_cast<float>(bin);
     const float height = std::max(1.0f, area.height() * static_cast<float>(counts[bin]) / tallest);
-    if (counts[bin] != 0) fill({{left, area.max.y - height}, {left + std::max(pitch, 1.0f), area.max.y}}, colour);
+    if (counts[bin] != 0)
+      fill({{left, area.max.y - height}, {left + std::max(pitch, 1.0f), area.max.y}}, colour);
   }
 }
 

@@ -20,8 +20,9 @@ inline SeriesLook look_of(Series series, const Plan& plan) {
     case Series::cpu_best:
       return {"CPU, SIMD", p.cpu, "Vector instructions on every core, by the clock: the fair opponent."};
     case Series::round_trip:
-      return {"GPU with copies", blended(p.gpu, p.panel, 0.4f),
-              "Upload, the kernel, and download, between CUDA events. The Transfers tab chooses how the copies are made."};
+      return {
+          "GPU with copies", blended(p.gpu, p.panel, 0.4f),
+          "Upload, the kernel, and download, between CUDA events. The Transfers tab chooses how the copies are made."};
     case Series::kernel: break;
   }
   switch (plan.backend->info().processor) {

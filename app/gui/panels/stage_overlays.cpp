@@ -109,11 +109,12 @@ std::string draw_block_grid(const Placement& place, const Plan& plan) {
   const ClipTo clip(place.area);
   const Footprint footprint = plan.variant->spec.footprint;
   switch (footprint.shape) {
-    case Footprint::Shape::tile:
-      {
+    case Footprint::Shape::output_tile:
+    case Footprint::Shape::tile: {
       const double across = pass->tile.width != 0 ? pass->tile.width : pass->block.x * footprint.x;
       const double down = pass->tile.height != 0 ? pass->tile.height : pass->block.y * footprint.y;
-      if (plan.operation->yields == Yield::turned_picture) return draw_tiles(place, down, across, pass->grid.y, pass->grid.x);
+      if (plan.operation->yields == Yield::turned_picture && footprint.shape == Footprint::Shape::tile)
+        return draw_tiles(place, down, across, pass->grid.y, pass->grid.x);
       return draw_tiles(place, across, down, pass->grid.x, pass->grid.y);
     }
     case Footprint::Shape::rows:

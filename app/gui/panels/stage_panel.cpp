@@ -124,7 +124,8 @@ void stage_panel(Frame& frame, Rect area) {
   if (frame.lab.plan->operation->shows_histogram) {
     Rect strip = area.cut_bottom(std::min(px(116), area.height() / 3)).inset(px(12), px(4));
     if (const Result* result = frame.lab.shown(); result != nullptr && result->histograms.size() == 2) {
-      draw_histogram(strip.cut_left(strip.width() / 2 - px(6)), result->histograms[0], "Luma of the input", palette().muted);
+      draw_histogram(strip.cut_left(strip.width() / 2 - px(6)), result->histograms[0], "Luma of the input",
+                     palette().muted);
       strip.cut_left(px(12));
       draw_histogram(strip, result->histograms[1], "Luma of the output", processor_colour(*result->plan));
     }

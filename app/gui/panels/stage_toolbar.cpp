@@ -65,13 +65,17 @@ void stage_toolbar(Frame& frame, Rect area) {
   constexpr std::array<std::string_view, 3> modes{"Wipe", "Side by side", "Difference"};
   const Operation& operation = *frame.lab.plan->operation;
   if (operation.own_input != nullptr) {
-    draw_text(row, "Each cell shows its index and its result. Shades tell the blocks apart.", muted(Font::body));
+    draw_text(row, "Each cell shows its index and its result. Shades tell the blocks apart.",
+              muted(Font::body));
     return;
   }
   if (operation.yields == Yield::picture) {
-    if (const auto mode = segmented(row, modes, static_cast<std::size_t>(view.mode))) view.mode = static_cast<CompareMode>(*mode);
+    if (const auto mode = segmented(row, modes, static_cast<std::size_t>(view.mode)))
+      view.mode = static_cast<CompareMode>(*mode);
   }
-  if (operation.yields_picture() && button_at_left(row, "Blocks", view.block_grid ? Look::selected : Look::plain)) view.block_grid = !view.block_grid;
+  if (operation.yields_picture() &&
+      button_at_left(row, "Blocks", view.block_grid ? Look::selected : Look::plain))
+    view.block_grid = !view.block_grid;
 
   size_chooser(frame, row.cut_right(px(146)));
   row.cut_right(px(8));

@@ -6,8 +6,7 @@ namespace {
 
 void draw_time(Rect area, const LadderEntry& entry, ImU32 colour) {
   if (entry.failure) {
-    draw_text(area, entry.absence(), faint(),
-              Align::right);
+    draw_text(area, entry.absence(), faint(), Align::right);
   } else if (!entry.correct) {
     draw_text(area, "wrong", {Font::small, palette().bad}, Align::right);
   } else {
@@ -27,7 +26,8 @@ void variant_row(Frame& frame, Rect row, const Variant& variant, int place) {
   const Rect badge = inside.cut_left(px(22));
   if (variant.spec.kind == Kind::rung)
     draw_text(badge, std::to_string(place), {Font::small, selected ? colour : palette().faint});
-  if (variant.spec.kind == Kind::library) outline({badge.left_middle() - ImVec2(0, px(4)), badge.left_middle() + ImVec2(px(8), px(4))}, palette().faint, px(2), px(1.5f));
+  if (variant.spec.kind == Kind::library)
+    draw_dot(badge.left_middle() + ImVec2(px(4), 0), px(3.5f), palette().good);
   std::string hint = variant.spec.lesson;
   if (const auto entry = frame.lab.readings.ladder.find(variant.name);
       entry != frame.lab.readings.ladder.end()) {

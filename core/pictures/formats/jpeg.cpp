@@ -88,6 +88,9 @@ class Jpeg {
     const bool has_end_marker =
         !met_end_of_file_ && (jpeg_input_complete(&info_) != FALSE || info_.unread_marker != 0 ||
                               rest.find("\xFF\xD9") != std::string_view::npos);
+    // A progressive file can be closed after any scan, which leaves a blur.
+    if (info_.progressive_mode != FALSE && std::ranges::count(info_.coef_bits[0], -1) != 0)
+      decoding_->truncated();
     if (has_end_marker) return;
     const bool zero_filled = as_text(bytes_).ends_with(std::string(32, '\0'));
     if (!in_one_scan || info_.arith_code != FALSE || zero_filled) decoding_->truncated();

@@ -72,6 +72,8 @@ void skip_gif_palette(Reader& reader, unsigned flags) {
 void check_gif_blocks(Reader& reader, const Decoding& decoding) {
   bool has_frame = false;
   while (!has_frame || reader.left() != 0) {
+    // Stray zeros occur between blocks. Zeros up to the end are a download that never arrived.
+    while (reader.peek() == 0) reader.byte();
     const std::uint8_t kind = reader.byte();
     if (kind == 0x2C) {
       skip_gif_palette(reader, reader.take(9)[8]);

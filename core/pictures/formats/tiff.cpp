@@ -1,9 +1,9 @@
-// libtiff's RGBA interface premultiplies alpha, ignores quarter turns and has no floats. So gray and RGB
-// samples are converted here; that interface is left palettes, YCbCr, CMYK and Lab.
+// libtiff's RGBA interface premultiplies or drops alpha, ignores quarter turns and has no floats. So samples
+// are converted here, and that interface is left only YCbCr and Lab.
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <functional>
+#include <vector>
 
 #include "core/pictures/formats/decoders.hpp"
 #include "core/pictures/formats/orientation.hpp"
@@ -25,6 +25,22 @@ double half_float(unsigned bits) {
   return (bits & 0x8000U) != 0 ? -size : size;
 }
 
+// Zero for a colour model that is not converted here.
+unsigned colours_of(unsigned photometric) {
+  switch (photometric) {
+    case PHOTOMETRIC_MINISWHITE:
+    case PHOTOMETRIC_MINISBLACK:
+    case PHOTOMETRIC_PALETTE: return 1;
+    case PHOTOMETRIC_RGB: return 3;
+    case PHOTOMETRIC_SEPARATED: return 4;
+    default: return 0;
+  }
+}
+
+std::uint8_t byte_of(double share) {
+  return static_cast<std::uint8_t>(share > 0 ? std::min(share, 1.0) * 255 + 0.5 : 0);
+}
+
 class SampleReader {
  public:
   SampleReader(const TiffFile& file, Size size, const Decoding& decoding)
@@ -36,9 +52,9 @@ class SampleReader {
         format_(file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT)),
         photometric_(file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC,
                                                samples_ >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK)),
-        colours_(photometric_ == PHOTOMETRIC_RGB ? 3 : 1) {}
+        colours_(colours_of(photometric_)) {}
 
-  [[nodiscard]] bool applies() const { return photometric_ <= PHOTOMETRIC_RGB && samples_ >= colours_; }
+  [[nodiscard]] bool applies() const { return colours_ != 0 && samples_ >= colours_; }
 
   Canvas read() {
     const bool whole_bytes = bits_ == 8 || bits_ == 16 || bits_ == 32;
@@ -46,7 +62,9 @@ class SampleReader {
                        (format_ == SAMPLEFORMAT_INT && whole_bytes) ||
                        (format_ == SAMPLEFORMAT_IEEEFP && (bits_ == 16 || bits_ == 32 || bits_ == 64));
     if (!known) decoding_->unsupported(fmt::format("{}-bit samples of format {}", bits_, format_));
-    const auto [alpha, premultiplied] = find_alpha();
+    // libtiff calls the fourth sample of an unlabelled RGBA file "unspecified", as it does mere padding.
+    const unsigned extra = extra_sample();
+    const bool alpha = extra != EXTRASAMPLE_UNSPECIFIED || (colours_ == 3 && samples_ == 4);
     const double full = format_ == SAMPLEFORMAT_IEEEFP ? 1 : std::exp2(bits_) - 1;
     double low = 0;
     double high = full;
@@ -62,36 +80,66 @@ class SampleReader {
 
     Canvas canvas(size_);
     std::ranges::fill(canvas.pixels(), Pixel{0, 0, 0, 255});
-    const auto byte = [](double share) {
-      return static_cast<std::uint8_t>(share > 0 ? std::min(share, 1.0) * 255 + 0.5 : 0);
-    };
+    const std::vector<Pixel> palette = read_palette();
     const double scale = 1 / (high - low);
-    for_each_sample([&, alpha = alpha](int x, int y, unsigned sample, double value) {
+    for_each_sample([&](int x, int y, unsigned sample, double value) {
       Pixel& pixel = canvas.row(y)[x];
-      const double share = (value - low) * scale;
       if (sample >= colours_) {
-        if (alpha && sample == colours_) pixel.a = byte(value / full);
-      } else if (colours_ == 1) {
-        pixel.r = pixel.g = pixel.b = byte(photometric_ == PHOTOMETRIC_MINISWHITE ? 1 - share : share);
+        if (alpha && sample == colours_) pixel.a = byte_of(value / full);
+      } else if (!palette.empty()) {
+        pixel = palette[static_cast<std::size_t>(value)];
       } else {
-        constexpr std::array channels{&Pixel::r, &Pixel::g, &Pixel::b};
-        pixel.*channels[sample] = byte(share);
+        set_colour(pixel, sample, (value - low) * scale);
       }
     });
-    if (premultiplied) unpremultiply(canvas);
+    if (extra == EXTRASAMPLE_UNSPECIFIED) make_opaque_if_all_transparent(canvas);
+    if (extra == EXTRASAMPLE_ASSOCALPHA) unpremultiply(canvas);
     return canvas;
   }
 
  private:
-  // Whether there is alpha, and whether the colours are multiplied by it.
-  [[nodiscard]] std::pair<bool, bool> find_alpha() const {
+  void set_colour(Pixel& pixel, unsigned sample, double share) const {
+    const bool counts_ink = photometric_ == PHOTOMETRIC_MINISWHITE || photometric_ == PHOTOMETRIC_SEPARATED;
+    const std::uint8_t light = byte_of(counts_ink ? 1 - share : share);
+    constexpr std::array channels{&Pixel::r, &Pixel::g, &Pixel::b};
+    if (colours_ == 1) {
+      pixel.r = pixel.g = pixel.b = light;
+    } else if (sample < channels.size()) {
+      pixel.*channels[sample] = light;
+    } else {
+      for (const auto channel : channels)
+        pixel.*channel = to_byte(pixel.*channel * light, 255 * 255);  // black ink
+    }
+  }
+
+  [[nodiscard]] std::vector<Pixel> read_palette() const {
+    if (photometric_ != PHOTOMETRIC_PALETTE) return {};
+    const std::uint16_t* red = nullptr;
+    const std::uint16_t* green = nullptr;
+    const std::uint16_t* blue = nullptr;
+    if (format_ != SAMPLEFORMAT_UINT || bits_ > 16 ||
+        TIFFGetField(file_->get(), TIFFTAG_COLORMAP, &red, &green, &blue) == 0) {
+      decoding_->damaged("it has no usable palette");
+    }
+    std::vector<Pixel> palette(std::size_t{1} << bits_);
+    // Entries have 16 bits, but old writers stored 8.
+    unsigned bits_used = 0;
+    for (std::size_t i = 0; i < palette.size(); ++i) bits_used |= red[i] | green[i] | blue[i];
+    const auto level = [shift = bits_used > 255 ? 8 : 0](unsigned entry) {
+      return static_cast<std::uint8_t>(entry >> shift);
+    };
+    for (std::size_t i = 0; i < palette.size(); ++i)
+      palette[i] = {level(red[i]), level(green[i]), level(blue[i]), 255};
+    return palette;
+  }
+
+  // The kind of the first sample beyond the colours.
+  [[nodiscard]] unsigned extra_sample() const {
     std::uint16_t count = 0;
     const std::uint16_t* kinds = nullptr;
-    if (TIFFGetField(file_->get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 0 || count == 0)
-      return {samples_ == colours_ + 1, false};
-    // libtiff calls the fourth sample of an unlabelled RGBA file "unspecified".
-    return {kinds[0] != EXTRASAMPLE_UNSPECIFIED || (colours_ == 3 && samples_ == 4),
-            kinds[0] == EXTRASAMPLE_ASSOCALPHA};
+    return TIFFGetField(file_->get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) != 0 && count != 0
+               ? kinds[0]
+               : EXTRASAMPLE_UNSPECIFIED;
   }
 
   [[nodiscard]] double value_at(const std::uint8_t* row, std::size_t index) const {
@@ -208,8 +256,9 @@ Canvas decode_tiff(Bytes bytes, const Decoding& decoding) {
                                     file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
   file.check_whole();
   SampleReader samples(file, size, decoding);
-  return made_upright(samples.applies() ? samples.read() : read_as_rgba(file, size, decoding),
-                      file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
+  Canvas canvas = samples.applies() ? samples.read() : read_as_rgba(file, size, decoding);
+  file.check_whole();
+  return made_upright(std::move(canvas), file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
 }
 
 }  // namespace warpglass::formats

@@ -3,7 +3,18 @@
 #include <array>
 #include <cstdio>
 
+#include "core/text.hpp"
+
 namespace warpglass::formats {
+namespace {
+
+std::string message(const char* format, va_list arguments) {
+  std::array<char, 200> text{};
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  return text.data();
+}
+
+}  // namespace
 
 TiffFile::TiffFile(Bytes bytes, const Decoding& decoding)
     : bytes_(bytes), decoding_(&decoding), tiff_(nullptr, TIFFClose) {
@@ -22,17 +33,22 @@ TiffFile::TiffFile(Bytes bytes, const Decoding& decoding)
     return file.position_ = offset;
   };
   const auto on_error = [](TIFF*, void* self, const char*, const char* format, va_list arguments) {
-    std::array<char, 200> text{};
-    std::vsnprintf(text.data(), text.size(), format, arguments);
-    static_cast<TiffFile*>(self)->complaint_ = text.data();
+    static_cast<TiffFile*>(self)->complaint_ = message(format, arguments);
     return 1;
   };
 
   const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                  TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-  TIFFOpenOptionsSetWarningHandlerExtR(
-      options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+  const auto on_warning = [](TIFF*, void* self, const char* module, const char* format, va_list arguments) {
+    // libjpeg makes up the rest of a strip that ends early, and only warns.
+    const std::string text = module != nullptr && std::string_view(module) == "JPEGLib"
+                                 ? lower_case(message(format, arguments))
+                                 : "";
+    if (text.find("premature") != std::string::npos) static_cast<TiffFile*>(self)->ran_out_ = true;
+    return 1;
+  };
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
   // "O" reads the strip tables on demand, so that a huge picture is refused before they are loaded.
   tiff_.reset(TIFFClientOpenExt(
       "TIFF", "rmO", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t{0}; }, seek,

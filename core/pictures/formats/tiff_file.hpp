@@ -23,7 +23,7 @@ class TiffFile {
     TIFFGetField(get(), tag, &absent);
     return absent;
   }
-  // Fails unless every strip or tile lies within the file.
+  // Fails unless every strip or tile lies within the file, and none that was read has ended early.
   void check_whole() const;
   // Fails with whatever libtiff last complained of.
   [[noreturn]] void give_up() const;

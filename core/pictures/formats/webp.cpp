@@ -37,6 +37,10 @@ Canvas decode_webp(Bytes bytes, const Decoding& decoding) {
   if (!file || WebPDemuxGetFrame(file.get(), 1, &frame) == 0) decoding.damaged("it has no frame");
   WebPDemuxReleaseIterator(&frame);
 
+  // Zeros decode as a picture. An unfinished download has far more of them than a flat area can produce.
+  const std::size_t trailing_zeros = bytes.size() - 1 - as_text(bytes).find_last_not_of('\0');
+  if (trailing_zeros > 256 + canvas.size().pixels() / 1000) decoding.truncated();
+
   // A first frame may be smaller than its canvas, which stays transparent around it.
   Pixel* corner = canvas.row(frame.y_offset) + frame.x_offset;
   const std::size_t room =

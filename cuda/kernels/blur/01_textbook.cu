@@ -5,7 +5,8 @@
 
 namespace {
 
-__global__ void blur(const uchar4* in, uchar4* out, int width, int height, const float* weights, int radius) {
+__global__ void blur(const uchar4* in, uchar4* out, int width, int height,
+                     const float* weights, int radius) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
@@ -24,9 +25,11 @@ __global__ void blur(const uchar4* in, uchar4* out, int width, int height, const
 void launch(const Job& job) {
   warpglass::Gaussian gaussian(job.work());
   const float* weights = job.upload(gaussian.weights, gaussian.taps());
-  job.launch<blur>("blur", {job.grid_of_tiles(), job.block}, job.in, job.out, job.width, job.height, weights, gaussian.radius);
+  job.launch<blur>("blur", {job.grid_of_tiles(), job.block}, job.in, job.out, job.width,
+                   job.height, weights, gaussian.radius);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Direct 2D: every thread sums its whole square.", .footprint = {Footprint::Shape::tile}, .steps = steps_for_square);
+WARPGLASS_VARIANT(launch, .lesson = "Direct 2D: every thread sums its whole square.",
+                  .footprint = {Footprint::Shape::tile}, .steps = steps_for_square);
 
 }  // namespace

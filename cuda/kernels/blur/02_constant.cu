@@ -26,9 +26,13 @@ __global__ void blur(const uchar4* in, uchar4* out, int width, int height, int r
 void launch(const Job& job) {
   warpglass::Gaussian gaussian(job.work());
   job.copy_to_symbol(weights, gaussian.weights);
-  job.launch<blur>("blur", {job.grid_of_tiles(), job.block}, job.in, job.out, job.width, job.height, gaussian.radius);
+  job.launch<blur>("blur", {job.grid_of_tiles(), job.block}, job.in, job.out, job.width,
+                   job.height, gaussian.radius);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Weights in constant memory. It helps only if they were the limit.", .footprint = {Footprint::Shape::tile}, .steps = steps_for_square);
+WARPGLASS_VARIANT(
+    launch,
+    .lesson = "Weights in constant memory. It helps only if they were the limit.",
+    .footprint = {Footprint::Shape::tile}, .steps = steps_for_square);
 
 }  // namespace

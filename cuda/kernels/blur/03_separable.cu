@@ -8,7 +8,8 @@ namespace {
 __constant__ float weights[warpglass::Gaussian::most_taps];
 
 // (step_x, step_y) is (1, 0) along rows and (0, 1) along columns.
-__global__ void blur_along(const uchar4* in, uchar4* out, int width, int height, int radius, int step_x, int step_y) {
+__global__ void blur_along(const uchar4* in, uchar4* out, int width, int height,
+                           int radius, int step_x, int step_y) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
@@ -27,10 +28,14 @@ void launch(const Job& job) {
   job.copy_to_symbol(weights, gaussian.weights);
   auto* halfway = job.scratch<uchar4>(job.pixels());
   Config config = {job.grid_of_tiles(), job.block};
-  job.launch<blur_along>("rows", config, job.in, halfway, job.width, job.height, gaussian.radius, 1, 0);
-  job.launch<blur_along>("columns", config, halfway, job.out, job.width, job.height, gaussian.radius, 0, 1);
+  job.launch<blur_along>("rows", config, job.in, halfway, job.width, job.height,
+                         gaussian.radius, 1, 0);
+  job.launch<blur_along>("columns", config, halfway, job.out, job.width, job.height,
+                         gaussian.radius, 0, 1);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Rows, then columns: 18 taps instead of 81.", .block = {32, 8}, .footprint = {Footprint::Shape::tile}, .best_emulated = true);
+WARPGLASS_VARIANT(launch, .lesson = "Rows, then columns: 18 taps instead of 81.",
+                  .block = {32, 8}, .footprint = {Footprint::Shape::tile},
+                  .best_emulated = true);
 
 }  // namespace

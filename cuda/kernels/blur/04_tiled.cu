@@ -8,7 +8,8 @@ namespace {
 __constant__ float weights[warpglass::Gaussian::most_taps];
 
 // (step_x, step_y) is (1, 0) along rows and (0, 1) along columns.
-__global__ void blur_along(const uchar4* in, uchar4* out, int width, int height, int radius, int step_x, int step_y) {
+__global__ void blur_along(const uchar4* in, uchar4* out, int width, int height,
+                           int radius, int step_x, int step_y) {
   auto* tile = dynamic_shared<float4>();
   int halo_x = radius * step_x;
   int halo_y = radius * step_y;
@@ -17,7 +18,8 @@ __global__ void blur_along(const uchar4* in, uchar4* out, int width, int height,
   int top = blockIdx.y * blockDim.y;
   for (int j = threadIdx.y; j < blockDim.y + 2 * halo_y; j += blockDim.y) {
     for (int i = threadIdx.x; i < tile_width; i += blockDim.x) {
-      uchar4 p = in[clamp(top + j - halo_y, height) * width + clamp(left + i - halo_x, width)];
+      uchar4 p =
+          in[clamp(top + j - halo_y, height) * width + clamp(left + i - halo_x, width)];
       tile[j * tile_width + i] = make_float4(p.x, p.y, p.z, p.w);
     }
   }
@@ -44,10 +46,16 @@ void launch(const Job& job) {
   auto* halfway = job.scratch<uchar4>(job.pixels());
   dim3 grid = job.grid_of_tiles();
   dim3 block = job.block;
-  job.launch<blur_along>("rows", {grid, block, sizeof(float4) * (block.x + 2 * r) * block.y}, job.in, halfway, job.width, job.height, r, 1, 0);
-  job.launch<blur_along>("columns", {grid, block, sizeof(float4) * block.x * (block.y + 2 * r)}, halfway, job.out, job.width, job.height, r, 0, 1);
+  job.launch<blur_along>("rows",
+                         {grid, block, sizeof(float4) * (block.x + 2 * r) * block.y},
+                         job.in, halfway, job.width, job.height, r, 1, 0);
+  job.launch<blur_along>("columns",
+                         {grid, block, sizeof(float4) * block.x * (block.y + 2 * r)},
+                         halfway, job.out, job.width, job.height, r, 0, 1);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "A shared tile with a halo: load and convert each pixel once.", .rules = {.max_block = {~0U, ~0U, 1}}, .footprint = {Footprint::Shape::tile});
+WARPGLASS_VARIANT(
+    launch, .lesson = "A shared tile with a halo: load and convert each pixel once.",
+    .rules = {.max_block = {~0U, ~0U, 1}}, .footprint = {Footprint::Shape::tile});
 
 }  // namespace

@@ -10,64 +10,89 @@ constexpr int rows = 16;
 constexpr int run = 8;
 constexpr int pitch = rows + 1;  // odd, against bank conflicts
 
-// Converting is slow. Placed in the middle of a float's bits, a byte b reads as
-// 32768 + b; the weights sum to 1, so the answer comes out in the same place.
-__device__ float4 unpack(unsigned p) {
-  auto channel = [p](unsigned c) { return __uint_as_float(__byte_perm(p, 0x47000000, 0x7404 | c << 4)); };
-  return {channel(0), channel(1), channel(2), channel(3)};
-}
+template <int Radius>
+struct Weights {
+  float across[2 * Radius + 1];
+  unsigned down[2 * Radius + 2];  // weights i - 1 and i side by side, in 32,768ths
+};
 
+// Converting is slow. Between 32768 and 33024, a float's second byte is its whole part.
 __device__ unsigned pack(float4 v) {
-  return __byte_perm(__byte_perm(__float_as_uint(v.x), __float_as_uint(v.y), 0x51), __byte_perm(__float_as_uint(v.z), __float_as_uint(v.w), 0x51), 0x5410);
+  return __byte_perm(__byte_perm(__float_as_uint(v.x), __float_as_uint(v.y), 0x51),
+                     __byte_perm(__float_as_uint(v.z), __float_as_uint(v.w), 0x51),
+                     0x5410);
 }
 
-// Adds value(i) to each of the Count sums that has it under its window.
-template <int Radius, int Count, class Value>
-__device__ void convolve(float4 (&sums)[Count], const float* weights, float start, Value value) {
+// __dp2a multiplies two rows' bytes at once. The sums start as the bits of 256.f, whose
+// last place is worth 1/32768, so they end as floats: 256 plus the blurred value.
+template <int Radius>
+__device__ void blur_down(const unsigned (&column)[rows + 2 * Radius],
+                          const unsigned* weights, uint4* results) {
+  uint4 sums[rows];
 #pragma unroll
-  for (float4& sum : sums) sum = {start, start, start, start};
+  for (uint4& sum : sums) sum = {0x43800000, 0x43800000, 0x43800000, 0x43800000};
 #pragma unroll
-  for (int i = 0; i < Count + 2 * Radius; ++i) {
-    float4 v = value(i);
+  for (int i = 0; i < rows + 2 * Radius; i += 2) {
+    unsigned rg = __byte_perm(column[i], column[i + 1], 0x5140);
+    unsigned ba = __byte_perm(column[i], column[i + 1], 0x7362);
 #pragma unroll
-    for (int j = 0; j < Count; ++j) {
-      if (i < j || i > j + 2 * Radius) continue;
-      float w = weights[i - j];
-      float4& sum = sums[j];
-      sum = {sum.x + w * v.x, sum.y + w * v.y, sum.z + w * v.z, sum.w + w * v.w};
+    for (int j = 0; j < rows; ++j) {
+      if (i + 1 < j || i > j + 2 * Radius) continue;
+      unsigned w = weights[i + 1 - j];
+      sums[j] = {__dp2a_lo(w, rg, sums[j].x), __dp2a_hi(w, rg, sums[j].y),
+                 __dp2a_lo(w, ba, sums[j].z), __dp2a_hi(w, ba, sums[j].w)};
     }
   }
+#pragma unroll
+  for (int j = 0; j < rows; ++j) results[j] = sums[j];
 }
 
 template <int Radius>
-__global__ void blur(const unsigned* __restrict__ in, unsigned* __restrict__ out, int width, int height, warpglass::Gaussian gaussian) {
-  auto* tile = dynamic_shared<float4>();  // column by column
+__device__ void blur_across(const float4* row, const float* weights,
+                            unsigned* results) {
+  constexpr float start = 32768 - 256 + .5f;
+  float4 sums[run];
+#pragma unroll
+  for (float4& sum : sums) sum = {start, start, start, start};
+#pragma unroll
+  for (int i = 0; i < run + 2 * Radius; ++i) {
+    float4 v = row[i * pitch];
+#pragma unroll
+    for (int j = 0; j < run; ++j) {
+      if (i < j || i > j + 2 * Radius) continue;
+      float w = weights[i - j];
+      sums[j] = {sums[j].x + w * v.x, sums[j].y + w * v.y, sums[j].z + w * v.z,
+                 sums[j].w + w * v.w};
+    }
+  }
+#pragma unroll
+  for (int j = 0; j < run; ++j) results[j] = pack(sums[j]);
+}
+
+template <int Radius>
+__global__ void blur(const unsigned* __restrict__ in, unsigned* __restrict__ out,
+                     int width, int height, Weights<Radius> weights) {
   int tile_width = (blockDim.x - 2 * Radius) / run * run;
   int left = blockIdx.x * tile_width;
   int top = blockIdx.y * rows;
   int t = threadIdx.x;
 
-  const unsigned* column = in + clamp(left + t - Radius, width);
-  unsigned loaded[rows + 2 * Radius];  // all loads first, so that they overlap
+  unsigned column[rows + 2 * Radius];  // all loads first, so that they overlap
 #pragma unroll
-  for (int i = 0; i < rows + 2 * Radius; ++i) loaded[i] = column[clamp(top + i - Radius, height) * width];
-  float4 down[rows];
-  convolve<Radius>(down, gaussian.weights, 0, [&](int i) { return unpack(loaded[i]); });
-#pragma unroll
-  for (int i = 0; i < rows; ++i) tile[t * pitch + i] = down[i];
+  for (int i = 0; i < rows + 2 * Radius; ++i)
+    column[i] =
+        in[clamp(top + i - Radius, height) * width + clamp(left + t - Radius, width)];
+  blur_down<Radius>(column, weights.down, dynamic_shared<uint4>() + t * pitch);
   __syncthreads();
 
-  // Each thread has two runs, eight rows apart.
+  // The tile lies column by column. Each thread takes two runs, eight rows apart.
   int first = t / 8 * run * pitch + t % 8;
-  unsigned results[2][run];
   bool has_runs = t / 8 * run < tile_width;
-#pragma unroll
-  for (int half = 0; half < 2; ++half) {
-    if (!has_runs) break;
-    float4 across[run];
-    convolve<Radius>(across, gaussian.weights, .5f, [&](int i) { return tile[first + 8 * half + i * pitch]; });
-#pragma unroll
-    for (int i = 0; i < run; ++i) results[half][i] = pack(across[i]);
+  unsigned results[2 * run];
+  if (has_runs) {
+    blur_across<Radius>(dynamic_shared<float4>() + first, weights.across, results);
+    blur_across<Radius>(dynamic_shared<float4>() + first + 8, weights.across,
+                        results + run);
   }
   __syncthreads();
 
@@ -75,7 +100,7 @@ __global__ void blur(const unsigned* __restrict__ in, unsigned* __restrict__ out
   auto* packed = dynamic_shared<unsigned>();
 #pragma unroll
   for (int i = 0; i < 2 * run; ++i) {
-    if (has_runs) packed[first + 8 * (i / run) + i % run * pitch] = results[i / run][i % run];
+    if (has_runs) packed[first + 8 * (i / run) + i % run * pitch] = results[i];
   }
   __syncthreads();
   if (t >= tile_width || left + t >= width) return;
@@ -85,19 +110,47 @@ __global__ void blur(const unsigned* __restrict__ in, unsigned* __restrict__ out
   }
 }
 
+template <int Radius>
+Weights<Radius> make_weights(const warpglass::Gaussian& gaussian) {
+  Weights<Radius> weights = {};
+  double sum = 0;
+  unsigned given = 0;
+  for (int i = 0; i < gaussian.taps(); ++i) {
+    sum += weights.across[i] = gaussian.weights[i];
+    unsigned whole = llround(sum * 32768) - given;  // so that they add up exactly
+    given += whole;
+    weights.down[i] |= whole << 16;
+    weights.down[i + 1] = whole;
+  }
+  return weights;
+}
+
 // The smallest compiled radius that is large enough; its spare weights are zero.
 template <int Radius, int... Larger>
 void launch_from(const Job& job) {
   if constexpr (sizeof...(Larger) > 0) {
-    if (job.setting("radius") > Radius) return launch_from<Larger...>(job);
+    if (job.setting("radius") > Radius) {
+      launch_from<Larger...>(job);
+      return;
+    }
   }
-  unsigned tile_width = job.block.x > 2 * Radius + run ? (job.block.x - 2 * Radius) / run * run : run;
+  unsigned tile_width =
+      job.block.x > 2 * Radius + run ? (job.block.x - 2 * Radius) / run * run : run;
   dim3 grid = job.grid_or(pieces(job.width, tile_width), pieces(job.height, rows));
-  job.launch<blur<Radius>>("blur", {grid, job.block, sizeof(float4) * pitch * job.block.x, {tile_width, rows}}, job.in_words, job.out_words, job.width, job.height, warpglass::Gaussian(job.work(), Radius));
+  job.launch<blur<Radius>>(
+      "blur",
+      {grid, job.block, sizeof(float4) * pitch * job.block.x, {tile_width, rows}},
+      job.in_words, job.out_words, job.width, job.height,
+      make_weights<Radius>(warpglass::Gaussian(job.work(), Radius)));
 }
 
 void launch(const Job& job) { launch_from<2, 4, 7, 10, 16, 32>(job); }
 
-WARPGLASS_VARIANT(launch, .lesson = "Fused and register-tiled: one launch, few loads.", .block = {128}, .rules = {.min_block = {96, 1, 1}, .max_block = {512, 1, 1}, .block_x_multiple = 32}, .footprint = {Footprint::Shape::tile});
+WARPGLASS_VARIANT(launch, .lesson = "Fused and register-tiled: one launch, few loads.",
+                  .block = {128},
+                  .rules = {.min_block = {96, 1, 1},
+                            .max_block = {512, 1, 1},
+                            .block_x_multiple = 32},
+                  .footprint = {Footprint::Shape::tile});
 
 }  // namespace

@@ -8,7 +8,8 @@ namespace {
 __device__ int luma(uchar4 p) { return (299 * p.x + 587 * p.y + 114 * p.z) / 1000; }
 
 __global__ void count(const uchar4* in, unsigned* counts, int pixels) {
-  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) atomicAdd(&counts[luma(in[i])], 1u);
+  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid())
+    atomicAdd(&counts[luma(in[i])], 1u);
 }
 
 // One thread walks through the 256 counts.
@@ -20,7 +21,8 @@ __global__ void accumulate(const unsigned* counts, unsigned char* levels, int pi
   }
 }
 
-__global__ void apply(const uchar4* in, uchar4* out, const unsigned char* levels, int pixels) {
+__global__ void apply(const uchar4* in, uchar4* out, const unsigned char* levels,
+                      int pixels) {
   for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) {
     uchar4 p = in[i];
     unsigned char g = levels[luma(p)];
@@ -38,6 +40,8 @@ void launch(const Job& job) {
   job.launch<apply>("apply", config, job.in, job.out, levels, job.pixels());
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "One histogram in global memory, with atomics.", .block = {256}, .footprint = {Footprint::Shape::run}, .strides = true);
+WARPGLASS_VARIANT(launch, .lesson = "One histogram in global memory, with atomics.",
+                  .block = {256}, .footprint = {Footprint::Shape::run},
+                  .strides = true);
 
 }  // namespace

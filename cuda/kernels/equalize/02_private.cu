@@ -10,9 +10,11 @@ __global__ void count(const uchar4* in, unsigned* counts, int pixels) {
   __shared__ unsigned own[256];
   for (int bin = thread_in_block(); bin < 256; bin += threads_in_block()) own[bin] = 0;
   __syncthreads();
-  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) atomicAdd(&own[luma(in[i])], 1u);
+  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid())
+    atomicAdd(&own[luma(in[i])], 1u);
   __syncthreads();
-  for (int bin = thread_in_block(); bin < 256; bin += threads_in_block()) atomicAdd(&counts[bin], own[bin]);
+  for (int bin = thread_in_block(); bin < 256; bin += threads_in_block())
+    atomicAdd(&counts[bin], own[bin]);
 }
 
 // One thread walks through the 256 counts.
@@ -24,7 +26,8 @@ __global__ void accumulate(const unsigned* counts, unsigned char* levels, int pi
   }
 }
 
-__global__ void apply(const uchar4* in, uchar4* out, const unsigned char* levels, int pixels) {
+__global__ void apply(const uchar4* in, uchar4* out, const unsigned char* levels,
+                      int pixels) {
   for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) {
     uchar4 p = in[i];
     unsigned char g = levels[luma(p)];
@@ -42,6 +45,8 @@ void launch(const Job& job) {
   job.launch<apply>("apply", config, job.in, job.out, levels, job.pixels());
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "A private histogram for each block.", .block = {512}, .footprint = {Footprint::Shape::run}, .strides = true);
+WARPGLASS_VARIANT(launch, .lesson = "A private histogram for each block.",
+                  .block = {512}, .footprint = {Footprint::Shape::run},
+                  .strides = true);
 
 }  // namespace

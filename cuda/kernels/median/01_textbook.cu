@@ -4,7 +4,8 @@
 
 namespace {
 
-__global__ void median(const unsigned char* in, unsigned char* out, int width, int height, int radius) {
+__global__ void median(const unsigned char* in, unsigned char* out, int width,
+                       int height, int radius) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
@@ -14,7 +15,8 @@ __global__ void median(const unsigned char* in, unsigned char* out, int width, i
     int count = 0;
     for (int dy = -radius; dy <= radius; ++dy) {
       for (int dx = -radius; dx <= radius; ++dx) {
-        int value = in[(clamp(y + dy, height) * width + clamp(x + dx, width)) * 4 + channel];
+        int value =
+            in[(clamp(y + dy, height) * width + clamp(x + dx, width)) * 4 + channel];
         int i = count++;  // insertion sort
         for (; i > 0 && sorted[i - 1] > value; --i) sorted[i] = sorted[i - 1];
         sorted[i] = value;
@@ -25,9 +27,14 @@ __global__ void median(const unsigned char* in, unsigned char* out, int width, i
 }
 
 void launch(const Job& job) {
-  job.launch<median>("median", {job.grid_of_tiles(), job.block}, job.input<unsigned char>(), job.output<unsigned char>(), job.width, job.height, job.setting("radius"));
+  job.launch<median>("median", {job.grid_of_tiles(), job.block},
+                     job.input<unsigned char>(), job.output<unsigned char>(), job.width,
+                     job.height, job.setting("radius"));
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Every thread sorts its window, with branches.", .footprint = {Footprint::Shape::tile}, .steps = [](const warpglass::Work& work) { return 16 * steps_for_square(work); });
+WARPGLASS_VARIANT(
+    launch, .lesson = "Every thread sorts its window, with branches.",
+    .footprint = {Footprint::Shape::tile},
+    .steps = [](const warpglass::Work& work) { return 16 * steps_for_square(work); });
 
 }  // namespace

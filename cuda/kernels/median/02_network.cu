@@ -31,7 +31,8 @@ __global__ void median(const unsigned* in, unsigned* out, int width, int height)
     unsigned window[side * side];
 #pragma unroll
     for (int i = 0; i < side * side; ++i) {
-      unsigned p = in[clamp(y + i / side - Radius, height) * width + clamp(x + i % side - Radius, width)];
+      unsigned p = in[clamp(y + i / side - Radius, height) * width +
+                      clamp(x + i % side - Radius, width)];
       window[i] = p >> shift & 255;
     }
     result |= middle_of(window) << shift;
@@ -42,12 +43,17 @@ __global__ void median(const unsigned* in, unsigned* out, int width, int height)
 void launch(const Job& job) {
   Config config = {job.grid_of_tiles(), job.block};
   if (job.setting("radius") == 1) {
-    job.launch<median<1>>("median", config, job.in_words, job.out_words, job.width, job.height);
+    job.launch<median<1>>("median", config, job.in_words, job.out_words, job.width,
+                          job.height);
   } else {
-    job.launch<median<2>>("median", config, job.in_words, job.out_words, job.width, job.height);
+    job.launch<median<2>>("median", config, job.in_words, job.out_words, job.width,
+                          job.height);
   }
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "A sorting network: no branches, all in registers.", .block = {32, 8}, .footprint = {Footprint::Shape::tile}, .steps = [](const warpglass::Work& work) { return 8 * steps_for_square(work); });
+WARPGLASS_VARIANT(
+    launch, .lesson = "A sorting network: no branches, all in registers.",
+    .block = {32, 8}, .footprint = {Footprint::Shape::tile},
+    .steps = [](const warpglass::Work& work) { return 8 * steps_for_square(work); });
 
 }  // namespace

@@ -30,7 +30,8 @@ __global__ void median(const unsigned* in, unsigned* out, int width, int height)
   unsigned red_blue[side * side];
 #pragma unroll
   for (int i = 0; i < side * side; ++i) {
-    green_alpha[i] = in[clamp(y + i / side - Radius, height) * width + clamp(x + i % side - Radius, width)];
+    green_alpha[i] = in[clamp(y + i / side - Radius, height) * width +
+                        clamp(x + i % side - Radius, width)];
     red_blue[i] = green_alpha[i] << 8;
   }
   out[y * width + x] = __byte_perm(middle_of(red_blue), middle_of(green_alpha), 0x7351);
@@ -39,12 +40,17 @@ __global__ void median(const unsigned* in, unsigned* out, int width, int height)
 void launch(const Job& job) {
   Config config = {job.grid_of_tiles(), job.block};
   if (job.setting("radius") == 1) {
-    job.launch<median<1>>("median", config, job.in_words, job.out_words, job.width, job.height);
+    job.launch<median<1>>("median", config, job.in_words, job.out_words, job.width,
+                          job.height);
   } else {
-    job.launch<median<2>>("median", config, job.in_words, job.out_words, job.width, job.height);
+    job.launch<median<2>>("median", config, job.in_words, job.out_words, job.width,
+                          job.height);
   }
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Packed min and max: two channels an instruction.", .block = {32, 8}, .footprint = {Footprint::Shape::tile}, .steps = [](const warpglass::Work& work) { return 8 * steps_for_square(work); });
+WARPGLASS_VARIANT(
+    launch, .lesson = "Packed min and max: two channels an instruction.",
+    .block = {32, 8}, .footprint = {Footprint::Shape::tile},
+    .steps = [](const warpglass::Work& work) { return 8 * steps_for_square(work); });
 
 }  // namespace

@@ -13,17 +13,21 @@ __global__ void to_luma(const uchar4* in, float* lumas, int width, int height) {
 }
 
 // The slope in direction (dx, dy), smoothed at right angles to it.
-__global__ void slope(const float* lumas, float* slopes, int width, int height, int dx, int dy) {
+__global__ void slope(const float* lumas, float* slopes, int width, int height, int dx,
+                      int dy) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
   auto at = [&](int along, int across) {
-    return lumas[clamp(y + along * dy + across * dx, height) * width + clamp(x + along * dx + across * dy, width)];
+    return lumas[clamp(y + along * dy + across * dx, height) * width +
+                 clamp(x + along * dx + across * dy, width)];
   };
-  slopes[y * width + x] = at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1);
+  slopes[y * width + x] =
+      at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1);
 }
 
-__global__ void magnitude(const uchar4* in, const float* gx, const float* gy, uchar4* out, int width, int height) {
+__global__ void magnitude(const uchar4* in, const float* gx, const float* gy,
+                          uchar4* out, int width, int height) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
@@ -40,9 +44,11 @@ void launch(const Job& job) {
   job.launch<to_luma>("luma", config, job.in, lumas, job.width, job.height);
   job.launch<slope>("slope_x", config, lumas, gx, job.width, job.height, 1, 0);
   job.launch<slope>("slope_y", config, lumas, gy, job.width, job.height, 0, 1);
-  job.launch<magnitude>("magnitude", config, job.in, gx, gy, job.out, job.width, job.height);
+  job.launch<magnitude>("magnitude", config, job.in, gx, gy, job.out, job.width,
+                        job.height);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Four separate passes, each through memory.", .footprint = {Footprint::Shape::tile});
+WARPGLASS_VARIANT(launch, .lesson = "Four separate passes, each through memory.",
+                  .footprint = {Footprint::Shape::tile});
 
 }  // namespace

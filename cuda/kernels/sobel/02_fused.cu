@@ -11,7 +11,9 @@ __global__ void sobel(const uchar4* in, uchar4* out, int width, int height) {
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
 
-  auto at = [&](int dx, int dy) { return luma(in[clamp(y + dy, height) * width + clamp(x + dx, width)]); };
+  auto at = [&](int dx, int dy) {
+    return luma(in[clamp(y + dy, height) * width + clamp(x + dx, width)]);
+  };
   int gx = at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1);
   int gy = at(-1, 1) + 2 * at(0, 1) + at(1, 1) - at(-1, -1) - 2 * at(0, -1) - at(1, -1);
   unsigned char edge = fminf(255, sqrtf(gx * gx + gy * gy) + .5f);
@@ -19,9 +21,11 @@ __global__ void sobel(const uchar4* in, uchar4* out, int width, int height) {
 }
 
 void launch(const Job& job) {
-  job.launch<sobel>("sobel", {job.grid_of_tiles(), job.block}, job.in, job.out, job.width, job.height);
+  job.launch<sobel>("sobel", {job.grid_of_tiles(), job.block}, job.in, job.out,
+                    job.width, job.height);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Fusion: recomputing beats storing.", .block = {32, 8}, .footprint = {Footprint::Shape::tile});
+WARPGLASS_VARIANT(launch, .lesson = "Fusion: recomputing beats storing.",
+                  .block = {32, 8}, .footprint = {Footprint::Shape::tile});
 
 }  // namespace

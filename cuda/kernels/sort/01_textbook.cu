@@ -10,7 +10,8 @@ using Key = unsigned long long;
 __device__ int luma(uchar4 p) { return (299 * p.x + 587 * p.y + 114 * p.z) / 1000; }
 
 __global__ void make_keys(const uchar4* in, Key* keys, int pixels) {
-  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) keys[i] = Key(luma(in[i])) << 32 | i;
+  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid())
+    keys[i] = static_cast<Key>(luma(in[i])) << 32 | i;
 }
 
 // Keys past the end count as infinite, so they never have to move.
@@ -28,7 +29,8 @@ __global__ void order_pairs(Key* keys, int pixels, int partner_bits) {
 }
 
 __global__ void gather(const uchar4* in, const Key* keys, uchar4* out, int pixels) {
-  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) out[i] = in[keys[i] & 0xFFFFFFFF];
+  for (int i = thread_in_grid(); i < pixels; i += threads_in_grid())
+    out[i] = in[keys[i] & 0xFFFFFFFF];
 }
 
 void launch(const Job& job) {
@@ -45,6 +47,8 @@ void launch(const Job& job) {
   job.launch<gather>("gather", config, job.in, keys, job.out, pixels);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Bitonic sort: simple steps, hundreds of launches.", .block = {256}, .footprint = {Footprint::Shape::run}, .strides = true);
+WARPGLASS_VARIANT(launch, .lesson = "Bitonic sort: simple steps, hundreds of launches.",
+                  .block = {256}, .footprint = {Footprint::Shape::run},
+                  .strides = true);
 
 }  // namespace

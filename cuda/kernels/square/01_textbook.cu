@@ -11,9 +11,11 @@ __global__ void square(const float* in, float* out, int n) {
 void launch(const Job& job) {
   int n = job.pixels();
   dim3 grid = job.grid_or(pieces(n, job.block.x));
-  job.launch<square>("square", {grid, job.block}, job.input<float>(), job.output<float>(), n);
+  job.launch<square>("square", {grid, job.block}, job.input<float>(),
+                     job.output<float>(), n);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "One thread a number.", .block = {64}, .footprint = {Footprint::Shape::run});
+WARPGLASS_VARIANT(launch, .lesson = "One thread a number.", .block = {64},
+                  .footprint = {Footprint::Shape::run});
 
 }  // namespace

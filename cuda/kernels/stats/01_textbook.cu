@@ -24,6 +24,8 @@ void launch(const Job& job) {
   job.launch<add_up>("add_up", {grid, job.block}, job.in, totals, job.pixels());
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Global atomics: every thread queues at one address.", .block = {256}, .strides = true);
+WARPGLASS_VARIANT(launch,
+                  .lesson = "Global atomics: every thread queues at one address.",
+                  .block = {256}, .strides = true);
 
 }  // namespace

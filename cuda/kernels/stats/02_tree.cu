@@ -37,9 +37,11 @@ void launch(const Job& job) {
   auto* totals = job.output<Totals>();
   job.zero(totals, 1);
   dim3 grid = job.grid_or(job.blocks_to_fill_gpu(job.pixels()));
-  job.launch<add_up>("add_up", {grid, job.block, sizeof(Totals) * job.block_threads()}, job.in, totals, job.pixels());
+  job.launch<add_up>("add_up", {grid, job.block, sizeof(Totals) * job.block_threads()},
+                     job.in, totals, job.pixels());
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "A tree in shared memory: one atomic a block.", .block = {256}, .strides = true);
+WARPGLASS_VARIANT(launch, .lesson = "A tree in shared memory: one atomic a block.",
+                  .block = {256}, .strides = true);
 
 }  // namespace

@@ -7,7 +7,9 @@ namespace {
 
 using warpglass::Totals;
 
-__device__ unsigned luma(unsigned p) { return __dp2a_hi(114u, p, __dp2a_lo(299u | 587u << 16, p, 0u)) / 1000; }
+__device__ unsigned luma(unsigned p) {
+  return __dp2a_hi(114u, p, __dp2a_lo(299u | 587u << 16, p, 0u)) / 1000;
+}
 
 // Lane 0 ends with the whole warp's sums.
 __device__ Totals warp_sum(Totals own) {
@@ -28,7 +30,8 @@ __global__ void add_up(const unsigned* in, Totals* totals, int pixels) {
     uint4 p = reinterpret_cast<const uint4*>(in)[i];
     add(luma(p.x), luma(p.y), luma(p.z), luma(p.w));
   }
-  if (thread_in_grid() < pixels % 4) add(luma(in[pixels - 1 - thread_in_grid()]), 0, 0, 0);
+  if (thread_in_grid() < pixels % 4)
+    add(luma(in[pixels - 1 - thread_in_grid()]), 0, 0, 0);
 
   __shared__ Totals of_warp[32];
   int self = thread_in_block();
@@ -50,6 +53,7 @@ void launch(const Job& job) {
   job.launch<add_up>("add_up", {grid, job.block}, job.in_words, totals, job.pixels());
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Warp shuffles: the tree moves into registers.", .block = {512}, .rules = {.block_x_multiple = 32}, .strides = true);
+WARPGLASS_VARIANT(launch, .lesson = "Warp shuffles: the tree moves into registers.",
+                  .block = {512}, .rules = {.block_x_multiple = 32}, .strides = true);
 
 }  // namespace

@@ -11,9 +11,13 @@ __global__ void transpose(const uchar4* in, uchar4* out, int width, int height) 
 }
 
 void launch(const Job& job) {
-  job.launch<transpose>("transpose", {job.grid_of_tiles(), job.block}, job.in, job.out, job.width, job.height);
+  job.launch<transpose>("transpose", {job.grid_of_tiles(), job.block}, job.in, job.out,
+                        job.width, job.height);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Strided: the reads are coalesced, the writes are not.", .block = {32, 8}, .footprint = {Footprint::Shape::tile}, .best_emulated = true);
+WARPGLASS_VARIANT(launch,
+                  .lesson = "Strided: the reads are coalesced, the writes are not.",
+                  .block = {32, 8}, .footprint = {Footprint::Shape::tile},
+                  .best_emulated = true);
 
 }  // namespace

@@ -14,19 +14,26 @@ __global__ void transpose(const unsigned* in, unsigned* out, int width, int heig
   int lane = threadIdx.x;
 
   for (int row = threadIdx.y; row < side; row += blockDim.y) {
-    if (left + lane < width && top + row < height) tile[row][lane] = in[(top + row) * width + left + lane];
+    if (left + lane < width && top + row < height)
+      tile[row][lane] = in[(top + row) * width + left + lane];
   }
   __syncthreads();
   for (int row = threadIdx.y; row < side; row += blockDim.y) {
-    if (top + lane < height && left + row < width) out[(left + row) * height + top + lane] = tile[lane][row];
+    if (top + lane < height && left + row < width)
+      out[(left + row) * height + top + lane] = tile[lane][row];
   }
 }
 
 void launch(const Job& job) {
   dim3 grid = job.grid_or(pieces(job.width, side), pieces(job.height, side));
-  job.launch<transpose>("transpose", {grid, job.block, 0, {side, side}}, job.in_words, job.out_words, job.width, job.height);
+  job.launch<transpose>("transpose", {grid, job.block, 0, {side, side}}, job.in_words,
+                        job.out_words, job.width, job.height);
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "Turn a tile in shared memory: both sides coalesce.", .block = {side, 8}, .rules = {.min_block = {side, 1, 1}, .max_block = {side, side, 1}}, .footprint = {Footprint::Shape::tile});
+WARPGLASS_VARIANT(launch,
+                  .lesson = "Turn a tile in shared memory: both sides coalesce.",
+                  .block = {side, 8},
+                  .rules = {.min_block = {side, 1, 1}, .max_block = {side, side, 1}},
+                  .footprint = {Footprint::Shape::tile});
 
 }  // namespace

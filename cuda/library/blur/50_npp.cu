@@ -9,9 +9,14 @@ void launch(const Job& job) {
   warpglass::Gaussian gaussian(job.work());
   NppiSize size = {job.width, job.height};
   int row_bytes = 4 * job.width;
-  WARPGLASS_CALL(nppiFilterGaussAdvancedBorder_8u_C4R_Ctx, job.input<Npp8u>(), row_bytes, size, {0, 0}, job.output<Npp8u>(), row_bytes, size, gaussian.taps(), job.upload(gaussian.weights, gaussian.taps()), NPP_BORDER_REPLICATE, warpglass::gpu::npp_context(job.stream()));
+  WARPGLASS_CALL(nppiFilterGaussAdvancedBorder_8u_C4R_Ctx, job.input<Npp8u>(),
+                 row_bytes, size, {0, 0}, job.output<Npp8u>(), row_bytes, size,
+                 gaussian.taps(), job.upload(gaussian.weights, gaussian.taps()),
+                 NPP_BORDER_REPLICATE, warpglass::gpu::npp_context(job.stream()));
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "One NPP call, with the same weights and borders.", .kind = Kind::library, .steps = steps_for_square, .why_unavailable = WARPGLASS_NPP("nppif"));
+WARPGLASS_VARIANT(launch, .lesson = "One NPP call, with the same weights and borders.",
+                  .kind = Kind::library, .steps = steps_for_square,
+                  .why_unavailable = WARPGLASS_NPP("nppif"));
 
 }  // namespace

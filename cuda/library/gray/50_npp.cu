@@ -5,11 +5,16 @@
 namespace {
 
 void launch(const Job& job) {
-  const Npp32f twist[3][4] = {{.299f, .587f, .114f, 0}, {.299f, .587f, .114f, 0}, {.299f, .587f, .114f, 0}};
+  const Npp32f twist[3][4] = {
+      {.299f, .587f, .114f, 0}, {.299f, .587f, .114f, 0}, {.299f, .587f, .114f, 0}};
   int row_bytes = 4 * job.width;
-  WARPGLASS_CALL(nppiColorTwist32f_8u_C4R_Ctx, job.input<Npp8u>(), row_bytes, job.output<Npp8u>(), row_bytes, {job.width, job.height}, twist, warpglass::gpu::npp_context(job.stream()));
+  WARPGLASS_CALL(nppiColorTwist32f_8u_C4R_Ctx, job.input<Npp8u>(), row_bytes,
+                 job.output<Npp8u>(), row_bytes, {job.width, job.height}, twist,
+                 warpglass::gpu::npp_context(job.stream()));
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "One NPP call. It may round where the reference truncates.", .kind = Kind::library, .why_unavailable = WARPGLASS_NPP("nppicc"));
+WARPGLASS_VARIANT(launch,
+                  .lesson = "One NPP call. It may round where the reference truncates.",
+                  .kind = Kind::library, .why_unavailable = WARPGLASS_NPP("nppicc"));
 
 }  // namespace

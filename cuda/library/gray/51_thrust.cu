@@ -14,9 +14,12 @@ struct ToGray {
 };
 
 void launch(const Job& job) {
-  thrust::transform(thrust::cuda::par_nosync.on(job.stream()), job.in, job.in + job.pixels(), job.out, ToGray{});
+  thrust::transform(thrust::cuda::par_nosync.on(job.stream()), job.in,
+                    job.in + job.pixels(), job.out, ToGray{});
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "thrust::transform: no blocks, no grid, no bounds check.", .kind = Kind::library);
+WARPGLASS_VARIANT(launch,
+                  .lesson = "thrust::transform: no blocks, no grid, no bounds check.",
+                  .kind = Kind::library);
 
 }  // namespace

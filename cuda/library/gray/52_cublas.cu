@@ -17,7 +17,8 @@ __global__ void to_floats(const uchar4* in, float* matrix, int pixels) {
   matrix[2 * pixels + i] = p.z;
 }
 
-__global__ void to_pixels(const uchar4* in, const float* grays, uchar4* out, int pixels) {
+__global__ void to_pixels(const uchar4* in, const float* grays, uchar4* out,
+                          int pixels) {
   int i = thread_in_grid();
   if (i < pixels) out[i] = make_uchar4(grays[i], grays[i], grays[i], in[i].w);
 }
@@ -35,14 +36,18 @@ void launch(const Job& job) {
 
   job.launch<to_floats>("to_floats", config, job.in, matrix, pixels);
   WARPGLASS_CALL(cublasSetStream_v2, cublas, job.stream());
-  WARPGLASS_CALL(cublasSgemv_v2, cublas, CUBLAS_OP_N, pixels, 3, &one, matrix, pixels, job.upload(weights, 3), 1, &zero, grays, 1);
+  WARPGLASS_CALL(cublasSgemv_v2, cublas, CUBLAS_OP_N, pixels, 3, &one, matrix, pixels,
+                 job.upload(weights, 3), 1, &zero, grays, 1);
   job.launch<to_pixels>("to_pixels", config, job.in, grays, job.out, pixels);
 }
 
 const char* why_unavailable() {
-  return warpglass::gpu::why_not_loaded("cuBLAS", {WARPGLASS_VERSIONED("libcublas.so", CUBLAS_VER_MAJOR)});
+  return warpglass::gpu::why_not_loaded(
+      "cuBLAS", {WARPGLASS_VERSIONED("libcublas.so", CUBLAS_VER_MAJOR)});
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "A matrix-vector product: the wrong library for the job.", .kind = Kind::library, .why_unavailable = why_unavailable);
+WARPGLASS_VARIANT(launch,
+                  .lesson = "A matrix-vector product: the wrong library for the job.",
+                  .kind = Kind::library, .why_unavailable = why_unavailable);
 
 }  // namespace

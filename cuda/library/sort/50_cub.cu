@@ -14,12 +14,17 @@ __global__ void make_keys(const uchar4* in, unsigned char* keys, int pixels) {
 void launch(const Job& job) {
   auto* keys = job.scratch<unsigned char>(job.pixels());
   auto* sorted_keys = job.scratch<unsigned char>(job.pixels());
-  job.launch<make_keys>("make_keys", {pieces(job.pixels(), 256), 256}, job.in, keys, job.pixels());
+  job.launch<make_keys>("make_keys", {pieces(job.pixels(), 256), 256}, job.in, keys,
+                        job.pixels());
   run_cub(job, [&](void* space, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(space, bytes, keys, sorted_keys, job.in_words, job.out_words, job.pixels(), 0, 8, job.stream());
+    return cub::DeviceRadixSort::SortPairs(space, bytes, keys, sorted_keys,
+                                           job.in_words, job.out_words, job.pixels(), 0,
+                                           8, job.stream());
   });
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "cub::DeviceRadixSort: years of tuning in one call.", .kind = Kind::library);
+WARPGLASS_VARIANT(launch,
+                  .lesson = "cub::DeviceRadixSort: years of tuning in one call.",
+                  .kind = Kind::library);
 
 }  // namespace

@@ -12,9 +12,11 @@ struct Square {
 
 void launch(const Job& job) {
   const auto* in = job.input<float>();
-  thrust::transform(thrust::cuda::par_nosync.on(job.stream()), in, in + job.pixels(), job.output<float>(), Square{});
+  thrust::transform(thrust::cuda::par_nosync.on(job.stream()), in, in + job.pixels(),
+                    job.output<float>(), Square{});
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "thrust::transform: the loop without the launch.", .kind = Kind::library);
+WARPGLASS_VARIANT(launch, .lesson = "thrust::transform: the loop without the launch.",
+                  .kind = Kind::library);
 
 }  // namespace

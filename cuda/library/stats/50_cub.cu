@@ -18,16 +18,20 @@ struct OfPixel {
 };
 
 struct Add {
-  __host__ __device__ Totals operator()(Totals a, Totals b) const { return {a.sum + b.sum, a.squares + b.squares}; }
+  __host__ __device__ Totals operator()(Totals a, Totals b) const {
+    return {a.sum + b.sum, a.squares + b.squares};
+  }
 };
 
 void launch(const Job& job) {
   auto values = thrust::make_transform_iterator(job.in, OfPixel{});
   run_cub(job, [&](void* space, std::size_t& bytes) {
-    return cub::DeviceReduce::Reduce(space, bytes, values, job.output<Totals>(), job.pixels(), Add{}, Totals{}, job.stream());
+    return cub::DeviceReduce::Reduce(space, bytes, values, job.output<Totals>(),
+                                     job.pixels(), Add{}, Totals{}, job.stream());
   });
 }
 
-WARPGLASS_VARIANT(launch, .lesson = "cub::DeviceReduce: the tuned tree, ready-made.", .kind = Kind::library);
+WARPGLASS_VARIANT(launch, .lesson = "cub::DeviceReduce: the tuned tree, ready-made.",
+                  .kind = Kind::library);
 
 }  // namespace
