@@ -28,6 +28,21 @@ Handle<release_buffer> make_buffer() {
   return Handle<release_buffer>(id);
 }
 
+Handle<release_texture> make_texture() {
+  GLuint id = 0;
+  glGenTextures(1, &id);
+  return Handle<release_texture>(id);
+}
+
+std::size_t largest_buffer_texture() {
+  static const GLint pixels = [] {
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
+    return most;
+  }();
+  return static_cast<std::size_t>(pixels);
+}
+
 void attach(GLuint program, GLenum stage, std::string_view path, std::string_view defines) {
   const std::string source = fmt::format("#version 330 core\n{}\n#line 1\n{}", defines, embedded_file(path));
   const char* text = source.data();
@@ -54,16 +69,19 @@ PixelBuffer::PixelBuffer(Size size) : handle_(make_buffer()), size_(size) {
   check_allocation(size);
 }
 
+void Texture::bind() const {
+  glBindTexture(is_buffer_ ? GL_TEXTURE_BUFFER : GL_TEXTURE_2D, (is_buffer_ ? buffer_view_ : handle_).id());
+}
+
 void Texture::bind_with_size(Size size) {
+  is_buffer_ = false;
   if (size == size_) {
-    glBindTexture(GL_TEXTURE_2D, id());
+    bind();
     return;
   }
   *this = {};
-  GLuint id = 0;
-  glGenTextures(1, &id);
-  handle_ = Handle<release_texture>(id);
-  glBindTexture(GL_TEXTURE_2D, id);
+  handle_ = make_texture();
+  bind();
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
     glTexParameteri(GL_TEXTURE_2D, filter, GL_LINEAR);
   for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
@@ -93,8 +111,15 @@ void Texture::upload(Size size, const Pixel* pixels) {
   check_allocation(size);
 }
 
-void Texture::upload(const PixelBuffer& buffer) {
+void Texture::show(const PixelBuffer& buffer) {
   bind_with_size(buffer.size());
+  if (size_.pixels() <= largest_buffer_texture()) {
+    if (buffer_view_.id() == 0) buffer_view_ = make_texture();
+    is_buffer_ = true;
+    bind();
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, buffer.id());
+    return;
+  }
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.id());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   // Left bound, it would turn ImGui's font upload into a read from this buffer.

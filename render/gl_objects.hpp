@@ -56,17 +56,21 @@ class PixelBuffer {
 class Texture {
  public:
   void upload(Size size, const Pixel* pixels);
-  // Stays on the GPU.
-  void upload(const PixelBuffer& buffer);
+  // Until the next upload, drawing reads the buffer where it lies; one too large for that is copied on the
+  // GPU.
+  void show(const PixelBuffer& buffer);
+  void bind() const;
+  [[nodiscard]] bool is_buffer() const { return is_buffer_; }
 
-  [[nodiscard]] GLuint id() const { return handle_.id(); }
   [[nodiscard]] Size size() const { return size_; }
 
  private:
   void bind_with_size(Size size);
 
   Handle<release_texture> handle_;
+  Handle<release_texture> buffer_view_;
   Handle<release_buffer> staging_;
+  bool is_buffer_ = false;
   Size size_;
 };
 

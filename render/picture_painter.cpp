@@ -29,8 +29,9 @@ Colour difference_colour(float share) {
 
 GLuint PicturePainter::program_for(const Pane& pane) {
   const int taps = pane.zoom >= 2 ? 0 : static_cast<int>(std::clamp(0.5 / pane.zoom + 0.6, 1.0, 4.0));
-  const std::string defines = fmt::format("#define TAPS {}\n#define DIFFERENCE {}\n#define POISON {}", taps,
-                                          pane.minus != nullptr, pane.poison.has_value());
+  const std::string defines =
+      fmt::format("#define TAPS {}\n#define DIFFERENCE {}\n#define POISON {}\n#define IN_BUFFER {:d}", taps,
+                  pane.minus != nullptr, pane.poison.has_value(), pane.picture->is_buffer());
   Program& program = programs_[defines];
   if (program.id() == 0) program = link_program("shaders/picture.vert", "shaders/picture.frag", defines);
   return program.id();
@@ -59,6 +60,7 @@ void PicturePainter::paint(const Pane& pane, const PaneColours& colours, Size fr
   const auto picture_y = [&](int y) { return static_cast<float>((y - pane.origin_y) / pane.zoom); };
   glUniform4f(at("view"), picture_x(left), picture_y(top), picture_x(right), picture_y(bottom));
   glUniform1f(at("zoom"), static_cast<float>(pane.zoom));
+  glUniform2i(at("size"), size.width, size.height);
   glUniform1i(at("picture"), 0);
   glUniform1i(at("other"), 1);
   const Pixel poison = pane.poison.value_or(Pixel{});
@@ -69,9 +71,9 @@ void PicturePainter::paint(const Pane& pane, const PaneColours& colours, Size fr
   glUniform3fv(at("difference_map"), difference_map.size(), difference_map[0].data());
 
   glActiveTexture(GL_TEXTURE1);
-  glBindTexture(GL_TEXTURE_2D, (pane.minus != nullptr ? pane.minus : pane.picture)->id());
+  if (pane.minus != nullptr) pane.minus->bind();
   glActiveTexture(GL_TEXTURE0);
-  glBindTexture(GL_TEXTURE_2D, pane.picture->id());
+  pane.picture->bind();
   glBindVertexArray(no_vertices_.id());
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }

@@ -1,6 +1,11 @@
-// Compiled once for each TAPS, DIFFERENCE and POISON in use: a branch here is paid for by every pixel.
+// Compiled once for each TAPS, DIFFERENCE, POISON and IN_BUFFER in use: every pixel pays for a branch here.
 
+#if IN_BUFFER
+uniform samplerBuffer picture;
+#else
 uniform sampler2D picture;
+#endif
+uniform ivec2 size;
 uniform sampler2D other;
 uniform float zoom;
 uniform ivec4 poison;
@@ -15,23 +20,34 @@ out vec4 colour;
 // Enlarged pixels stay square. Reduced ones are averaged here, because mipmaps would have to be rebuilt
 // every frame; each bilinear tap covers two texels each way.
 vec4 look_up(sampler2D image) {
-  vec2 size = vec2(textureSize(image, 0));
 #if TAPS == 0
-  return textureLod(image, (floor(position) + 0.5) / size, 0.0);
+  return textureLod(image, (floor(position) + 0.5) / vec2(size), 0.0);
 #else
   vec4 sum = vec4(0.0);
   for (int i = 0; i < TAPS * TAPS; ++i) {
     vec2 offset = (vec2(i % TAPS, i / TAPS) + 0.5) / float(TAPS) - 0.5;
-    sum += textureLod(image, (position + offset / zoom) / size, 0.0);
+    sum += textureLod(image, (position + offset / zoom) / vec2(size), 0.0);
   }
   return sum / float(TAPS * TAPS);
 #endif
 }
 
-bool unwritten() {
-  ivec2 texel = clamp(ivec2(position), ivec2(0), textureSize(picture, 0) - 1);
-  return ivec4(texelFetch(picture, texel, 0) * 255.0 + 0.5) == poison;
+ivec2 texel_at(vec2 point) { return clamp(ivec2(point), ivec2(0), size - 1); }
+vec4 fetch(sampler2D image, ivec2 texel) { return texelFetch(image, texel, 0); }
+vec4 fetch(samplerBuffer image, ivec2 texel) { return texelFetch(image, texel.y * size.x + texel.x); }
+
+// A buffer has no filtering, so it takes twice the taps each way.
+vec4 look_up(samplerBuffer image) {
+  const int side = TAPS == 0 ? 1 : 2 * TAPS;
+  vec4 sum = vec4(0.0);
+  for (int i = 0; i < side * side; ++i) {
+    vec2 offset = (vec2(i % side, i / side) + 0.5) / float(side) - 0.5;
+    sum += fetch(image, texel_at(position + offset / zoom));
+  }
+  return sum / float(side * side);
 }
+
+bool unwritten() { return ivec4(fetch(picture, texel_at(position)) * 255.0 + 0.5) == poison; }
 
 void main() {
   if (POISON && unwritten()) {

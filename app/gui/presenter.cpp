@@ -98,12 +98,13 @@ void Presenter::launch(const Snapshot& lab) {
   const auto failure = attempt([&] {
     share_buffer_of(size);
     if (!live_->launch_into_shared_buffer(checked)) return;
-    output_.upload(buffer_);
+    output_.show(buffer_);
     ++live_frames_;
   });
   if (!failure) return;
   if (failure->cause() == Cause::device_lost) throw Failure(*failure);
   why_not_interop_ = failure->message();
+  output_id_ = 0;  // so that the checked output is uploaded again
   live_->release_buffer();
   buffer_ = {};
 }

@@ -44,11 +44,12 @@ bool Lab::update() {
   }
   state_.activity = desk_.activity();
   if (!state_.activity && saver_.busy()) state_.activity = {saving_text_, saver_.progress()};
+  measurer_.hold_timings(state_.activity.has_value());
   return changed;
 }
 
 double Lab::idle_us() const {
-  return queue_.empty() ? std::max(0.0, measurer_.next_due_us(wants_repeats()) - now_us()) : 0;
+  return queue_.empty() ? std::max(0.0, measurer_.next_due_us(!state_.paused) - now_us()) : 0;
 }
 
 void Lab::set_job(Job job) {

@@ -19,7 +19,7 @@ class Lab {
   // Applies commands and finished work. Returns whether there was any.
   bool update();
   // Starts background work. Apart from update(), so that a window can draw first and measure after.
-  void dispatch() { measurer_.dispatch(wants_repeats()); }
+  void dispatch() { measurer_.dispatch(!state_.paused); }
 
   [[nodiscard]] const Snapshot& snapshot() const { return state_; }
   [[nodiscard]] bool settled() const { return queue_.empty() && !state_.activity && measurer_.settled(); }
@@ -52,7 +52,6 @@ class Lab {
   void set_job(Job job);
   void switch_to(const std::string& op, const std::string& variant, const std::string& backend);
   void leave_device(const Failure& failure);
-  [[nodiscard]] bool wants_repeats() const { return !state_.paused && !state_.activity; }
 
   const Backends* backends_;
   Snapshot state_;

@@ -116,7 +116,7 @@ Measurer::Step Measurer::next_step() const {
 
 double Measurer::next_due_us(bool repeat) const {
   constexpr double never = std::numeric_limits<double>::infinity();
-  if (worker_.busy()) return never;
+  if (worker_.busy() || (timings_held_ && next_step() > Step::check)) return never;
   if (next_step() != Step::repeat) return 0;
   return repeat && !gave_up_ ? rest_until_us_ : never;
 }

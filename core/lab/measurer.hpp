@@ -18,6 +18,9 @@ class Measurer {
   void set_plan(PlanPtr plan);
   void add_live_times(const PlanPtr& plan, const Samples& kernel);
   void set_extras(Extras extras) { extras_ = extras; }
+  // While a picture is being decoded or saved, timings would be disturbed, and would add to the peak of
+  // memory.
+  void hold_timings(bool hold) { timings_held_ = hold; }
   // Ends all measuring of the plan.
   void fail_plan(const Failure& failure);
 
@@ -60,6 +63,7 @@ class Measurer {
   Worker::OnFailure on_trouble_;
   PlanPtr plan_;
   Extras extras_;
+  bool timings_held_ = false;
   bool has_reference_ = false;
   bool gave_up_ = false;  // on timings, until the plan changes
   Step running_ = Step::reference;
