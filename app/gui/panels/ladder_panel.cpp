@@ -83,7 +83,7 @@ void ladder_panel(Frame& frame, Rect area) {
   Rect scale = area.cut_bottom(px(22));
   const auto count = static_cast<float>(bars.size());
   const float row_height = std::clamp(std::floor(area.height() / count), px(16), px(52));
-  const Rect plot{{area.min.x + px(150), area.min.y}, {area.max.x - px(120), area.max.y}};
+  const Rect plot{{area.min.x + px(150), area.min.y}, {area.max.x - px(190), area.max.y}};
   draw_text(scale.inset(px(8), 0), timings.method == Method::emulated ? "emulated, log" : "warm, log scale",
             faint());
   const auto x_of = [&](float share) { return std::round(plot.min.x + plot.width() * share); };

@@ -35,7 +35,6 @@ void launch(const Job& job) {
 }
 
 WARPGLASS_VARIANT(launch, .lesson = "Rows, then columns: 18 taps instead of 81.",
-                  .block = {32, 8}, .footprint = {Footprint::Shape::tile},
-                  .best_emulated = true);
+                  .block = {32, 8}, .footprint = {Footprint::Shape::tile});
 
 }  // namespace

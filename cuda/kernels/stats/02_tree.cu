@@ -42,6 +42,6 @@ void launch(const Job& job) {
 }
 
 WARPGLASS_VARIANT(launch, .lesson = "A tree in shared memory: one atomic a block.",
-                  .block = {256}, .strides = true);
+                  .block = {256}, .strides = true, .best_emulated = true);
 
 }  // namespace
