@@ -11,9 +11,9 @@
                 WARPGLASS_VERSIONED("lib" part ".so", NPP_VER_MAJOR)}); \
   }
 
-namespace warpglass::gpu {
+namespace {
 
-static inline NppStreamContext npp_context(cudaStream_t stream) {
+NppStreamContext npp_context(cudaStream_t stream) {
   static const cudaDeviceProp device = [] {
     cudaDeviceProp properties{};
     cudaGetDeviceProperties(&properties, 0);
@@ -31,4 +31,4 @@ static inline NppStreamContext npp_context(cudaStream_t stream) {
           0};
 }
 
-}  // namespace warpglass::gpu
+}  // namespace

@@ -12,7 +12,7 @@ void launch(const Job& job) {
   WARPGLASS_CALL(nppiFilterGaussAdvancedBorder_8u_C4R_Ctx, job.input<Npp8u>(),
                  row_bytes, size, {0, 0}, job.output<Npp8u>(), row_bytes, size,
                  gaussian.taps(), job.upload(gaussian.weights, gaussian.taps()),
-                 NPP_BORDER_REPLICATE, warpglass::gpu::npp_context(job.stream()));
+                 NPP_BORDER_REPLICATE, npp_context(job.stream()));
 }
 
 WARPGLASS_VARIANT(launch, .lesson = "One NPP call, with the same weights and borders.",

@@ -10,7 +10,7 @@ void launch(const Job& job) {
   int row_bytes = 4 * job.width;
   WARPGLASS_CALL(nppiColorTwist32f_8u_C4R_Ctx, job.input<Npp8u>(), row_bytes,
                  job.output<Npp8u>(), row_bytes, {job.width, job.height}, twist,
-                 warpglass::gpu::npp_context(job.stream()));
+                 npp_context(job.stream()));
 }
 
 WARPGLASS_VARIANT(launch,

@@ -8,7 +8,7 @@ void launch(const Job& job) {
   int radius = job.setting("radius");
   NppiSize size = {job.width, job.height};
   NppiSize window = {2 * radius + 1, 2 * radius + 1};
-  NppStreamContext context = warpglass::gpu::npp_context(job.stream());
+  NppStreamContext context = npp_context(job.stream());
   Npp32u work_bytes = 0;
   WARPGLASS_CALL(nppiFilterMedianBorderGetBufferSize_8u_C4R_Ctx, size, window,
                  &work_bytes, NPP_BORDER_REPLICATE, context);

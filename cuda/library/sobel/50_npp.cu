@@ -29,7 +29,7 @@ void launch(const Job& job) {
   WARPGLASS_CALL(nppiGradientVectorSobelBorder_8u16s_C1R_Ctx, lumas, job.width, size,
                  {0, 0}, nullptr, 0, nullptr, 0, lengths, 2 * job.width, nullptr, 0,
                  size, NPP_MASK_SIZE_3_X_3, nppiNormL2, NPP_BORDER_REPLICATE,
-                 warpglass::gpu::npp_context(job.stream()));
+                 npp_context(job.stream()));
   job.launch<to_pixels>("to_pixels", config, job.in, lengths, job.out, job.pixels());
 }
 

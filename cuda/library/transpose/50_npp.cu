@@ -7,7 +7,7 @@ namespace {
 void launch(const Job& job) {
   WARPGLASS_CALL(nppiTranspose_8u_C4R_Ctx, job.input<Npp8u>(), 4 * job.width,
                  job.output<Npp8u>(), 4 * job.height, {job.width, job.height},
-                 warpglass::gpu::npp_context(job.stream()));
+                 npp_context(job.stream()));
 }
 
 WARPGLASS_VARIANT(launch, .lesson = "One NPP call.", .kind = Kind::library,
