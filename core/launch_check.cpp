@@ -125,7 +125,7 @@ std::string dim3_text(Dim3 shape) {
 }  // namespace
 
 void check_launch(const Plan& plan) {
-  if (plan.job.transfer == Transfer::overlapped && plan.why_no_overlap() != nullptr) {
+  if (!plan.allows(plan.job.transfer)) {
     fail(Cause::invalid_launch, "The copies cannot overlap. {} Try pinned transfers.", plan.why_no_overlap());
   }
   const Limits& limits = plan.backend->info().limits;

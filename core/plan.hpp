@@ -35,6 +35,9 @@ struct Plan {
   [[nodiscard]] std::size_t useful_bytes() const { return input.size().bytes() + output_size.bytes(); }
   // Null if its copies and kernels can overlap, band by band.
   [[nodiscard]] const char* why_no_overlap() const;
+  [[nodiscard]] bool allows(Transfer transfer) const {
+    return transfer != Transfer::overlapped || why_no_overlap() == nullptr;
+  }
   // Whether both plans have the same right answer.
   [[nodiscard]] bool same_problem(const Plan& other) const;
 

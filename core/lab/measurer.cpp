@@ -84,8 +84,7 @@ const Variant* Measurer::untimed_variant() const {
 std::optional<Transfer> Measurer::untimed_transfer() const {
   if (!extras_.transfers || !has_output() || !plan_->on_gpu()) return std::nullopt;
   for (const Transfer transfer : all_transfers) {
-    const bool possible = transfer != Transfer::overlapped || plan_->why_no_overlap() == nullptr;
-    if (possible && !readings_->transfers.contains(transfer)) return transfer;
+    if (plan_->allows(transfer) && !readings_->transfers.contains(transfer)) return transfer;
   }
   return std::nullopt;
 }

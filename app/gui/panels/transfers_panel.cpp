@@ -58,7 +58,7 @@ void transfers_panel(Frame& frame, Rect area) {
   const float row_height = std::min(area.height() / all_transfers.size(), px(130));
   for (const Transfer transfer : all_transfers) {
     const Rect row = area.cut_top(row_height).inset(0, px(2));
-    const bool possible = transfer != Transfer::overlapped || plan.why_no_overlap() == nullptr;
+    const bool possible = plan.allows(transfer);
     const Touch state = possible ? touch(transfer_name(transfer), row) : Touch{};
     if (state.clicked) frame.send(command::SetTransfer{transfer});
     fill(row,
