@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(warpglass VERSION 0.1.0 LANGUAGES C CXX)
+project(warpglass VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 option(WARPGLASS_TESTS "Build the tests" ON)
 option(WARPGLASS_CUDA "Use the CUDA Toolkit, if there is one" ON)
@@ -12,6 +12,7 @@ include(cmake/compiler.cmake)
 include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/kernels.cmake)
 
 if(WARPGLASS_FUZZ)
   target_compile_options(warpglass_options INTERFACE -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)

@@ -7,11 +7,11 @@ endif()
 
 file(GLOB_RECURSE gui CONFIGURE_DEPENDS gui/*.cpp)
 warpglass_library(warpglass_gui ${gui} LINKS warpglass_wiring warpglass_render imgui_backends PkgConfig::scripts)
-warpglass_embed(warpglass_gui "${WARPGLASS_FONT_TEXT}" "${WARPGLASS_FONT_STRONG}" "${WARPGLASS_FONT_CODE}"
-  AS fonts/text fonts/strong fonts/code)
+warpglass_precompile(warpglass_gui imgui.h)
 
 file(GLOB cli CONFIGURE_DEPENDS cli/*.cpp)
-warpglass_library(warpglass_cli ${cli} LINKS warpglass_gui CLI11::CLI11 nlohmann_json::nlohmann_json)
+warpglass_library(warpglass_cli ${cli} LINKS warpglass_gui CLI11::CLI11)
+warpglass_precompile(warpglass_cli nlohmann/json.hpp)
 
 add_executable(warpglass main.cpp)
 target_link_libraries(warpglass PRIVATE warpglass_cli)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,7 +11,27 @@ namespace warpglass {
 
 enum class PresentChoice : std::uint8_t { automatic, interop, copy };
 
+enum class Tab : std::uint8_t {
+  source,
+  compare,
+  replay,
+  inspect,
+  why,
+  ladder,
+  sweep,
+  scaling,
+  transfers,
+  history
+};
+inline constexpr std::array all_tabs{Tab::source, Tab::compare, Tab::replay,  Tab::inspect,   Tab::why,
+                                     Tab::ladder, Tab::sweep,   Tab::scaling, Tab::transfers, Tab::history};
+inline const char* tab_name(Tab tab) {
+  return std::array{"source", "compare", "replay",  "inspect",   "why",
+                    "ladder", "sweep",   "scaling", "transfers", "history"}[static_cast<std::size_t>(tab)];
+}
+
 struct WindowOptions {
+  std::optional<Tab> tab;
   PresentChoice present = PresentChoice::automatic;
   std::optional<Size> size;
   // Once the results are in, draw this many frames with vsync off, and close.

@@ -1,4 +1,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB operations CONFIGURE_DEPENDS ops/*.cpp)
-warpglass_library(warpglass_core ${sources} LINKS fmt::fmt Threads::Threads PkgConfig::codecs)
+warpglass_library(warpglass_core ${sources} LINKS fmt::fmt Threads::Threads PkgConfig::codecs nlohmann_json::nlohmann_json)
 warpglass_variant_sources(warpglass_core ${operations})
+warpglass_embed(warpglass_core "${WARPGLASS_FONT_TEXT}" "${WARPGLASS_FONT_STRONG}" "${WARPGLASS_FONT_CODE}"
+  AS fonts/text fonts/strong fonts/code)
+file(GLOB assets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/*/*")
+if(assets)
+  warpglass_embed(warpglass_core ${assets})
+endif()
+warpglass_precompile(warpglass_core)

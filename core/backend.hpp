@@ -7,6 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/examination.hpp"
+#include "core/analysis/gpu_model.hpp"
+#include "core/analysis/schedule.hpp"
 #include "core/image.hpp"
 #include "core/timing.hpp"
 
@@ -36,6 +39,8 @@ struct BackendInfo {
   // Why it is unavailable, and the remedy. Empty when it works.
   std::string reason{};
   Limits limits{};
+  // Set where blocks can be traced.
+  std::optional<GpuModel> model{};
 
   [[nodiscard]] bool available() const { return reason.empty(); }
 };
@@ -58,6 +63,11 @@ struct RoundTrip {
   Samples download;
   Samples total;
   std::vector<Span> last_run;
+};
+
+struct Ceilings {
+  double gigabytes_per_second = 0;
+  double gigaflops = 0;
 };
 
 // Somewhere to run a plan. Calls block, come from one thread at a time, and throw Failure.
@@ -85,6 +95,12 @@ class Backend {
     return {};
   }
 
+  // These three need info().model.
+  virtual Schedule trace(const Plan& /*plan*/) { return {}; }
+  virtual KernelFacts kernel_facts(const Plan& /*plan*/, std::size_t /*pass*/) { return {}; }
+  // A large copy, and a kernel of nothing but multiply-adds.
+  virtual Ceilings ceilings() { return {}; }
+
  private:
   BackendInfo info_;
 };
@@ -94,14 +110,17 @@ class Backends {
  public:
   void add(std::unique_ptr<Backend> backend);
   void add_unavailable(BackendInfo info);
+  void set_examiner(std::unique_ptr<Examiner> examiner) { examiner_ = std::move(examiner); }
 
   [[nodiscard]] const std::vector<BackendInfo>& infos() const { return infos_; }
   // Fails on an unknown name, and with the reason on an unavailable back end.
   [[nodiscard]] Backend& get(std::string_view name) const;
+  [[nodiscard]] Examiner* examiner() const { return examiner_.get(); }
 
  private:
   std::vector<BackendInfo> infos_;
   std::vector<std::unique_ptr<Backend>> working_;
+  std::unique_ptr<Examiner> examiner_;
 };
 
 }  // namespace warpglass

@@ -17,6 +17,14 @@ std::string_view embedded_file(std::string_view path) {
   return found == files().end() ? std::string_view{} : found->second;
 }
 
+std::vector<std::string> embedded_names(std::string_view folder) {
+  std::vector<std::string> names;
+  for (const auto& [path, text] : files()) {
+    if (path.starts_with(folder)) names.emplace_back(path.substr(folder.size()));
+  }
+  return names;
+}
+
 bool register_embedded_file(const char* path, const char* begin, const char* end) noexcept {
   files()[path] = {begin, end};
   return true;

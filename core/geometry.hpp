@@ -27,6 +27,24 @@ struct Dim3 {
   bool operator==(const Dim3&) const = default;
 };
 
+// Blocks and threads are numbered along x first, then y, then z.
+constexpr Dim3 index_in(Dim3 shape, std::size_t number) {
+  const std::size_t row = number / shape.x;
+  return {static_cast<unsigned>(number % shape.x), static_cast<unsigned>(row % shape.y),
+          static_cast<unsigned>(row / shape.y)};
+}
+
+constexpr unsigned number_in(Dim3 shape, Dim3 index) {
+  return (index.z * shape.y + index.y) * shape.x + index.x;
+}
+
+struct PixelAt {
+  int x = 0;
+  int y = 0;
+
+  bool operator==(const PixelAt&) const = default;
+};
+
 inline constexpr unsigned warp_size = 32;
 
 }  // namespace warpglass

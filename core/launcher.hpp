@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/geometry.hpp"
+#include "core/probe.hpp"
 
 namespace warpglass {
 
@@ -61,6 +62,8 @@ class Launcher {
   // For library calls.
   virtual void* stream() { return nullptr; }
   virtual void launch(const Pass& pass, void** arguments) = 0;
+  // Asked by the probed build of a kernel, before each launch.
+  virtual Probe probe(const Pass& /*pass*/) { return {}; }
   // Long loops on the host call this now and then. It throws once the result is no longer wanted.
   virtual void stop_if_cancelled() {}
 };
@@ -109,6 +112,7 @@ struct VariantSpec {
 };
 
 // `path` ends in OP/NN_name.cu, which gives the operation, the place on its ladder and the name.
+// `backend` may also be "probed" or "recorded", for the instrumented builds of a kernel.
 // Returns true, so that a namespace-scope constant can make the call.
 bool register_variant(const char* path, const char* backend, const VariantSpec& spec) noexcept;
 

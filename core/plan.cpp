@@ -56,7 +56,7 @@ Work Plan::work(const void* in, void* out) const {
           .grid = job.launch.grid.value_or(Dim3{}),
           .grid_by_hand = job.launch.grid.has_value(),
           .shared_bytes = job.launch.shared_bytes,
-          .multiprocessors = backend->info().limits.multiprocessors,
+          .multiprocessors = multiprocessors,
           .settings = settings.data(),
           .setting_count = settings.size()};
 }
@@ -67,10 +67,22 @@ void Plan::issue(Launcher& launcher, const Work& part) const {
   variant->host_code.at(job.backend)(launcher, part);
 }
 
+std::uint64_t new_plan_id() {
+  static std::atomic<std::uint64_t> last_id{0};
+  return ++last_id;
+}
+
+std::vector<Pass> launches_of(const Plan& plan) {
+  std::vector<Pass> passes;
+  DryLauncher dry(passes);
+  // An absurd block would overflow the variant's own arithmetic before it could be refused.
+  if (plan.variant->takes_launch() && plan.block().count() <= 1U << 20U) plan.issue(dry, nullptr, nullptr);
+  return passes;
+}
+
 PlanPtr make_plan(Job job, const Backends& backends) {
   auto plan = std::make_shared<Plan>();
-  static std::atomic<std::uint64_t> last_id{0};
-  plan->id = ++last_id;
+  plan->id = new_plan_id();
   plan->operation = &find_operation(job.op);
   const Settings values = complete_settings(*plan->operation, job.settings);
   for (const Parameter& parameter : plan->operation->parameters) {
@@ -79,6 +91,8 @@ PlanPtr make_plan(Job job, const Backends& backends) {
 
   if (job.backend == "auto") job.backend = choose_backend(job, backends);
   plan->backend = &backends.get(job.backend);
+  plan->examiner = backends.examiner();
+  plan->multiprocessors = plan->backend->info().limits.multiprocessors;
   plan->variant = &find_variant(job.op, job.variant, job.backend);
   job.variant = plan->variant->name;
   if (!plan->variant->runs_on(job.backend)) {
@@ -90,11 +104,7 @@ PlanPtr make_plan(Job job, const Backends& backends) {
   plan->input = operation.own_input != nullptr ? operation.own_input(values) : job.picture;
   plan->output_size = operation.output_size(plan->input.size());
   plan->job = std::move(job);
-  if (plan->variant->takes_launch()) {
-    DryLauncher dry(plan->passes);
-    // An absurd block would overflow the variant's own arithmetic before it could be refused.
-    if (plan->block().count() <= 1U << 20U) plan->issue(dry, nullptr, nullptr);
-  }
+  plan->passes = launches_of(*plan);
   plan->refusal = attempt([&] { check_launch(*plan); });
   return plan;
 }

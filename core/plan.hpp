@@ -18,6 +18,8 @@ struct Plan {
   const Operation* operation = nullptr;
   const Variant* variant = nullptr;
   Backend* backend = nullptr;
+  Examiner* examiner = nullptr;
+  int multiprocessors = 1;
   std::vector<Setting> settings;
   Image input;
   Size output_size;
@@ -48,6 +50,10 @@ struct Plan {
 };
 
 using PlanPtr = std::shared_ptr<const Plan>;
+
+std::uint64_t new_plan_id();
+// Runs the host code for its launches alone.
+std::vector<Pass> launches_of(const Plan& plan);
 
 // Touches no device, so it is cheap enough to call as a slider moves.
 // Fails on unknown names, bad settings and unavailable back ends.

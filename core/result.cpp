@@ -1,6 +1,7 @@
 #include "core/result.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace warpglass {
 namespace {
@@ -17,6 +18,19 @@ Image output_to_save(const Result& result) {
   Canvas canvas(result.output.size());
   std::ranges::replace_copy(result.output.pixels(), canvas.data(), result.poison, Pixel{});
   return Image(std::move(canvas));
+}
+
+std::pair<std::vector<double>, std::vector<double>> values_at(const Result& result, PixelAt at) {
+  const Yield yields = result.plan->operation->yields;
+  const auto values = [&](const Image& image, PixelAt place) -> std::vector<double> {
+    if (place.x >= image.size().width || place.y >= image.size().height) return {};
+    const Pixel p = image.row(place.y)[place.x];
+    if (image == result.output && p == result.poison) return {};
+    if (yields == Yield::cells) return {std::bit_cast<float>(p)};
+    return {1.0 * p.r, 1.0 * p.g, 1.0 * p.b, 1.0 * p.a};
+  };
+  return {values(result.plan->input, yields == Yield::turned_picture ? PixelAt{at.y, at.x} : at),
+          values(yields == Yield::values ? Image{} : result.output, at)};
 }
 
 Method method_for(const Plan& plan, Method wanted) {

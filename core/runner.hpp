@@ -10,6 +10,8 @@ class Runner {
  public:
   explicit Runner(const Backends& backends) : backends_(&backends) {}
 
+  [[nodiscard]] const Backends& backends() const { return *backends_; }
+
   // Everything that `warpglass run` reports. Failures are returned, not thrown.
   Result run(const PlanPtr& plan, Method method, const Effort& effort);
 

@@ -56,6 +56,8 @@ std::string ratio_text(double ratio) {
   return ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio);
 }
 
+std::string percent_text(double share) { return fmt::format("{:.0f}%", 100 * std::max(share, 0.0)); }
+
 std::string bytes_text(std::size_t bytes) {
   const auto amount = static_cast<double>(bytes);
   if (amount >= 1e9) return three_digits(amount / 1e9) + " GB";
@@ -70,6 +72,11 @@ std::string shape_text(Dim3 shape) {
   if (shape.z != 1) return fmt::format("{} x {} x {}", shape.x, shape.y, shape.z);
   if (shape.y != 1) return fmt::format("{} x {}", shape.x, shape.y);
   return fmt::format("{}", shape.x);
+}
+
+std::string index_text(Dim3 index, Dim3 shape) {
+  if (shape.z != 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
+  return shape.y != 1 ? fmt::format("({}, {})", index.x, index.y) : std::to_string(index.x);
 }
 
 std::string joined(const std::vector<std::string>& words, std::string_view separator) {

@@ -14,9 +14,11 @@ std::string grouped(double whole_number);                  // 2,073,600
 std::string counted(double count, std::string_view noun);  // 1 pixel, 2 pixels
 std::string duration_text(double microseconds);            // 25.7 µs, 1.27 ms
 std::string ratio_text(double ratio);                      // 1.02, 14.3, 1,250
+std::string percent_text(double share);                    // 75%
 std::string bytes_text(std::size_t bytes);                 // 33.2 MB
 std::string size_text(Size size);                          // 1920 x 1080
 std::string shape_text(Dim3 shape);                        // 256, 16 x 16
+std::string index_text(Dim3 index, Dim3 shape);            // 7, (3, 5): as many axes as the shape has
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
 
 std::string lower_case(std::string text);  // ASCII letters only

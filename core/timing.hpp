@@ -21,6 +21,11 @@ using Samples = std::vector<double>;
 double percentile(Samples samples, double share);
 inline double median(const Samples& samples) { return percentile(samples, 0.5); }
 
+// Half the way from the 10th to the 90th percentile.
+inline double half_spread(const Samples& samples) {
+  return (percentile(samples, 0.9) - percentile(samples, 0.1)) / 2;
+}
+
 // How long to keep sampling: until `most`, or past `least` once the budget is spent.
 struct Effort {
   std::size_t least = 3;

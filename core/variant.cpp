@@ -62,12 +62,16 @@ std::string folder_name(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
 }
 
-void add_variant(Variant variant, const char* backend, const VariantSpec& spec) {
+void add_variant(Variant variant, std::string_view backend, const VariantSpec& spec) {
   auto known = std::ranges::find_if(
       registry(), [&](const Variant& other) { return other.op == variant.op && other.name == variant.name; });
   Variant& entry = known == registry().end() ? registry().emplace_back(std::move(variant)) : *known;
+  if (backend == "probed" || backend == "recorded") {
+    (backend == "probed" ? entry.probed : entry.recorded) = spec.launch;
+    return;
+  }
   entry.spec = spec;
-  entry.host_code[backend] = spec.launch;
+  entry.host_code[std::string(backend)] = spec.launch;
 }
 
 bool register_variant(const char* path, const char* backend, const VariantSpec& spec) noexcept {

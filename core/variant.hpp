@@ -17,7 +17,16 @@ struct Variant {
   std::string path;
   VariantSpec spec{};
   std::map<std::string, HostCode, std::less<>> host_code{};
+  // Builds that are never timed: for a GPU with block probes, and for the emulator with its accesses
+  // recorded.
+  HostCode probed = nullptr;
+  HostCode recorded = nullptr;
   std::string why_not_built{};
+  // It may fault, hang or stray, so only a child process runs it.
+  bool isolated = false;
+  // Its host code chooses the block and the grid, whatever the job asks.
+  bool own_launch = false;
+  std::size_t output_pixel_bytes = 4;
 
   [[nodiscard]] bool runs_on(std::string_view backend) const { return host_code.contains(backend); }
   // Whether it launches kernels of its own, with the user's block and grid.
@@ -36,7 +45,7 @@ const char* kind_name(Kind kind);
 // The folder that holds a variant's file is named after its operation.
 std::string folder_name(std::string_view path);
 
-void add_variant(Variant variant, const char* backend, const VariantSpec& spec);
+void add_variant(Variant variant, std::string_view backend, const VariantSpec& spec);
 // Lists a library variant that this build could not compile.
 bool register_unbuilt_variant(const char* path, const char* lesson, const char* reason) noexcept;
 // In ladder order. The pointers stay valid for the life of the program.

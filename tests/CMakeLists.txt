@@ -5,7 +5,7 @@ warpglass_kernels(warpglass_test_kernels ${test_kernels})
 file(GLOB unit CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(warpglass_tests ${unit})
 target_link_libraries(warpglass_tests PRIVATE warpglass_wiring warpglass_test_kernels GTest::gtest_main)
-target_precompile_headers(warpglass_tests PRIVATE <gtest/gtest.h>)
+target_precompile_headers(warpglass_tests PRIVATE <gtest/gtest.h> <fmt/format.h> <filesystem> <thread>)
 target_compile_options(warpglass_tests PRIVATE -O1)
 target_compile_definitions(warpglass_tests PRIVATE WARPGLASS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "core/failure.hpp"
+#include "core/store/lab_file.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::cli {
@@ -13,8 +14,8 @@ using Text = const std::string&;
 constexpr const char* exit_statuses =
     "Exit status: 0 right, 1 ran but wrong, 2 bad request or file, 3 back end unavailable or failed.";
 
-void add(CLI::App& app, Text name, Text value, Text help, const std::function<void(Text)>& take) {
-  app.add_option_function<std::string>(name, take, help)->type_name(value);
+CLI::Option* add(CLI::App& app, Text name, Text value, Text help, const std::function<void(Text)>& take) {
+  return app.add_option_function<std::string>(name, take, help)->type_name(value);
 }
 
 int parse_whole(Text text, Text flag, int min, int max) {
@@ -55,10 +56,12 @@ void add_json(CLI::App& app, Arguments& args) {
 
 void add_job(CLI::App& app, Arguments& args, Text default_variant) {
   Job& job = args.job;
-  add(app, "IMAGE", "", "A picture file; without one, the built-in sample",
+  add(app, "IMAGE", "", "A picture, or a lab (.wglab); without one, the built-in sample",
       [&](Text text) { args.image = parse_path(text, "picture"); });
-  add(app, "--op", "NAME", "The operation (gray); `warpglass list` names them",
-      [&](Text text) { job.op = text; });
+  add(app, "--op", "NAME", "The operation (gray); `warpglass list` names them", [&](Text text) {
+    job.op = text;
+    args.op_given = true;
+  });
   add(app, "--variant", "NAME", "The way to compute it (" + default_variant + ")", [&](Text text) {
     job.variant = text;
     args.variant_given = true;
@@ -85,6 +88,8 @@ void add_job(CLI::App& app, Arguments& args, Text default_variant) {
       [&](Text text) { job.transfer = parse_choice(text, "--transfer", all_transfers, transfer_name); });
   add(app, "--pattern", "NAME", "The built-in picture: sample, noise or flat (sample)",
       [&](Text text) { args.pattern = parse_choice(text, "--pattern", all_patterns, pattern_name); });
+  add(app, "--recording", "NAME", "A built-in lab, recorded on a real GPU: " + joined(recording_names()),
+      [&](Text text) { args.recording = parse_path(text, "recording"); });
   add(app, "--size", "WxH", "Resample the picture to this size",
       [&](Text text) { args.size = parse_size(text, "--size"); });
   add(app, "--repeat", "N", "Timed runs (up to 100, as fit in 0.3 s)",
@@ -107,10 +112,57 @@ void add_window(CLI::App& app, WindowOptions& window) {
     }
     window.size = size;
   });
+  add(app, "--tab", "NAME", "The lower panel to start on, such as replay (source)",
+      [&](Text text) { window.tab = parse_choice(text, "--tab", all_tabs, tab_name); });
   add(app, "--frames", "N", "Await the results, draw N frames without vsync, report and exit",
       [&](Text text) { window.frames = parse_whole(text, "--frames", 1, 10'000'000); });
   add(app, "--screenshot", "FILE.png", "Save the last frame, and exit",
       [&](Text text) { window.screenshot = parse_path(text, "screenshot"); });
+}
+
+PixelAt parse_pixel(Text text) {
+  const std::size_t comma = text.find(',');
+  if (comma == std::string::npos)
+    fail(Cause::bad_request, "--pixel takes X,Y, such as 100,50; not \"{}\".", printable(text));
+  return {parse_whole(text.substr(0, comma), "--pixel", 0, max_picture_side - 1),
+          parse_whole(text.substr(comma + 1), "--pixel", 0, max_picture_side - 1)};
+}
+
+void add_studies(CLI::App& app, Arguments& args) {
+  const auto study = [&](Text name, Text help) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help);
+    add_job(command, args, "best");
+    return command;
+  };
+  const auto add_output = [&](CLI::App& command, Text help) {
+    return add(command, "-o,--output", "FILE", help,
+               [&](Text text) { args.output = parse_path(text, "output"); });
+  };
+  study("sweep", "Time block shapes, and grid sizes for a grid-stride kernel");
+  study("scaling", "Time the CPU, the kernel and the copies against the picture's size");
+  CLI::App& trace = study("trace", "When and where each block ran");
+  add_output(trace, "Save as Chrome trace JSON (.json), or as an animation (.gif, .png)");
+  add(trace, "--colour,--color", "NAME", "Colour an animation by sm, start or duration (sm)",
+      [&](Text text) { args.colouring = parse_choice(text, "--colour", all_colourings, colouring_name); });
+  add(study("inspect", "Which thread wrote a pixel, and what its warp touched"), "--pixel", "X,Y",
+      "The pixel of the output", [&](Text text) { args.pixel = parse_pixel(text); })
+      ->required();
+  CLI::App& why = study("why", "Occupancy, waves, memory traffic, and the likeliest bottleneck");
+  why.add_flag("--exact", args.exact, "Record every block, not a sample");
+  CLI::App& record =
+      study("record", "Measure a ladder, a replay, a sweep and a scaling, and save them as a lab");
+  add_output(record, "The lab to save (.wglab)")->required();
+  record.add_option("--also", args.also, "Another variant to keep a replay of; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  record.remove_option(record.get_option("--json"));
+  std::vector<std::string> models;
+  for (const GpuModel& model : gpu_models()) models.push_back(model.key);
+  for (CLI::App* command : {&trace, &why, &record}) {
+    add(*command, "--gpu", "MODEL",
+        "Simulate for " + joined(models) + " (the real GPU, else " + models[0] + ")",
+        [&](Text text) { args.gpu = parse_path(text, "GPU model"); });
+  }
 }
 
 }  // namespace
@@ -134,6 +186,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add_job(bench, args, "all of them");
   bench.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
+  add_studies(app, args);
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -144,6 +198,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   }
   if (args.pattern && !args.image.empty())
     fail(Cause::bad_request, "Give a picture file or --pattern, not both.");
+  if (!args.recording.empty() && (args.pattern || !args.image.empty()))
+    fail(Cause::bad_request, "A recording has its own picture, so give no other.");
   if (const auto commands = app.get_subcommands(); !commands.empty()) {
     args.command = commands.front()->get_name();
   } else {

@@ -3,6 +3,7 @@
 #include "app/window_options.hpp"
 #include "core/job.hpp"
 #include "core/pictures/patterns.hpp"
+#include "core/replay/replay.hpp"
 #include "core/timing.hpp"
 
 namespace warpglass::cli {
@@ -13,7 +14,14 @@ struct Arguments {
   std::optional<Pattern> pattern;
   std::optional<Size> size;
   Job job;  // without its picture
+  bool op_given = false;
   bool variant_given = false;
+  std::string recording;
+  std::string gpu;
+  PixelAt pixel;
+  ColourBy colouring = ColourBy::sm;
+  bool exact = false;
+  std::vector<std::string> also;
   std::optional<int> repeat;
   std::string output;
   bool json = false;

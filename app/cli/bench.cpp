@@ -3,7 +3,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/result_text.hpp"
-#include "app/wiring.hpp"
 #include "core/runner.hpp"
 #include "core/text.hpp"
 
@@ -108,9 +107,9 @@ void print_table(const Results& results, const Result& measured) {
 }  // namespace
 
 ExitStatus bench_command(const Arguments& args) {
-  const Job requested = job_on(requested_picture(args), args);
-  const Backends backends = make_backends(requested.backend);
-  Job job = make_plan(requested, backends)->job;
+  const Order order(args);
+  const Backends& backends = order.backends;
+  Job job = order.plan()->job;
   std::vector<std::string> names;
   for (const Variant* variant : variants_on(job.op, job.backend)) {
     if (!args.variant_given || variant->name == job.variant) names.push_back(variant->name);

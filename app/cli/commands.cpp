@@ -20,11 +20,12 @@ ExitStatus status_for(Cause cause) {
 }
 
 ExitStatus dispatch(const Arguments& args, gui::FrameObserver* observer) {
-  if (args.command == "info") return info_command(args);
-  if (args.command == "list") return list_command(args);
-  if (args.command == "run") return run_command(args);
-  if (args.command == "bench") return bench_command(args);
-  return window_command(args, observer);
+  const std::map<std::string_view, ExitStatus (*)(const Arguments&)> commands{
+      {"info", info_command},       {"list", list_command},   {"run", run_command},
+      {"bench", bench_command},     {"sweep", sweep_command}, {"trace", trace_command},
+      {"inspect", inspect_command}, {"why", why_command},     {"scaling", scaling_command},
+      {"record", record_command}};
+  return args.command.empty() ? window_command(args, observer) : commands.at(args.command)(args);
 }
 
 }  // namespace
@@ -40,22 +41,24 @@ int run_command_line(int argc, const char* const* argv, gui::FrameObserver* obse
   return status_for(failure->cause());
 }
 
-Picture requested_picture(const Arguments& args) {
-  return args.pattern ? open_picture(*args.pattern, args.size) : open_picture(args.image, args.size);
+Result checked_for_study(const Order& order) {
+  const PlanPtr plan = order.plan();
+  status_of({.plan = plan, .failure = attempt([&] { check_examinable(*plan); })});
+  Result result = Runner(order.backends).check(plan, {});
+  status_of(result);
+  return result;
 }
 
-Job job_on(const Picture& picture, const Arguments& args) {
-  Job job = args.job;
-  job.picture = picture.image;
-  return job;
-}
-
-void check_output_path(const std::string& path, const Arguments& args) {
-  if (path.empty()) return;
+void check_not_input(const std::string& path, const Arguments& args) {
   if (same_file(path, args.image)) {
     fail(Cause::bad_request, "Cannot save \"{}\": that would overwrite the input. Choose another name.",
          printable(path));
   }
+}
+
+void check_output_path(const std::string& path, const Arguments& args) {
+  if (path.empty()) return;
+  check_not_input(path, args);
   check_save_name(path);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/arguments.hpp"
+#include "app/cli/order.hpp"
 #include "core/pictures/picture.hpp"
 #include "core/result.hpp"
 
@@ -21,11 +21,18 @@ ExitStatus info_command(const Arguments& args);
 ExitStatus list_command(const Arguments& args);
 ExitStatus run_command(const Arguments& args);
 ExitStatus bench_command(const Arguments& args);
+ExitStatus sweep_command(const Arguments& args);
+ExitStatus scaling_command(const Arguments& args);
+ExitStatus trace_command(const Arguments& args);
+ExitStatus inspect_command(const Arguments& args);
+ExitStatus why_command(const Arguments& args);
+ExitStatus record_command(const Arguments& args);
 ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer);
 
-Picture requested_picture(const Arguments& args);
-// The requested job on the requested picture.
-Job job_on(const Picture& picture, const Arguments& args);
+// One checked run. Fails if it did not run, or has no kernels to look into.
+Result checked_for_study(const Order& order);
+Scaling measure_scaling(const Order& order, const Plan& plan);
+void check_not_input(const std::string& path, const Arguments& args);
 // Fails before any work is done if the picture could not be saved there, or would replace the input.
 void check_output_path(const std::string& path, const Arguments& args);
 // Throws the result's failure, if it has one.

@@ -19,12 +19,10 @@ Json shape_json(Dim3 shape) { return Json::array({shape.x, shape.y, shape.z}); }
 
 Json text_json(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-Json result_json(const Result& result) {
-  const Plan& plan = *result.plan;
-  const Pass* pass = plan.main_pass();
-  const Timings& timings = result.timings;
-  const auto bandwidth = compare(result, timings).gigabytes_per_second;
+Json figure_json(double figure) { return figure > 0 ? Json(std::round(figure * 1000) / 1000) : Json(); }
 
+Json job_json(const Plan& plan) {
+  const Pass* pass = plan.main_pass();
   Json json;
   json["op"] = plan.job.op;
   json["variant"] = plan.job.variant;
@@ -38,6 +36,14 @@ Json result_json(const Result& result) {
   json["block"] = pass != nullptr ? shape_json(pass->block) : Json();
   json["grid"] = pass != nullptr ? shape_json(pass->grid) : Json();
   json["shmem"] = pass != nullptr ? Json(pass->shared_bytes) : Json();
+  return json;
+}
+
+Json result_json(const Result& result) {
+  const Plan& plan = *result.plan;
+  const Timings& timings = result.timings;
+  const auto bandwidth = compare(result, timings).gigabytes_per_second;
+  Json json = job_json(plan);
   json["correct"] = result.correct();
   json["max_error"] = result.verdict.max_error;
   json["unwritten"] = result.verdict.unwritten;

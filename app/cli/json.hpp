@@ -10,6 +10,10 @@ using Json = nlohmann::ordered_json;
 
 // The fields of a result, as docs/command-line.md lists them.
 Json result_json(const Result& result);
+// Those of them that say what was run.
+Json job_json(const Plan& plan);
+// To three decimals, and null for zero.
+Json figure_json(double figure);
 // Null for no samples.
 Json median_json(const Samples& samples);
 Json shape_json(Dim3 shape);

@@ -6,7 +6,6 @@
 #include "app/cli/json.hpp"
 #include "app/cli/result_text.hpp"
 #include "app/gui/window.hpp"
-#include "app/wiring.hpp"
 #include "core/runner.hpp"
 #include "core/text.hpp"
 
@@ -61,9 +60,9 @@ void print_report(const gui::WindowReport& report, bool as_json) {
 
 ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer) {
   check_output_path(args.window.screenshot, args);
-  Picture picture = requested_picture(args);
-  const Backends backends = make_backends();
-  PlanPtr plan = make_plan(job_on(picture, args), backends);
+  Order order(args);
+  const Backends& backends = order.backends;
+  PlanPtr plan = order.plan();
   if (args.window.frames && plan->refusal) throw Failure(*plan->refusal);
 
   gui::WindowReport report;
@@ -76,7 +75,10 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer) {
   } else {
     // Nothing here may keep the first picture alive while the user opens others.
     Job job = std::exchange(plan, nullptr)->job;
-    report = gui::run_window(*window, backends, std::move(picture), std::move(job), args.window, observer);
+    order.job = {};
+    report =
+        gui::run_window(*window, backends, {std::move(order.picture), std::move(job), std::move(order.lab)},
+                        args.window, observer);
     window.reset();
     if (report.restart) restart(report, args);
     if (!args.window.frames && !args.json) return right;

@@ -9,6 +9,7 @@
 
 namespace warpglass::gui {
 
+class Player;
 class Presenter;
 
 // What the panels read and produce while one frame is laid out.
@@ -16,6 +17,7 @@ struct Frame {
   const Snapshot& lab;
   const Presenter& presenter;
   ViewState& view;
+  Player& player;
   std::vector<KeyPress> keys;
 
   std::vector<Command> commands{};

@@ -4,11 +4,12 @@
 #include <optional>
 #include <string>
 
+#include "app/window_options.hpp"
+
 namespace warpglass::gui {
 
-enum class CompareMode : std::uint8_t { wipe, side_by_side, difference };
-enum class Tab : std::uint8_t { source, ladder, compare, transfers };
-enum class Dialog : std::uint8_t { none, open, save, shortcuts };
+enum class CompareMode : std::uint8_t { wipe, side_by_side, difference, output };
+enum class Dialog : std::uint8_t { none, open, save, save_lab, export_replay, shortcuts };
 
 struct Camera {
   // Screen pixels to a picture pixel. Without one, the picture fits the stage.
@@ -30,11 +31,19 @@ struct ViewState {
   std::string compared_variant;  // empty for the rung before the selected one
   bool dock_open = true;
   bool dock_maximised = false;
-  float dock_share = 0.3f;  // of the window's height
+  // Of the window's height, in the order of Tab.
+  std::array<float, all_tabs.size()> dock_shares{0.32f, 0.3f,  0.36f, 0.36f, 0.45f,
+                                                 0.3f,  0.56f, 0.56f, 0.3f,  0.45f};
+  std::optional<PixelAt> inspected;
+  bool inspection_held = false;
+  const void* base_pin = nullptr;  // what the history's pins are compared with
   Dialog dialog = Dialog::none;
+  int labs_seen = 0;
   bool quit = false;
   bool restart = false;
 
+  float& dock_share() { return dock_shares[static_cast<std::size_t>(tab)]; }
+  [[nodiscard]] bool shows(Tab which) const { return dock_open && tab == which; }
   void show(Tab wanted);
   void zoom_by(double factor);
 };

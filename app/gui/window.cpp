@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include "app/gui/kit/landmarks.hpp"
+#include "app/gui/player.hpp"
 #include "app/gui/presenter.hpp"
 #include "app/gui/workbench.hpp"
 #include "app/wiring.hpp"
@@ -29,14 +30,20 @@ void clear(Rect area, ImU32 packed, Size framebuffer) {
 
 class Session {
  public:
-  Session(NativeWindow& window, const Backends& backends, Picture picture, Job job, PresentChoice present,
+  Session(NativeWindow& window, const Backends& backends, WindowStart start, const WindowOptions& options,
           const std::string& recent_files, FrameObserver* observer)
       : window_(&window),
         observer_(observer),
         imgui_(window.handle()),
-        lab_(backends, std::move(picture), std::move(job), {render::max_texture_side(), recent_files},
-             glfwPostEmptyEvent),
-        presenter_(make_live_runner(backends), present) {}
+        lab_(backends, std::move(start.picture), std::move(start.job),
+             {render::max_texture_side(), recent_files}, glfwPostEmptyEvent),
+        presenter_(make_live_runner(backends), options.present) {
+    if (start.lab) lab_.adopt(*start.lab);
+    if (options.tab) {
+      view_.show(*options.tab);
+      view_.labs_seen = lab_.snapshot().labs_opened;
+    }
+  }
 
   // Draws only when something has changed, unless the GPU is running the job every frame.
   void interact() {
@@ -52,8 +59,10 @@ class Session {
       // ImGui needs a few frames to settle a layout.
       if (compat::input_pending() || window_->take_damage() || glyphs_pending() || !frame_was_quiet_)
         frames_owed = 3;
-      const bool live = presenter_.is_live(lab_.snapshot());
-      const double period_us = lab_.snapshot().activity ? 50'000 : 500'000;
+      const bool live =
+          presenter_.is_live(lab_.snapshot()) || (player_.replay() != nullptr && player_.playing);
+      const double period_us =
+          lab_.snapshot().activity || lab_.snapshot().study_progress > 0 ? 50'000 : 500'000;
       if (live || changed || frames_owed > 0 || now_us() - last_frame_us >= period_us) {
         frames_owed = std::max(frames_owed - 1, 0);
         last_frame_us = now_us();
@@ -73,6 +82,8 @@ class Session {
       fail(Cause::bad_request, "{} Try --size {}x{}.", offer->reason, offer->size.width, offer->size.height);
     }
     glfwSwapInterval(0);
+    // The first frames tell the lab which studies are on show.
+    for (int i = 0; i < 2; ++i) step();
     await([&] { return screenshot.empty() ? lab_.settled() : lab_.ladder_complete(); });
     for (int i = 0; i < 3; ++i) step();
 
@@ -143,8 +154,9 @@ class Session {
     refresh_fonts();
     Landmarks landmarks;
     record_landmarks_into(observer_ != nullptr ? &landmarks : nullptr);
-    Frame frame{lab_.snapshot(), presenter_, view_,
+    Frame frame{lab_.snapshot(), presenter_, view_, player_,
                 compat::begin_frame(window_->size(), window_->framebuffer_size())};
+    player_.update(lab_.snapshot(), ImGui::GetIO().DeltaTime);
     workbench_.draw(frame);
     record_landmarks_into(nullptr);
 
@@ -169,16 +181,17 @@ class Session {
   Presenter presenter_;
   render::PicturePainter painter_;
   ViewState view_;
+  Player player_;
   Workbench workbench_;
   bool frame_was_quiet_ = true;
 };
 
 }  // namespace
 
-WindowReport run_window(NativeWindow& window, const Backends& backends, Picture picture, Job job,
+WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,
                         const WindowOptions& options, FrameObserver* observer) {
-  Session session(window, backends, std::move(picture), std::move(job), options.present,
-                  options.frames ? "" : recent_files_path(), observer);
+  Session session(window, backends, std::move(start), options, options.frames ? "" : recent_files_path(),
+                  observer);
   WindowReport report;
   if (options.frames) {
     session.count_frames(*options.frames, options.screenshot, report);

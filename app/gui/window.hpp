@@ -4,6 +4,7 @@
 #include "app/window_options.hpp"
 #include "core/pictures/picture.hpp"
 #include "core/result.hpp"
+#include "core/store/lab_file.hpp"
 
 namespace warpglass::gui {
 
@@ -35,7 +36,13 @@ struct WindowReport {
   Picture picture;
 };
 
-WindowReport run_window(NativeWindow& window, const Backends& backends, Picture picture, Job job,
+struct WindowStart {
+  Picture picture;
+  Job job;
+  std::optional<LabFile> lab;
+};
+
+WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,
                         const WindowOptions& options, FrameObserver* observer);
 
 }  // namespace warpglass::gui

@@ -25,18 +25,20 @@ void right_column(Frame& frame, Rect area) {
   verdict_panel(frame, area);
   timing_panel(frame, area);
   speed_panel(frame, area);
-  history_panel(frame, area);
+  rolling_panel(frame, area);
 }
 
 void middle_column(Frame& frame, Rect area) {
   const float dock_height =
-      frame.view.dock_open ? std::round(frame.view.dock_share * ImGui::GetIO().DisplaySize.y) : px(42);
+      frame.view.dock_open ? std::round(frame.view.dock_share() * ImGui::GetIO().DisplaySize.y) : px(42);
   dock_panel(frame, area.cut_bottom(dock_height));
   stage_toolbar(frame, area.cut_top(px(46)));
-  if (frame.lab.plan->operation->yields_picture()) {
-    stage_panel(frame, area);
-  } else {
+  frame.stage = area;
+  const Operation& operation = *frame.lab.plan->operation;
+  if (operation.yields == Yield::cells) {
     numbers_panel(frame, area);
+  } else if (!replay_stage(frame, area)) {
+    (operation.yields_picture() || frame.view.shows(Tab::inspect) ? stage_panel : numbers_panel)(frame, area);
   }
   notices(frame, area);
 }
@@ -61,6 +63,8 @@ void Workbench::draw(Frame& frame) {
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
   handle_shortcuts(frame);
+  if (std::exchange(frame.view.labs_seen, frame.lab.labs_opened) != frame.lab.labs_opened)
+    frame.view.show(frame.lab.studies.trace.answer ? Tab::replay : Tab::history);
 
   const Rect top = area.cut_top(px(44));
   menu_bar(frame, top);

@@ -5,6 +5,7 @@
 
 #include "core/lab/readings.hpp"
 #include "core/pictures/patterns.hpp"
+#include "core/replay/replay.hpp"
 
 namespace warpglass {
 namespace command {
@@ -49,6 +50,33 @@ struct Resize {
 struct SaveOutput {
   std::string path;
 };
+struct SaveLab {
+  std::string path;
+};
+struct OpenRecording {
+  std::string name;
+};
+struct ExportTrace {
+  std::string path;
+  ColourBy colouring;
+};
+struct ChooseSource {
+  const GpuModel* model;
+  bool prefer_kept;
+};
+struct Inspect {
+  std::optional<PixelAt> pixel;
+};
+enum class Act : std::uint8_t { start_sweep, start_scaling, stop_study, pin_result, keep_trace };
+// The entry is one of the notebook's.
+struct RemoveEntry {
+  const void* entry;
+};
+// Goes back to the entry's job.
+struct ShowEntry {
+  const void* entry;
+  Setup setup;
+};
 struct SetPaused {
   bool paused;
 };
@@ -71,7 +99,9 @@ using Command =
     std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend, command::SetLaunch,
                  command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture,
                  command::OpenPattern, command::StepPicture, command::AnswerOffer, command::Resize,
-                 command::SaveOutput, command::SetPaused, command::ShowError, command::DismissNotice,
+                 command::SaveOutput, command::SaveLab, command::OpenRecording, command::ExportTrace,
+                 command::ChooseSource, command::Inspect, command::Act, command::RemoveEntry,
+                 command::ShowEntry, command::SetPaused, command::ShowError, command::DismissNotice,
                  command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

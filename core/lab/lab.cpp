@@ -5,6 +5,7 @@
 #include "core/files.hpp"
 #include "core/pictures/sample_scene.hpp"
 #include "core/pictures/save.hpp"
+#include "core/replay/export.hpp"
 #include "core/text.hpp"
 
 namespace warpglass {
@@ -12,7 +13,8 @@ namespace warpglass {
 Lab::Lab(const Backends& backends, Picture picture, Job job, PictureLimits limits,
          const std::function<void()>& wake)
     : backends_(&backends),
-      measurer_(backends, state_.readings, wake,
+      studies_(state_),
+      measurer_(backends, state_.readings, state_.extras, studies_, wake,
                 [this](const Failure& failure) {
                   if (failure.cause() == Cause::device_lost) {
                     send(command::ReportFailure{failure});
@@ -21,7 +23,12 @@ Lab::Lab(const Backends& backends, Picture picture, Job job, PictureLimits limit
                   }
                 }),
       desk_(
-          state_, std::move(limits), [this] { set_job(state_.plan->job); }, wake),
+          state_, std::move(limits), [this] { set_job(state_.plan->job); },
+          [this](const OpenedLab& lab) {
+            set_job(job_for(lab.file, *backends_), lab.picture);
+            adopt(lab.file);
+          },
+          wake),
       saver_(wake) {
   state_.backends = backends.infos();
   desk_.remember(picture.path);
@@ -44,6 +51,7 @@ bool Lab::update() {
   }
   state_.activity = desk_.activity();
   if (!state_.activity && saver_.busy()) state_.activity = {saving_text_, saver_.progress()};
+  state_.study_progress = measurer_.errand_progress();
   measurer_.hold_timings(state_.activity.has_value());
   return changed;
 }
@@ -52,17 +60,19 @@ double Lab::idle_us() const {
   return queue_.empty() ? std::max(0.0, measurer_.next_due_us(!state_.paused) - now_us()) : 0;
 }
 
-void Lab::set_job(Job job) {
-  job.picture = state_.picture.image;
+void Lab::set_job(Job job, const Picture& picture) {
+  job.picture = picture.image;
   PlanPtr plan = make_plan(std::move(job), *backends_);
   if (state_.device_fault && plan->on_gpu()) {
     fail(Cause::unavailable, "After a fault the GPU cannot be used until Warpglass restarts.");
   }
+  state_.picture = picture;
   if (state_.plan && state_.plan->job == plan->job) return;
   launches_[plan->variant] = plan->job.launch;
   settings_[plan->job.op] = plan->job.settings;
   state_.plan = plan;
   measurer_.set_plan(std::move(plan));
+  studies_.plan_changed();
 }
 
 void Lab::switch_to(const std::string& op, const std::string& variant, const std::string& backend) {
@@ -117,7 +127,7 @@ void Lab::apply(const command::SetTransfer& set) {
 
 void Lab::apply(const command::SetExtras& set) {
   state_.extras = set.extras;
-  measurer_.set_extras(set.extras);
+  if (!state_.studies.sweeping && !state_.studies.scaling) measurer_.cancel_errand();
 }
 
 void Lab::apply(const command::StepPicture& step) { desk_.step(step.steps); }
@@ -133,14 +143,82 @@ void Lab::apply(const command::SaveOutput& save) {
   const Result* result = state_.result();
   if (result == nullptr || !result->output) fail(Cause::bad_request, "There is no output to save yet.");
   check_yields_picture(*state_.plan->operation);
-  if (saver_.busy()) fail(Cause::bad_request, "Another picture is still being saved.");
-  saving_text_ = "Saving " + display_name(save.path);
+  save_in_background(save.path, [save, checked = state_.readings.result](const Progress& progress) {
+    save_image(output_to_save(*checked), save.path, progress);
+  });
+}
+
+void Lab::save_in_background(const std::string& path, std::function<void(const Progress&)> save) {
+  if (saver_.busy()) fail(Cause::bad_request, "Another file is still being saved.");
+  saving_text_ = "Saving " + display_name(path);
   saver_.start(
-      [this, save, result = state_.readings.result](const Progress& progress) {
-        save_image(output_to_save(*result), save.path, progress);
-        return [this, save] { state_.notify(false, "Saved " + printable(save.path)); };
+      [this, path, save = std::move(save)](const Progress& progress) {
+        save(progress);
+        return [this, path] { state_.notify(false, "Saved " + printable(path)); };
       },
       [this](const Failure& failure) { state_.notify(true, failure.message()); });
+}
+
+void Lab::apply(const command::SaveLab& save) {
+  save_in_background(save.path,
+                     [save, lab = lab_of(*state_.plan, state_.picture, studies_.notebook_to_save())](
+                         const Progress& progress) { save_lab(lab, save.path, progress); });
+}
+
+void Lab::apply(const command::ExportTrace& save) {
+  const Result* result = state_.result();
+  if (!state_.studies.trace.answer || result == nullptr)
+    fail(Cause::bad_request, "There is no replay to export yet.");
+  save_in_background(save.path, [save, trace = state_.studies.trace.answer,
+                                 pictures = pictures_of(*result)](const Progress& progress) {
+    export_trace(trace, pictures, save.colouring, save.path, progress);
+  });
+}
+
+void Lab::apply(const command::OpenRecording& open) { desk_.open_recording(open.name); }
+
+void Lab::adopt(const LabFile& file) {
+  measurer_.cancel_errand();
+  studies_.adopt(file.notebook);
+  ++state_.labs_opened;
+  const std::string& variant = state_.plan->job.variant;
+  if (variant != file.job.variant)
+    state_.notify(true, fmt::format("The lab's variant, {}, cannot run here; this is {}.",
+                                    printable(file.job.variant), variant));
+}
+
+void Lab::apply(const command::ChooseSource& choose) {
+  measurer_.cancel_errand();
+  studies_.choose_source(choose.model, choose.prefer_kept);
+}
+
+void Lab::apply(const command::Inspect& inspect) { studies_.inspect(inspect.pixel); }
+
+void Lab::apply(command::Act act) {
+  using command::Act;
+  if (act != Act::pin_result && act != Act::keep_trace) measurer_.cancel_errand();
+  switch (act) {
+    case Act::start_sweep: studies_.start_sweep(); break;
+    case Act::start_scaling: studies_.start_scaling(); break;
+    case Act::stop_study: studies_.stop(); break;
+    case Act::pin_result: studies_.pin_result(); break;
+    case Act::keep_trace: studies_.keep_trace(); break;
+  }
+}
+
+void Lab::apply(const command::RemoveEntry& remove) { studies_.remove(remove.entry); }
+
+void Lab::apply(const command::ShowEntry& show) {
+  Job job = job_for(show.setup, *backends_);
+  if (job.variant != show.setup.variant)
+    fail(Cause::unavailable, "{} cannot run here.", printable(show.setup.variant));
+  // Looking at an entry does not take the user off the back end that they chose.
+  if (find_variant(job.op, job.variant, job.backend).runs_on(state_.plan->job.backend))
+    job.backend = state_.plan->job.backend;
+  set_job(std::move(job));
+  measurer_.cancel_errand();
+  studies_.bring_to_front(show.entry);
+  if (show.setup.size != state_.picture.image.size()) desk_.resize(state_.picture, show.setup.size);
 }
 
 void Lab::apply(const command::SetPaused& set) { state_.paused = set.paused; }

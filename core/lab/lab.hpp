@@ -3,6 +3,7 @@
 #include "core/lab/commands.hpp"
 #include "core/lab/measurer.hpp"
 #include "core/lab/picture_desk.hpp"
+#include "core/lab/study_desk.hpp"
 
 namespace warpglass {
 
@@ -13,6 +14,9 @@ class Lab {
   // Fails as make_plan does. `wake` is called from other threads when update() has work to do.
   Lab(const Backends& backends, Picture picture, Job job, PictureLimits limits = {},
       const std::function<void()>& wake = {});
+
+  // Takes on a lab's notebook. Its job and picture are the caller's to set.
+  void adopt(const LabFile& file);
 
   // Queues the command, so that the snapshot holds still while a frame is drawn.
   void send(Command command) { queue_.push_back(std::move(command)); }
@@ -43,14 +47,24 @@ class Lab {
   void apply(const command::AnswerOffer& answer);
   void apply(const command::Resize& resize);
   void apply(const command::SaveOutput& save);
+  void apply(const command::SaveLab& save);
+  void apply(const command::OpenRecording& open);
+  void apply(const command::ExportTrace& save);
+  void apply(const command::ChooseSource& choose);
+  void apply(const command::Inspect& inspect);
+  void apply(const command::RemoveEntry& remove);
+  void apply(const command::ShowEntry& show);
+  void apply(command::Act act);
   void apply(const command::SetPaused& set);
   void apply(const command::ShowError& show);
   void apply(const command::DismissNotice& dismiss);
   void apply(const command::ReportLiveTimes& report);
   void apply(const command::ReportFailure& report);
 
-  void set_job(Job job);
+  void set_job(Job job) { set_job(std::move(job), state_.picture); }
+  void set_job(Job job, const Picture& picture);
   void switch_to(const std::string& op, const std::string& variant, const std::string& backend);
+  void save_in_background(const std::string& path, std::function<void(const Progress&)> save);
   void leave_device(const Failure& failure);
 
   const Backends* backends_;
@@ -60,6 +74,7 @@ class Lab {
   std::map<const Variant*, LaunchRequest> launches_;
   std::map<std::string, Settings> settings_;
   std::string saving_text_;
+  StudyDesk studies_;
   Measurer measurer_;
   PictureDesk desk_;
   Worker saver_;

@@ -12,10 +12,12 @@ constexpr double shortest_rest_us = 50'000;
 
 }  // namespace
 
-Measurer::Measurer(const Backends& backends, Readings& readings, std::function<void()> wake,
-                   Worker::OnFailure on_trouble)
+Measurer::Measurer(const Backends& backends, Readings& readings, const Extras& extras, Errands& errands,
+                   std::function<void()> wake, Worker::OnFailure on_trouble)
     : backends_(&backends),
       readings_(&readings),
+      extras_(&extras),
+      errands_(&errands),
       on_trouble_(std::move(on_trouble)),
       runner_(backends),
       worker_(std::move(wake)) {}
@@ -74,7 +76,7 @@ const Variant* Measurer::untimed_variant() const {
   for (const Variant* variant : variants_on(plan_->job.op, plan_->job.backend)) {
     // A trap runs only when it is asked for.
     const Kind kind = variant->spec.kind;
-    if (kind != Kind::trap && (kind != Kind::library || extras_.libraries) &&
+    if (kind != Kind::trap && (kind != Kind::library || extras_->libraries) &&
         !readings_->ladder.contains(variant->name))
       return variant;
   }
@@ -82,7 +84,7 @@ const Variant* Measurer::untimed_variant() const {
 }
 
 std::optional<Transfer> Measurer::untimed_transfer() const {
-  if (!extras_.transfers || !has_output() || !plan_->on_gpu()) return std::nullopt;
+  if (!extras_->transfers || !has_output() || !plan_->on_gpu()) return std::nullopt;
   for (const Transfer transfer : all_transfers) {
     if (plan_->allows(transfer) && !readings_->transfers.contains(transfer)) return transfer;
   }
@@ -104,8 +106,9 @@ Measurer::Step Measurer::next_step() const {
   const bool checked = readings_->result && readings_->result->plan == plan_;
   if (!has_reference_ && !gave_up_) return Step::reference;
   if (!checked) return Step::check;
+  if (!gave_up_ && has_output() && timings.kernel.empty()) return Step::kernel;
+  if (errands_->waiting()) return Step::errand;
   if (gave_up_) return Step::repeat;
-  if (has_output() && timings.kernel.empty()) return Step::kernel;
   if (has_output() && plan_->on_gpu() && timings.round_trip.total.empty()) return Step::round_trip;
   if (timings.cpu_plain.empty()) return Step::cpu_plain;
   if (timings.cpu_best.empty()) return Step::cpu_best;
@@ -120,10 +123,20 @@ double Measurer::next_due_us(bool repeat) const {
   return repeat && !gave_up_ ? rest_until_us_ : never;
 }
 
+void Measurer::cancel_errand() {
+  if (running_ == Step::errand) worker_.cancel();
+}
+
 void Measurer::dispatch(bool repeat) {
+  if (running_ > Step::errand && errands_->waiting()) worker_.cancel();
   if (now_us() < next_due_us(repeat)) return;
   running_ = next_step();
   worker_.start(task_for(running_), [this](const Failure& failure) {
+    if (running_ == Step::errand) {
+      errands_->give_up(failure);
+      if (failure.cause() == Cause::device_lost) on_trouble_(failure);
+      return;
+    }
     // Without this, a step that cannot succeed would be tried for ever.
     gave_up_ = true;
     if (running_ <= Step::kernel) {
@@ -152,6 +165,7 @@ Worker::Task Measurer::task_for(Step step) {
         };
       };
     case Step::kernel: return sample(Series::kernel, first_look);
+    case Step::errand: return errands_->next(runner_);
     case Step::round_trip: return sample(Series::round_trip, another_look);
     case Step::cpu_plain: return sample(Series::cpu_plain, first_look);
     case Step::cpu_best: return sample(Series::cpu_best, first_look);

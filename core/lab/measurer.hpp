@@ -6,18 +6,34 @@
 
 namespace warpglass {
 
+// Work that shares the measurer's thread, so that it disturbs no timing and none disturbs it.
+class Errands {
+ public:
+  Errands() = default;
+  Errands(const Errands&) = delete;
+  Errands& operator=(const Errands&) = delete;
+  virtual ~Errands() = default;
+
+  [[nodiscard]] virtual bool waiting() const = 0;
+  // Only the task itself may touch the runner.
+  virtual Worker::Task next(Runner& runner) = 0;
+  virtual void give_up(const Failure& failure) = 0;
+};
+
 // Decides what to measure next for the current plan. One worker does it all, one thing at a time, so
 // that no measurement competes with another for the cores or the GPU.
 class Measurer {
  public:
   // `on_trouble` hears of a lost device, and of a timing that failed beside a result that stands.
-  Measurer(const Backends& backends, Readings& readings, std::function<void()> wake,
-           Worker::OnFailure on_trouble);
+  Measurer(const Backends& backends, Readings& readings, const Extras& extras, Errands& errands,
+           std::function<void()> wake, Worker::OnFailure on_trouble);
 
   // Drops the readings that no longer hold, and only those.
   void set_plan(PlanPtr plan);
   void add_live_times(const PlanPtr& plan, const Samples& kernel);
-  void set_extras(Extras extras) { extras_ = extras; }
+  // For an errand that is no longer wanted.
+  void cancel_errand();
+  [[nodiscard]] float errand_progress() const { return running_ == Step::errand ? worker_.progress() : -1; }
   // While a picture is being decoded or saved, timings would be disturbed, and would add to the peak of
   // memory.
   void hold_timings(bool hold) { timings_held_ = hold; }
@@ -40,6 +56,7 @@ class Measurer {
     reference,
     check,
     kernel,
+    errand,
     round_trip,
     cpu_plain,
     cpu_best,
@@ -60,9 +77,10 @@ class Measurer {
 
   const Backends* backends_;
   Readings* readings_;
+  const Extras* extras_;
+  Errands* errands_;
   Worker::OnFailure on_trouble_;
   PlanPtr plan_;
-  Extras extras_;
   bool timings_held_ = false;
   bool has_reference_ = false;
   bool gave_up_ = false;  // on timings, until the plan changes

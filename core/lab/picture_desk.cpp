@@ -8,10 +8,11 @@
 namespace warpglass {
 
 PictureDesk::PictureDesk(Snapshot& state, PictureLimits limits, std::function<void()> on_change,
-                         std::function<void()> wake)
+                         std::function<void(const OpenedLab&)> on_lab, std::function<void()> wake)
     : state_(&state),
       limits_(std::move(limits)),
       on_change_(std::move(on_change)),
+      on_lab_(std::move(on_lab)),
       worker_(std::move(wake)) {}
 
 std::optional<Activity> PictureDesk::activity() const {
@@ -75,8 +76,28 @@ void PictureDesk::open(const std::string& path) {
   steps_ = 0;
   start("Opening " + display_name(path),
         [this, path, backend = state_->plan->backend](const Progress& progress) {
-          return load(path, *backend, progress);
+          if (!is_lab_file(path)) return load(path, *backend, progress);
+          OpenedLab lab = open_lab(path, progress);
+          remember(path);
+          return deliver(std::move(lab), *backend);
         });
+}
+
+void PictureDesk::open_recording(const std::string& name) {
+  steps_ = 0;
+  start("Opening the recording", [this, name, backend = state_->plan->backend](const Progress& progress) {
+    return deliver(warpglass::open_recording(name, progress), *backend);
+  });
+}
+
+Worker::Finish PictureDesk::deliver(OpenedLab lab, const Backend& backend) {
+  if (const auto offer = offer_for(lab.picture, lab.picture.image.size(), backend))
+    fail(Cause::out_of_memory, "Cannot open the lab. {}", offer->reason);
+  return [this, lab = std::move(lab)] {
+    state_->notice.reset();
+    if (const auto failure = attempt([&] { on_lab_(lab); }))
+      state_->notify(true, "Cannot open the lab. " + failure->message());
+  };
 }
 
 void PictureDesk::step(int steps) {

@@ -2,6 +2,7 @@
 
 #include "core/lab/snapshot.hpp"
 #include "core/lab/worker.hpp"
+#include "core/store/lab_file.hpp"
 
 namespace warpglass {
 
@@ -14,11 +15,13 @@ struct PictureLimits {
 // and a picture that is too large leaves an offer; either way the open picture stays.
 class PictureDesk {
  public:
-  // `on_change` is called after state.picture has been replaced.
+  // `on_change` is called after state.picture has been replaced. `on_lab` takes on a whole lab, or fails.
   PictureDesk(Snapshot& state, PictureLimits limits, std::function<void()> on_change,
-              std::function<void()> wake);
+              std::function<void(const OpenedLab&)> on_lab, std::function<void()> wake);
 
+  // A picture or a lab.
   void open(const std::string& path);
+  void open_recording(const std::string& name);
   // To the picture `steps` places on in the same folder, round and round.
   void step(int steps);
   void resize(const Picture& picture, Size size);
@@ -32,12 +35,14 @@ class PictureDesk {
 
  private:
   Worker::Finish load(const std::string& path, const Backend& backend, const Progress& progress);
+  Worker::Finish deliver(OpenedLab lab, const Backend& backend);
   void start(std::string activity, Worker::Task task);
   void adopt(const Picture& picture, const std::optional<Offer>& offer);
 
   Snapshot* state_;
   PictureLimits limits_;
   std::function<void()> on_change_;
+  std::function<void(const OpenedLab&)> on_lab_;
   std::string activity_;
   // The last file tried, opened or not, so that stepping gets past a bad one.
   std::string cursor_;

@@ -37,6 +37,9 @@ struct LadderEntry {
 struct Extras {
   bool libraries = false;
   bool transfers = false;
+  bool replay = false;
+  bool inspector = false;
+  bool why = false;
   bool operator==(const Extras&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/readings.hpp"
+#include "core/lab/studies.hpp"
 #include "core/pictures/picture.hpp"
 
 namespace warpglass {
@@ -28,6 +29,7 @@ struct Snapshot {
   Picture picture;
   PlanPtr plan;
   Readings readings;
+  Studies studies;
   std::vector<BackendInfo> backends;
   std::optional<Notice> notice;
   std::optional<Offer> offer;
@@ -36,6 +38,9 @@ struct Snapshot {
   std::optional<std::string> device_fault;
   Extras extras;
   bool paused = false;
+  // How far the study that is being worked out has come; negative when unknown.
+  float study_progress = -1;
+  int labs_opened = 0;
 
   void notify(bool is_error, std::string text) { notice = {is_error, std::move(text), now_us()}; }
 

@@ -28,6 +28,9 @@ bool is_picture(const fs::path& path) {
          looks_like_picture(path);
 }
 
+// What the window opens besides pictures.
+bool is_document(const std::string& name) { return lower_case(name).ends_with(".wglab"); }
+
 fs::path folder_of(const std::string& path) { return fs::absolute(path).lexically_normal().parent_path(); }
 
 }  // namespace
@@ -39,7 +42,8 @@ std::vector<FolderEntry> list_folder(const std::string& folder, bool everything)
        item.increment(error)) {
     std::error_code ignored;
     FolderEntry entry{item->path().filename(), item->is_directory(ignored)};
-    if (!everything && (entry.name.starts_with('.') || (!entry.is_folder && !is_picture(item->path()))))
+    if (!everything && (entry.name.starts_with('.') ||
+                        (!entry.is_folder && !is_document(entry.name) && !is_picture(item->path()))))
       continue;
     if (item->is_regular_file(ignored)) entry.bytes = item->file_size(ignored);
     entries.push_back(std::move(entry));
@@ -55,7 +59,8 @@ bool in_same_folder(const std::string& first, const std::string& second) {
 
 std::string neighbouring_picture(const std::string& path, int steps) {
   std::vector<FolderEntry> pictures = list_folder(folder_of(path), false);
-  std::erase_if(pictures, [](const FolderEntry& entry) { return entry.is_folder; });
+  std::erase_if(pictures,
+                [](const FolderEntry& entry) { return entry.is_folder || is_document(entry.name); });
   if (pictures.empty()) fail(Cause::bad_file, "There are no pictures left in that folder.");
   const FolderEntry current{fs::path(path).filename()};
   const auto at = std::ranges::lower_bound(pictures, current, comes_before);

@@ -13,7 +13,7 @@ struct FolderEntry {
 };
 
 // Folders first, then files, each as people order them: "2" before "10", and case ignored.
-// Without `everything`, hidden entries and files that are not pictures are left out.
+// Without `everything`, hidden entries and files that the window cannot open are left out.
 std::vector<FolderEntry> list_folder(const std::string& folder, bool everything);
 
 bool in_same_folder(const std::string& first, const std::string& second);

@@ -4,10 +4,12 @@
 #include "core/pictures/load.hpp"
 #include "core/pictures/resample.hpp"
 #include "core/pictures/sample_scene.hpp"
+#include "core/text.hpp"
 
 namespace warpglass {
 
 std::string Picture::name() const {
+  if (!title.empty()) return printable(title);
   return is_sample() ? std::string("Built-in ") + pattern_name(pattern) : display_name(path);
 }
 

@@ -14,6 +14,7 @@ struct Picture {
   Image original{};    // as in the file; empty for the sample, which is rendered at every size
   Image image{};
   Pattern pattern = Pattern::sample;  // when there is no path
+  std::string title{};                // for one that came in a lab, whose file `path` is
 
   [[nodiscard]] bool is_sample() const { return path.empty(); }
   [[nodiscard]] std::string name() const;

@@ -7,8 +7,12 @@
 #ifdef __CUDACC__
 #define WARPGLASS_BACKEND "cuda"
 #else
-#define WARPGLASS_BACKEND "emulator"
 #include "cuda/dialect/emulated_cuda.hpp"
+#ifdef WARPGLASS_RECORDED
+#define WARPGLASS_BACKEND "recorded"
+#else
+#define WARPGLASS_BACKEND "emulator"
+#endif
 #endif
 
 // Everything here has internal linkage: the two builds of a file define the same names differently.
@@ -57,24 +61,29 @@ __device__ inline T* dynamic_shared() {
   return (count + size - 1) / size;
 }
 
-template <auto Kernel, class Signature = decltype(Kernel)>
-struct KernelEntry;
-
-// Every launch passes through here, and the kernel is a template argument, so another build can wrap
-// the whole kernel, early returns included.
-template <auto Kernel, class... Parameters>
-struct KernelEntry<Kernel, void (*)(Parameters...)> {
+// Launches a kernel as it is. The kernel is a template argument, so that probe.cuh can wrap it instead.
+struct Direct {
+  template <auto Kernel, class... Parameters>
   static void launch(warpglass::Launcher& launcher, warpglass::Pass pass, Parameters... values) {
 #ifdef __CUDACC__
     void* arguments[] = {static_cast<void*>(&values)..., nullptr};
     pass.kernel = reinterpret_cast<const void*>(Kernel);
-#else
-    auto thread = [=] { Kernel(values...); };
-    void* arguments[] = {&thread};
-    pass.kernel =
-        reinterpret_cast<const void*>(+[](void* call) { (*static_cast<decltype(thread)*>(call))(); });
-#endif
     launcher.launch(pass, arguments);
+#else
+    warpglass::emulator::launch_threads(launcher, pass, [=]() WARPGLASS_UNSEEN { Kernel(values...); });
+#endif
+  }
+};
+
+// Converts the arguments to the kernel's own parameter types.
+template <auto Kernel, class Signature = decltype(Kernel)>
+struct KernelEntry;
+
+template <auto Kernel, class... Parameters>
+struct KernelEntry<Kernel, void (*)(Parameters...)> {
+  template <class Way>
+  static void launch(warpglass::Launcher& launcher, const warpglass::Pass& pass, Parameters... values) {
+    Way::template launch<Kernel, Parameters...>(launcher, pass, values...);
   }
 };
 
@@ -86,9 +95,10 @@ struct Config {
 };
 
 // A job as a kernel file's launch function sees it.
-class Job {
+template <class Way>
+class JobOf {
  public:
-  Job(warpglass::Launcher& launcher, const warpglass::Work& work)
+  JobOf(warpglass::Launcher& launcher, const warpglass::Work& work)
       : in(static_cast<const uchar4*>(work.input)),
         out(static_cast<uchar4*>(work.output)),
         in_words(static_cast<const unsigned*>(work.input)),
@@ -171,7 +181,7 @@ class Job {
                                needed > work_->shared_bytes ? needed : work_->shared_bytes,
                                nullptr,
                                {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)}};
-    KernelEntry<Kernel>::launch(*launcher_, pass, arguments...);
+    KernelEntry<Kernel>::template launch<Way>(*launcher_, pass, arguments...);
   }
 
  private:
@@ -179,16 +189,19 @@ class Job {
   const warpglass::Work* work_;
 };
 
-template <void (*Launch)(const Job&)>
-bool register_kernel(const char* path, warpglass::VariantSpec spec) noexcept {
+using Job = JobOf<Direct>;
+
+template <class AnyJob, void (*Launch)(const AnyJob&)>
+bool register_kernel(const char* path, const char* backend, warpglass::VariantSpec spec) noexcept {
   spec.launch = [](warpglass::Launcher& launcher, const warpglass::Work& work) {
-    Launch(Job(launcher, work));
+    Launch(AnyJob(launcher, work));
   };
-  return warpglass::register_variant(path, WARPGLASS_BACKEND, spec);
+  return warpglass::register_variant(path, backend, spec);
 }
 
 }  // namespace
 
 // Ends a kernel file: its launch function, then the fields of its VariantSpec.
-#define WARPGLASS_VARIANT(launch, ...) \
-  [[maybe_unused]] const bool registered = register_kernel<launch>(WARPGLASS_THIS_FILE, {__VA_ARGS__})
+#define WARPGLASS_VARIANT(launch, ...)     \
+  [[maybe_unused]] const bool registered = \
+      register_kernel<Job, launch>(WARPGLASS_THIS_FILE, WARPGLASS_BACKEND, {__VA_ARGS__})

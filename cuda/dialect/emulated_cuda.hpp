@@ -38,7 +38,7 @@ inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 // A lane that takes no part gives back the caller's own value.
 template <class T>
-T shuffle(unsigned mask, T value, int source_lane) {
+WARPGLASS_UNSEEN T shuffle(unsigned mask, T value, int source_lane) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof value);
   const WarpValues& warp = warp_exchange(mask, bits);
@@ -70,7 +70,7 @@ T __shfl_xor_sync(unsigned mask, T value, int lane_mask, int width = warpSize) {
   return shuffle(mask, value, source >= (lane() & -width) + width ? lane() : source);
 }
 
-inline unsigned lanes_holding(const WarpValues& warp, std::uint64_t value) {
+WARPGLASS_UNSEEN inline unsigned lanes_holding(const WarpValues& warp, std::uint64_t value) {
   unsigned lanes = 0;
   for (int i = 0; i < warpSize; ++i) lanes |= static_cast<unsigned>(warp.values[i] == value) << i;
   return lanes & warp.lanes;
@@ -87,7 +87,10 @@ inline unsigned __match_any_sync(unsigned mask, unsigned value) {
 
 // Blocks run on several host threads at once, so these must really be atomic.
 template <class T, class Change>
-T atomic_update(T* address, Change change) {
+WARPGLASS_UNSEEN T atomic_update(T* address, Change change) {
+#ifdef WARPGLASS_RECORDED
+  note_atomic(address, sizeof(T));
+#endif
   T old;
   __atomic_load(address, &old, __ATOMIC_RELAXED);
   T fresh = change(old);

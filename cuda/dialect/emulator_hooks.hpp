@@ -3,18 +3,22 @@
 
 #include <cstdint>
 
-#include "core/geometry.hpp"
+#include "core/launcher.hpp"
+
+// On the emulator's own functions, whose accesses are not the kernel's.
+#define WARPGLASS_UNSEEN __attribute__((no_sanitize_address))
 
 namespace warpglass::emulator {
 
-inline constinit thread_local Dim3 threadIdx;
-inline constinit thread_local Dim3 blockIdx;
-inline constinit thread_local Dim3 blockDim;
-inline constinit thread_local Dim3 gridDim;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Dim3 threadIdx;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Dim3 blockIdx;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Dim3 blockDim;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Dim3 gridDim;
 
-inline int lane() {
-  return static_cast<int>(((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % warp_size);
+WARPGLASS_UNSEEN inline unsigned thread_number() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
+inline int lane() { return static_cast<int>(thread_number() % warp_size); }
 
 struct WarpValues {
   unsigned lanes = 0;  // those that took part
@@ -27,6 +31,28 @@ void block_barrier();
 // The answer holds until the caller next waits.
 const WarpValues& warp_exchange(unsigned mask, std::uint64_t value);
 void* dynamic_shared_memory();
+// Memory that stays with this host thread, and so with whichever block it is running.
+void* declare_shared_memory(const char* name, std::size_t bytes);
 [[noreturn]] void trap();
+// Only a recording build calls this.
+void note_atomic(const volatile void* address, std::size_t bytes);
+
+// What rewrite_shared_declarations() turns declarations into.
+template <class T>
+T& static_shared_as(const char* name) {
+  return *static_cast<T*>(declare_shared_memory(name, sizeof(T)));
+}
+template <class T>
+T& dynamic_shared_as(const char* /*name*/) {
+  return *static_cast<T*>(dynamic_shared_memory());
+}
+
+// To the emulator, a kernel is a function that runs one thread, and its one argument is that call.
+template <class Call>
+void launch_threads(Launcher& launcher, Pass pass, Call call) {
+  void* arguments[] = {&call};
+  pass.kernel = reinterpret_cast<const void*>(+[](void* thread) { (*static_cast<Call*>(thread))(); });
+  launcher.launch(pass, arguments);
+}
 
 }  // namespace warpglass::emulator

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "core/failure.hpp"
-#include "core/page_buffer.hpp"
 #include "cuda/dialect/emulator_hooks.hpp"
 #include "cuda/emulator/fiber_stacks.hpp"
+#include "cuda/emulator/observer.hpp"
 
 namespace warpglass::emulator {
 namespace {
@@ -42,7 +42,6 @@ class Block {
     kernel_ = reinterpret_cast<void (*)(void*)>(const_cast<void*>(pass.kernel));
     arguments_ = arguments;
     count_ = static_cast<unsigned>(pass.block.count());
-    if (shared_.size() < pass.shared_bytes) shared_ = PageBuffer(pass.shared_bytes);
     next_ = 0;
     cooperative_ = false;
     try {
@@ -73,23 +72,16 @@ class Block {
     return *threads_[self].answer;
   }
 
-  [[nodiscard]] void* shared() const { return shared_.data(); }
-
  private:
-  [[nodiscard]] static Dim3 index_of(unsigned id) {
-    const unsigned row = id / blockDim.x;
-    return {id % blockDim.x, row % blockDim.y, row / blockDim.y};
-  }
-
   void run_unstarted_threads() {
-    Dim3 index = index_of(next_);
+    Dim3 index = index_in(blockDim, next_);
     while (next_ < count_) {
       const unsigned self = current_ = next_++;
       threadIdx = index;
       kernel_(arguments_);
       if (cooperative_) retire(self);
       if (next_ != self + 1) {
-        index = index_of(next_);  // others started while this one waited
+        index = index_in(blockDim, next_);  // others started while this one waited
       } else if (++index.x == blockDim.x) {
         index.x = 0;
         if (++index.y == blockDim.y) index = {0, 0, index.z + 1};
@@ -204,7 +196,6 @@ class Block {
   unsigned count_ = 0;
   unsigned next_ = 0;
   unsigned current_ = 0;
-  PageBuffer shared_;
 
   bool cooperative_ = false;
   unsigned live_ = 0;
@@ -221,24 +212,31 @@ thread_local Block block;
 
 }  // namespace
 
+constinit thread_local Dim3 threadIdx;
+constinit thread_local Dim3 blockIdx;
+constinit thread_local Dim3 blockDim;
+constinit thread_local Dim3 gridDim;
+
 void run_blocks(const Pass& pass, void** arguments, std::size_t first, std::size_t last) {
   gridDim = pass.grid;
   blockDim = pass.block;
   for (std::size_t i = first; i < last; ++i) {
-    const std::size_t row = i / pass.grid.x;
-    blockIdx = {static_cast<unsigned>(i % pass.grid.x), static_cast<unsigned>(row % pass.grid.y),
-                static_cast<unsigned>(row / pass.grid.y)};
+    blockIdx = index_in(pass.grid, i);
     block.run(pass, arguments[0]);
   }
 }
 
 std::size_t fibers_started() { return fiber_count; }
 
-void block_barrier() { block.barrier(); }
+void block_barrier() {
+  if (observer != nullptr) observer->barrier();
+  block.barrier();
+}
 
-const WarpValues& warp_exchange(unsigned mask, std::uint64_t value) { return block.exchange(mask, value); }
-
-void* dynamic_shared_memory() { return block.shared(); }
+const WarpValues& warp_exchange(unsigned mask, std::uint64_t value) {
+  if (observer != nullptr) observer->warp_barrier();
+  return block.exchange(mask, value);
+}
 
 void trap() {
   fail(Cause::failed, "The kernel trapped in thread ({}, {}, {}) of block ({}, {}, {}).", threadIdx.x,

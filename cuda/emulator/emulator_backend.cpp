@@ -8,12 +8,12 @@
 
 namespace warpglass {
 
-void EmulatorLauncher::launch(const Pass& pass, void** arguments) {
+void run_in_parallel(const Pass& pass, void** arguments, Launcher& launcher) {
   const auto blocks = static_cast<std::size_t>(pass.grid.count());
   // Enough threads to outweigh the hand-over, and enough pieces to balance and to cancel promptly.
   const std::size_t grain = std::min(static_cast<std::size_t>(16'384 / pass.block.count()), blocks / 64);
   parallel_for(blocks, grain, [&](std::size_t first, std::size_t last) {
-    stop_if_cancelled();
+    launcher.stop_if_cancelled();
     emulator::run_blocks(pass, arguments, first, last);
   });
 }

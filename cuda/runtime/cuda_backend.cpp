@@ -5,6 +5,7 @@
 
 #include "core/progress.hpp"
 #include "core/verdict.hpp"
+#include "cuda/runtime/probing.hpp"
 #include "cuda/runtime/utility_kernels.hpp"
 
 namespace warpglass::gpu {
@@ -112,6 +113,23 @@ RoundTrip CudaBackend::time_round_trip(const Plan& plan, const Effort& effort) {
     buffers.host_out = static_cast<Pixel*>(pageable_out.data());
   }
   return Trip(plan, buffers, launcher_, stream()).time(effort);
+}
+
+Schedule CudaBackend::trace(const Plan& plan) {
+  const std::scoped_lock lock(mutex_);
+  load(plan);
+  return trace_blocks(plan, launcher_, input_.data(), output(plan));
+}
+
+KernelFacts CudaBackend::kernel_facts(const Plan& plan, std::size_t pass) {
+  const std::scoped_lock lock(mutex_);
+  return launcher_.facts_of(plan.passes.at(pass));
+}
+
+Ceilings CudaBackend::ceilings() {
+  const std::scoped_lock lock(mutex_);
+  if (!ceilings_) ceilings_ = measure_ceilings(stream(), info().limits.multiprocessors);
+  return *ceilings_;
 }
 
 std::optional<CudaBackend::Loan> CudaBackend::try_borrow(const Plan& plan) {

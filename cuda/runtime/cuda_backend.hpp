@@ -18,6 +18,9 @@ class CudaBackend final : public Backend {
   Samples time(const Plan& plan, Method method, const Effort& effort, const std::stop_token& stop) override;
   RoundTrip time_round_trip(const Plan& plan, const Effort& effort) override;
   Samples time_device_copy(const Plan& plan, Method method, const Effort& effort) override;
+  Schedule trace(const Plan& plan) override;
+  KernelFacts kernel_facts(const Plan& plan, std::size_t pass) override;
+  Ceilings ceilings() override;
 
   // The stream and the uploaded input, lent to the window's thread. Sharing one stream keeps live
   // launches and measurements from overlapping.
@@ -43,6 +46,7 @@ class CudaBackend final : public Backend {
   DeviceBuffer input_;
   DeviceBuffer guarded_output_;
   PinnedBuffer staging_;
+  std::optional<Ceilings> ceilings_;
 };
 
 }  // namespace warpglass::gpu

@@ -57,6 +57,13 @@ BackendInfo describe_device() {
                  // About a third of a second when every step waits for memory; watchdogs allow two or more.
                  .steps_in_thread = 960 * 540,
                  .steps_in_job = 2e9 * device.multiProcessorCount};
+  info.model = GpuModel{.name = info.device,
+                        .multiprocessors = device.multiProcessorCount,
+                        .threads = device.maxThreadsPerMultiProcessor,
+                        .blocks = device.maxBlocksPerMultiProcessor,
+                        .shared_bytes = static_cast<int>(device.sharedMemPerMultiprocessor),
+                        .shared_reserve = static_cast<int>(device.reservedSharedMemPerBlock),
+                        .registers = device.regsPerMultiprocessor};
   if (error = probe_kernel_image(); error != cudaSuccess) {
     info.reason = fmt::format(
         "This build has no code for compute capability {}.{}: {}. Delete the build folder and build again here.",

@@ -11,6 +11,31 @@ void DeviceLauncher::run(const Plan& plan, const Work& work) {
   plan.issue(*this, work);
 }
 
+void DeviceLauncher::run_probed(const Plan& plan, const void* in, void* out, Probe records,
+                                std::size_t blocks) {
+  probe_ = records;
+  probed_blocks_ = blocks;
+  scratch_.rewind();
+  plan.variant->probed(*this, plan.work(in, out));
+}
+
+Probe DeviceLauncher::probe(const Pass& pass) {
+  if (probe_.first + pass.grid.count() > static_cast<double>(probed_blocks_))
+    fail(Cause::failed, "The job launches more blocks than it did before, so it cannot be traced.");
+  const Probe current = probe_;
+  probe_.first += static_cast<unsigned>(pass.grid.count());
+  return current;
+}
+
+KernelFacts DeviceLauncher::facts_of(const Pass& pass) {
+  const cudaFuncAttributes& kernel = attributes_of(pass.kernel);
+  KernelFacts facts{kernel.numRegs, kernel.sharedSizeBytes};
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+            &facts.resident_blocks, pass.kernel, static_cast<int>(pass.block.count()), pass.shared_bytes),
+        "asking for the occupancy");
+  return facts;
+}
+
 const void* DeviceLauncher::upload(const void* data, std::size_t bytes) {
   DeviceBuffer& table = tables_[std::string(static_cast<const char*>(data), bytes)];
   if (table.size() == 0) {

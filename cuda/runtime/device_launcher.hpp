@@ -15,6 +15,9 @@ class DeviceLauncher final : public Launcher {
   // Queues one run of the plan on the stream.
   void run(const Plan& plan, const void* in, void* out) { run(plan, plan.work(in, out)); }
   void run(const Plan& plan, const Work& work);
+  // The same with the probed build, for which `records` has room for this many blocks.
+  void run_probed(const Plan& plan, const void* in, void* out, Probe records, std::size_t blocks);
+  KernelFacts facts_of(const Pass& pass);
 
   void* scratch(std::size_t bytes) override { return scratch_.next(bytes); }
   const void* upload(const void* data, std::size_t bytes) override;
@@ -22,6 +25,7 @@ class DeviceLauncher final : public Launcher {
   void zero(void* memory, std::size_t bytes) override;
   void* stream() override { return stream_; }
   void launch(const Pass& pass, void** arguments) override;
+  Probe probe(const Pass& pass) override;
 
  private:
   const cudaFuncAttributes& attributes_of(const void* kernel);
@@ -31,6 +35,8 @@ class DeviceLauncher final : public Launcher {
   ScratchPool<DeviceBuffer> scratch_;
   std::map<std::string, DeviceBuffer> tables_;  // by their contents
   std::map<const void*, cudaFuncAttributes> attributes_;
+  Probe probe_{};
+  std::size_t probed_blocks_ = 0;
 };
 
 // Long enough for the host to queue all of the plan's launches.

@@ -17,6 +17,12 @@ void hold_stream(int microseconds, cudaStream_t stream);
 // Reads the whole buffer, which pushes everything else out of the cache and leaves no dirty lines.
 void read_through(void* buffer, std::size_t bytes, cudaStream_t stream);
 
+// Writes the step of %globaltimer, in nanoseconds.
+void measure_timer_tick(unsigned* nanoseconds, cudaStream_t stream);
+
+// Keeps every lane of every SM busy with arithmetic. Returns the floating-point operations.
+double multiply_and_add(float* sink, int multiprocessors, cudaStream_t stream);
+
 // Fails if the program holds no code that this GPU can run.
 cudaError_t probe_kernel_image();
 

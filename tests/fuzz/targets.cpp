@@ -4,8 +4,13 @@
 #include <functional>
 #include <map>
 
+#include "core/analysis/why_text.hpp"
 #include "core/pictures/folder.hpp"
 #include "core/pictures/formats/identify.hpp"
+#include "core/replay/replay_painter.hpp"
+#include "core/replay/timeline.hpp"
+#include "core/store/deflate.hpp"
+#include "core/store/lab_file.hpp"
 #include "core/syntax.hpp"
 #include "core/text.hpp"
 
@@ -40,6 +45,19 @@ void text_target(Bytes bytes) {
   parse_shape(text, "");
 }
 
+// From inside the compression, whose checksum would stop nearly every change.
+void lab_target(Bytes bytes) {
+  const LabFile lab = decode_lab("WGLAB 1\n" + store::deflated(formats::as_text(bytes), 0));
+  for (const auto& trace : lab.notebook.traces) {
+    const Replay replay(trace, ColourBy::duration);
+    std::array<Pixel, 64> canvas{};
+    ReplayPainter().paint(replay, {Image(Canvas({8, 8})), {}}, {{8, 8}, 0, 0, 9}, replay.span_ns() / 2, 0,
+                          canvas);
+    paint_timeline(replay, TimelineRange::whole(replay), {8, 8}, {});
+  }
+  for (const auto& why : lab.notebook.whys) figures_of(*why);
+}
+
 const Target& chosen_target() {
   static const std::map<std::string, Target> targets{{"bmp", picture_target(formats::decode_bmp)},
                                                      {"pnm", picture_target(formats::decode_pnm)},
@@ -53,6 +71,7 @@ const Target& chosen_target() {
                                                      {"jpeg", picture_target(formats::decode_jpeg)},
                                                      {"webp", picture_target(formats::decode_webp)},
                                                      {"identify", identify_target},
+                                                     {"lab", lab_target},
                                                      {"text", text_target}};
   const char* name = std::getenv("WARPGLASS_FUZZ_TARGET");
   return targets.at(name != nullptr ? name : "identify");

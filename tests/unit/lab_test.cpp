@@ -1,5 +1,3 @@
-#include "core/lab/lab.hpp"
-
 #include <algorithm>
 #include <thread>
 
@@ -7,32 +5,10 @@
 #include "core/pictures/load.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "cuda/emulator/emulator_backend.hpp"
-#include "tests/unit/support.hpp"
+#include "tests/unit/lab_support.hpp"
 
 namespace warpglass::test {
 namespace {
-
-void run_until(Lab& lab, const std::function<bool()>& done) {
-  const double deadline = now_us() + 120e6;
-  for (lab.update(); !done(); lab.update()) {
-    ASSERT_LT(now_us(), deadline) << "the lab is stuck";
-    lab.dispatch();
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-}
-
-class LabTest : public testing::Test {
- protected:
-  LabTest() { after({command::SetPaused{true}}); }
-
-  const Snapshot& after(std::initializer_list<Command> commands) {
-    for (const Command& command : commands) lab.send(command);
-    run_until(lab, [&] { return lab.settled(); });
-    return lab.snapshot();
-  }
-
-  Lab lab{backends(), open_picture("", Size{160, 90}), {.variant = "textbook", .backend = "emulator"}};
-};
 
 TEST_F(LabTest, KeepsTheCpuBaselinesWhenOnlyTheLaunchChanges) {
   const std::size_t runs = lab.cpu_runs();

@@ -128,7 +128,7 @@ class SmallDevice final : public Backend {
 
 TEST(PictureDesk, OffersASizeThatFitsTheDevicesMemory) {
   Snapshot state;
-  const PictureDesk desk(state, {}, {}, {});
+  const PictureDesk desk(state, {}, {}, {}, {});
   EXPECT_FALSE(desk.offer_for({}, {2000, 1000}, SmallDevice()));
   const auto offer = desk.offer_for({}, {8000, 4000}, SmallDevice());
   ASSERT_TRUE(offer);

@@ -103,9 +103,12 @@ bool begin_dropdown(Rect area, const char* name, std::string_view shown) {
   draw_text(inside, shown);
   if (state.clicked) ImGui::OpenPopup(name);
   if (!ImGui::IsPopupOpen(name)) return false;
-  ImGui::SetNextWindowPos({area.min.x, area.max.y + px(4)});
+  const float room_below = ImGui::GetIO().DisplaySize.y - area.max.y;
+  const bool upwards = area.min.y > room_below;
+  ImGui::SetNextWindowPos({area.min.x, upwards ? area.min.y - px(4) : area.max.y + px(4)}, 0,
+                          {0, upwards ? 1.0f : 0.0f});
   ImGui::SetNextWindowSizeConstraints({area.width(), 0},
-                                      {FLT_MAX, ImGui::GetIO().DisplaySize.y - area.max.y - px(12)});
+                                      {FLT_MAX, std::max(room_below, area.min.y) - px(12)});
   return ImGui::BeginPopup(name, ImGuiWindowFlags_NoMove);
 }
 

@@ -15,6 +15,15 @@ struct Touch {
   bool held = false;
 };
 
+// Keeps the controls of one row of a list apart from those of another with the same names.
+class ScopedId {
+ public:
+  explicit ScopedId(const void* identity) { ImGui::PushID(identity); }
+  ScopedId(const ScopedId&) = delete;
+  ScopedId& operator=(const ScopedId&) = delete;
+  ~ScopedId() { ImGui::PopID(); }
+};
+
 // An invisible control.
 Touch touch(std::string_view name, Rect area);
 

@@ -1,21 +1,56 @@
-#include <array>
-
-#include "app/gui/kit/code_view.hpp"
 #include "app/gui/panels/panels.hpp"
 
 namespace warpglass::gui {
 namespace {
 
-// In the order of Tab.
-constexpr std::array<std::string_view, 4> tab_names{"Source", "Ladder", "Compare", "Transfers"};
-
 void drag_edge(ViewState& view, Rect area) {
   const Touch edge = touch("Dock edge", area.cut_top(px(6)));
   if (edge.hovered || edge.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
   if (!edge.held) return;
-  view.dock_share =
+  view.dock_share() =
       std::clamp((area.max.y - ImGui::GetIO().MousePos.y) / ImGui::GetIO().DisplaySize.y, 0.15f, 0.7f);
   view.dock_open = true;
+}
+
+std::string title_of(Tab tab) {
+  std::string title = tab_name(tab);
+  title[0] = static_cast<char>(std::toupper(title[0]));
+  return title;
+}
+
+// The tabs close up, and then take smaller type, to fit the row.
+void draw_tabs(ViewState& view, Rect row) {
+  const auto words_width = [](Font face) {
+    float width = 0;
+    for (const Tab tab : all_tabs) width += text_size(title_of(tab), face).x;
+    return width;
+  };
+  const Font face =
+      words_width(Font::body) + px(14) * all_tabs.size() <= row.width() ? Font::body : Font::small;
+  const float padding = std::min(px(22), std::floor((row.width() - words_width(face)) / all_tabs.size()));
+  for (const Tab tab : all_tabs) {
+    const std::string title = title_of(tab);
+    const Rect area = row.cut_left(std::round(text_size(title, face).x) + padding);
+    const bool current = view.dock_open && view.tab == tab;
+    const Touch state = touch(title, area);
+    if (current || state.hovered)
+      fill(area, current ? blended(palette().card, palette().gpu, 0.2f) : palette().raised, px(6));
+    draw_text(area.centre(), title, {face, current ? palette().gpu : palette().muted}, Align::centre);
+    if (state.clicked && current) view.dock_open = false;
+    if (state.clicked && !current) view.show(tab);
+  }
+}
+
+void size_button(ViewState& view, Rect area) {
+  const char* name = view.dock_maximised ? "Shrink" : "Enlarge";
+  const Touch state = touch(name, area);
+  if (state.hovered) fill(area, palette().raised, px(6));
+  const float rise = px(view.dock_maximised ? -3 : 3);
+  for (const float side : {-1.0f, 1.0f})
+    draw_line(area.centre() - ImVec2(0, rise), area.centre() + ImVec2(side * px(6), rise), palette().muted,
+              px(2));
+  tooltip(area, name);
+  if (state.clicked) view.dock_maximised = !view.dock_maximised;
 }
 
 }  // namespace
@@ -23,32 +58,30 @@ void drag_edge(ViewState& view, Rect area) {
 void dock_panel(Frame& frame, Rect area) {
   ViewState& view = frame.view;
   if (!view.dock_maximised) drag_edge(view, area);
-  const Variant& variant = *frame.lab.plan->variant;
   Rect row = area.cut_top(px(42)).inset(px(12), px(6));
-  const std::size_t current = view.dock_open ? static_cast<std::size_t>(view.tab) : tab_names.size();
-  if (const auto tab = segmented(row, tab_names, current)) {
-    if (*tab == current) {
-      view.dock_open = false;
-    } else {
-      view.show(static_cast<Tab>(*tab));
-    }
-  }
-  if (view.dock_open && button_at_right(row, view.dock_maximised ? "Shrink" : "Enlarge", Look::quiet))
-    view.dock_maximised = !view.dock_maximised;
-  row.cut_left(px(4));
-  draw_text(row, variant.spec.lesson,
-            text_size(variant.spec.lesson, Font::body).x <= row.width() ? Style{} : Style{Font::small});
-  tooltip(row, fmt::format("{}\n{}", variant.spec.lesson, variant.path));
-
-  const Extras wanted{.libraries = view.dock_open && view.tab == Tab::ladder,
-                      .transfers = view.dock_open && view.tab == Tab::transfers};
+  const Rect corner = row.cut_right(px(30));
+  draw_tabs(view, row);
+  if (view.dock_open) size_button(view, corner);
+  const Extras wanted{.libraries = view.shows(Tab::ladder),
+                      .transfers = view.shows(Tab::transfers),
+                      .replay = view.shows(Tab::replay),
+                      .inspector = view.shows(Tab::inspect),
+                      .why = view.shows(Tab::why)};
   if (wanted != frame.lab.extras) frame.send(command::SetExtras{wanted});
   if (!view.dock_open) return;
+
+  const Rect inside = area.inset(px(12), px(2));
   switch (view.tab) {
-    case Tab::source: code_view(area, "source", variant.source()); break;
-    case Tab::ladder: ladder_panel(frame, area.inset(px(12), px(2))); break;
+    case Tab::source: source_panel(frame, area); break;
     case Tab::compare: compare_panel(frame, area); break;
-    case Tab::transfers: transfers_panel(frame, area.inset(px(12), px(2))); break;
+    case Tab::replay: replay_panel(frame, inside); break;
+    case Tab::inspect: inspect_panel(frame, inside); break;
+    case Tab::why: why_panel(frame, inside); break;
+    case Tab::ladder: ladder_panel(frame, inside); break;
+    case Tab::sweep: sweep_panel(frame, inside); break;
+    case Tab::scaling: scaling_panel(frame, inside); break;
+    case Tab::transfers: transfers_panel(frame, inside); break;
+    case Tab::history: history_panel(frame, inside); break;
   }
 }
 

@@ -4,13 +4,39 @@
 
 #include <filesystem>
 
+#include "app/gui/player.hpp"
 #include "core/files.hpp"
 #include "core/pictures/recent_files.hpp"
 #include "core/pictures/save.hpp"
+#include "core/replay/export.hpp"
+#include "core/store/lab_file.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::gui {
+
+struct SaveKind {
+  Dialog dialog;
+  const char* title;
+  const char* ending;  // for a name that has none
+  const char* hint;
+  void (*check_name)(const std::string&);
+  Command (*command)(const Frame&, const std::string&);
+};
+
 namespace {
+
+constexpr std::array save_kinds{
+    SaveKind{Dialog::save, "Save the output", ".png",
+             "The name's ending picks the format: .png, .jpg, .bmp or .ppm.", check_save_name,
+             [](const Frame&, const std::string& path) -> Command { return command::SaveOutput{path}; }},
+    SaveKind{Dialog::save_lab, "Save the lab", ".wglab",
+             "The job, the picture and the history. It opens without a GPU too.", check_lab_name,
+             [](const Frame&, const std::string& path) -> Command { return command::SaveLab{path}; }},
+    SaveKind{Dialog::export_replay, "Export the replay", ".gif",
+             "End the name in .gif or .png for an animation, or .json for Perfetto.", check_export_name,
+             [](const Frame& frame, const std::string& path) -> Command {
+               return command::ExportTrace{path, frame.player.colouring};
+             }}};
 
 namespace fs = std::filesystem;
 
@@ -49,9 +75,12 @@ bool list_row(Rect row, const std::string& name, bool folder, std::string_view n
 void FileDialog::start(const Frame& frame) {
   const Picture& picture = frame.lab.picture;
   active_ = true;
-  saving_ = frame.view.dialog == Dialog::save;
+  const auto* kind = std::ranges::find(save_kinds, frame.view.dialog, &SaveKind::dialog);
+  saving_ = kind != save_kinds.end() ? kind : nullptr;
   const std::string stem = picture.is_sample() ? "sample" : fs::path(picture.path).stem().string();
-  typed_ = saving_ ? fmt::format("{}-{}.png", stem, frame.lab.plan->job.op) : "";
+  typed_ = saving_ ? fmt::format("{}-{}{}", stem, frame.lab.plan->job.op, saving_->ending) : "";
+  if (frame.view.dialog == Dialog::save_lab && picture.path.ends_with(lab_extension))
+    typed_ = fs::path(picture.path).filename();
   recent_ = read_recent_files(recent_files_path());
   std::erase_if(recent_, [](const std::string& path) {
     std::error_code ignored;
@@ -87,15 +116,15 @@ void FileDialog::choose(Frame& frame, const std::string& path) {
     close(frame);
     return;
   }
-  const std::string target = fs::path(path).has_extension() ? path : path + ".png";
+  const std::string target = fs::path(path).has_extension() ? path : path + saving_->ending;
   std::error_code ignored;
-  if (const auto failure = attempt([&] { check_save_name(target); })) {
+  if (const auto failure = attempt([&] { saving_->check_name(target); })) {
     error_ = failure->message();
     focus_field_ = true;
   } else if (fs::exists(target, ignored)) {
     to_overwrite_ = target;
   } else {
-    frame.send(command::SaveOutput{target});
+    frame.send(saving_->command(frame, target));
     close(frame);
   }
 }
@@ -156,12 +185,13 @@ void FileDialog::draw_footer(Frame& frame, Rect area) {
   if (!to_overwrite_.empty()) {
     row.cut_right(button_width("Save") + px(8));  // a double-click on Save must not land on Replace
     if (button_at_right(row, "Replace", Look::primary)) {
-      frame.send(command::SaveOutput{to_overwrite_});
+      frame.send(saving_->command(frame, to_overwrite_));
       close(frame);
     }
     const bool keep = button_at_right(row, "Keep it");
-    const char* what =
-        same_file(to_overwrite_, frame.lab.picture.path) ? "is the open picture" : "already exists";
+    const char* what = same_file(to_overwrite_, frame.lab.picture.path) && frame.lab.picture.title.empty()
+                           ? "is the open picture"
+                           : "already exists";
     draw_text(row, fmt::format("\"{}\" {}.", display_name(to_overwrite_), what),
               {Font::body, palette().warning});
     if (keep) enter(folder_);
@@ -170,7 +200,7 @@ void FileDialog::draw_footer(Frame& frame, Rect area) {
   if (!error_.empty()) {
     draw_text(area, error_, {Font::small, palette().bad});
   } else if (saving_) {
-    draw_text(area, "The name's ending picks the format: .png, .jpg, .bmp or .ppm.", faint());
+    draw_text(area, saving_->hint, faint());
   }
   const bool pressed =
       button_at_right(row, saving_ ? "Save" : "Open", typed_.empty() ? Look::disabled : Look::primary);
@@ -182,7 +212,7 @@ void FileDialog::draw_footer(Frame& frame, Rect area) {
 
 void FileDialog::draw(Frame& frame) {
   if (!active_) start(frame);
-  auto area = begin_dialog(saving_ ? "Save the output" : "Open a picture", {px(900), px(620)});
+  auto area = begin_dialog(saving_ ? saving_->title : "Open a picture or a lab", {px(900), px(620)});
   if (!area) return;
   const Rect footer = area->cut_bottom(px(62));
   draw_places(frame, area->cut_left(px(250)));

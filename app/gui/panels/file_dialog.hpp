@@ -5,7 +5,9 @@
 
 namespace warpglass::gui {
 
-// Opens a picture or saves the output, as the view's dialog says.
+struct SaveKind;
+
+// Opens or saves a file, as the view's dialog says.
 class FileDialog {
  public:
   void draw(Frame& frame);
@@ -20,7 +22,7 @@ class FileDialog {
   void draw_footer(Frame& frame, Rect area);
 
   bool active_ = false;
-  bool saving_ = false;
+  const SaveKind* saving_ = nullptr;  // null when opening
   bool show_everything_ = false;
   bool focus_field_ = false;
   std::string folder_;

@@ -1,52 +1,104 @@
-#include "app/gui/kit/log_axis.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "app/gui/panels/series_look.hpp"
+#include "app/gui/panels/study_parts.hpp"
+#include "core/text.hpp"
 
 namespace warpglass::gui {
+namespace {
+
+// The row's title and source, and the controls that show and remove it. Returns what is left between them.
+Rect draw_entry(Frame& frame, Rect row, const void* entry, const Setup& setup, std::optional<Tab> tab) {
+  const ScopedId id(entry);
+  const std::string title = with_times_sign(setup.title());
+  const Rect remove = row.cut_right(px(30));
+  if (button(remove, "×", Look::quiet)) frame.send(command::RemoveEntry{entry});
+  const Rect figures = row.cut_right(px(210));
+  const Touch state = touch(title, row);
+  if (state.hovered) fill(row, palette().card, px(6));
+  if (state.clicked) frame.send(command::ShowEntry{entry, setup});
+  if (state.clicked && tab) frame.view.show(*tab);
+  tooltip(row, fmt::format("{}\n{}, {}\n{}", title, printable(setup.picture), printable(setup.date),
+                           setup.label()));
+  row = row.inset(px(6), 0);
+  const std::array words{setup.recorded ? "recorded" : "GPU", "CPU", "emulated", "simulated"};
+  draw_text(row.cut_right(px(76)), words[static_cast<std::size_t>(setup.origin)],
+            {Font::small, origin_colour(setup)}, Align::right);
+  draw_text(row, title, {Font::small});
+  return figures;
+}
+
+// Against the chosen base, or else the first pin that it can be compared with.
+void draw_figures(Frame& frame, Rect area, const Pin& pin, bool can_be_base) {
+  const Kept<Pin>& pins = frame.lab.studies.notebook.pins;
+  const Pin* base = nullptr;
+  for (const auto& other : pins) {
+    if (speed_over(pin, *other) && (base == nullptr || other.get() == frame.view.base_pin))
+      base = other.get();
+  }
+  const ScopedId id(&pin);
+  const Touch state = can_be_base ? touch("Compare with " + pin.setup.variant, area) : Touch{};
+  if (state.hovered) fill(area, palette().card, px(6));
+  if (state.clicked) frame.view.base_pin = &pin;
+  draw_text(area.cut_left(px(88)), duration_text(pin.times.kernel), {Font::strong}, Align::right);
+  area.cut_right(px(6));
+  if (can_be_base)
+    tooltip(
+        area,
+        "Click to compare the others with this one. Only right results of one problem, timed the same way, are compared.");
+  if (!pin.correct) draw_text(area, "wrong", {Font::small, palette().bad}, Align::right);
+  if (base == nullptr) return;
+  const double speed = speed_over(pin, *base).value_or(1);
+  if (base == &pin || std::abs(pin.times.kernel - base->times.kernel) <= pin.spread_us + base->spread_us) {
+    draw_text(area, base == &pin ? "the base" : "a tie", muted(), Align::right);
+  } else {
+    draw_text(area, ratio_text(std::max(speed, 1 / speed)) + (speed > 1 ? "× faster" : "× slower"),
+              {Font::small, speed > 1 ? palette().good : palette().bad}, Align::right);
+  }
+}
+
+void draw_now(Frame& frame, Rect row) {
+  const Snapshot& lab = frame.lab;
+  const Result* result = lab.result();
+  const bool ready = result != nullptr && !result->failure && !lab.readings.timings.kernel.empty();
+  if (button_at_left(row, "Pin this result", ready ? Look::primary : Look::disabled))
+    frame.send(command::Act::pin_result);
+  if (button_at_left(row, "Save the lab…")) frame.view.dialog = Dialog::save_lab;
+  if (!ready) return;
+  row.cut_right(px(30));
+  draw_figures(frame, row.cut_right(px(210)), pin_of(*result, lab.readings.timings, ""), false);
+  draw_text(row.inset(px(6), 0), lab.readings.timings.method == Method::emulated ? "now, emulated" : "now",
+            muted(), Align::right);
+}
+
+}  // namespace
 
 void history_panel(Frame& frame, Rect area) {
-  const Snapshot& lab = frame.lab;
-  if (area.height() < px(28)) return;
-  Rect heading = draw_heading(area, "HISTORY");
-  if (toggle(heading.cut_right(px(80)), "Live", !lab.paused)) frame.send(command::SetPaused{!lab.paused});
-
-  LogAxis axis;
-  double newest_us = 0;
-  double oldest_us = now_us();
-  for (const auto& [series, points] : lab.readings.history) {
-    for (const HistoryPoint& point : points) axis.include(point.took_us);
-    oldest_us = std::min(oldest_us, points.front().at_us);
-    newest_us = std::max(newest_us, points.back().at_us);
+  draw_now(frame, area.cut_top(px(30)));
+  area.cut_top(px(6));
+  const Notebook& notebook = frame.lab.studies.notebook;
+  const std::size_t count =
+      notebook.pins.size() + notebook.traces.size() + notebook.sweeps.size() + notebook.scalings.size();
+  if (count == 0) {
+    draw_text(area,
+              "Pinned results, kept replays, sweeps and scalings are listed here, and saved with the lab.",
+              muted(Font::body), Align::centre);
+    return;
   }
-  if (axis.empty() || area.height() < px(64)) return;
-
-  const double span_seconds = std::clamp((newest_us - oldest_us) / 1e6, 1.0, history_seconds);
-  area.cut_top(px(8));
-  Rect seconds = area.cut_bottom(px(22));
-  seconds.cut_left(area.cut_left(px(58)).width());
-  draw_text(seconds, fmt::format("{:.0f} s ago", span_seconds), faint());
-  draw_text(seconds, lab.paused ? "paused" : "now", faint(), Align::right);
-  fill(area, faded(palette().card, 0.6f), px(4));
-  const auto y_of = [&](float share) { return area.max.y - area.height() * share; };
-  const int step =
-      static_cast<int>(std::ceil(px(20) * static_cast<float>(axis.high - axis.low) / area.height()));
-  for (int decade = axis.low; decade <= axis.high; decade += step) {
-    const float y = std::round(y_of(axis.share_of_decade(decade)));
-    draw_line({area.min.x, y}, {area.max.x, y}, palette().border);
-    draw_text(ImVec2(area.min.x - px(7), y), LogAxis::label(decade), faint(), Align::right);
-  }
-
-  const ClipTo clip(area.inset(0, -px(3)));
-  for (const auto& [series, points] : lab.readings.history) {
-    std::vector<ImVec2> line;
-    for (const HistoryPoint& point : points) {
-      const auto age = static_cast<float>((newest_us - point.at_us) / (span_seconds * 1e6));
-      line.emplace_back(area.max.x - px(4) - area.width() * age, y_of(axis.share(point.took_us)));
+  const float height = px(28);
+  ScrollArea scroll("history", area, {0, height * static_cast<float>(count)});
+  for (const auto& pin : notebook.pins)
+    draw_figures(frame,
+                 draw_entry(frame, scroll.content.cut_top(height), pin.get(), pin->setup, std::nullopt), *pin,
+                 true);
+  const auto list = [&](const auto& entries, Tab tab) {
+    for (const auto& entry : entries) {
+      draw_text(
+          draw_entry(frame, scroll.content.cut_top(height), entry.get(), entry->setup, tab).inset(px(6), 0),
+          tab_name(tab), muted(), Align::right);
     }
-    const ImU32 colour = look_of(series, *lab.plan).colour;
-    ImGui::GetWindowDrawList()->AddPolyline(line.data(), static_cast<int>(line.size()), colour, 0, px(2));
-    draw_dot(line.back(), px(3), colour);
-  }
+  };
+  list(notebook.traces, Tab::replay);
+  list(notebook.sweeps, Tab::sweep);
+  list(notebook.scalings, Tab::scaling);
 }
 
 }  // namespace warpglass::gui

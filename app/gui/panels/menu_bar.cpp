@@ -1,5 +1,6 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/presenter.hpp"
+#include "core/store/lab_file.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::gui {
@@ -26,7 +27,7 @@ void draw_logo(Rect area) {
 }
 
 void file_menu(Frame& frame) {
-  if (menu_item("Open a picture…", "Ctrl+O")) frame.view.dialog = Dialog::open;
+  if (menu_item("Open a picture or a lab…", "Ctrl+O")) frame.view.dialog = Dialog::open;
   for (const Pattern pattern : all_patterns) {
     const bool shown = frame.lab.picture.is_sample() && frame.lab.picture.pattern == pattern;
     if (menu_item(Picture{.pattern = pattern}.name(), nullptr, shown))
@@ -34,6 +35,7 @@ void file_menu(Frame& frame) {
   }
   if (menu_item("Save the output…", "Ctrl+S", false, frame.lab.shown() != nullptr))
     frame.view.dialog = Dialog::save;
+  if (menu_item("Save the lab…", "Ctrl+Shift+S")) frame.view.dialog = Dialog::save_lab;
   ImGui::Separator();
   if (menu_item("Quit", "Ctrl+Q")) frame.view.quit = true;
 }
@@ -79,6 +81,13 @@ void menu_bar(Frame& frame, Rect area) {
   }
   if (begin_menu(row, "View")) {
     view_menu(frame);
+    ImGui::EndPopup();
+  }
+  if (begin_menu(row, "Recordings")) {
+    ImGui::TextDisabled("Measured on an H100");
+    for (const std::string& name : recording_names()) {
+      if (menu_item(name)) frame.send(command::OpenRecording{name});
+    }
     ImGui::EndPopup();
   }
   if (begin_menu(row, "Help")) {

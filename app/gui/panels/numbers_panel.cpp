@@ -1,14 +1,46 @@
 #include <bit>
 
+#include "app/gui/panels/inspector_overlay.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/placement.hpp"
+#include "app/gui/panels/study_parts.hpp"
+#include "app/gui/player.hpp"
 #include "app/gui/presenter.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::gui {
 namespace {
 
-void draw_cell(Rect cell, const Result& result, std::size_t index) {
+// In a replay, a cell waits for its block. Returns whether it has its result.
+bool replay_cell(Player& player, Rect cell, PixelAt at) {
+  const Replay& replay = *player.replay();
+  const Trace& trace = replay.trace();
+  const Owner owner = trace.layout.owner(trace.layout.passes.size() - 1, at);
+  if (!owner.exists()) return true;
+  if (cell.contains(ImGui::GetIO().MousePos)) player.pointed_at = owner.block();
+  const BlockRun& run = trace.schedule.run_of(owner.block());
+  if (player.now_ns >= run.end) return true;
+  const ImU32 colour = ink_of(replay.colour_of(owner.block() / trace.schedule.every));
+  fill(cell, player.now_ns >= run.start ? colour : palette().panel, px(6));
+  return false;
+}
+
+void inspect_cell(Frame& frame, Rect cell, PixelAt at, Size size) {
+  const bool under = ImGui::IsWindowHovered() && cell.contains(ImGui::GetIO().MousePos);
+  point_inspector(frame, under ? std::optional(at) : std::nullopt,
+                  ImGui::IsMouseClicked(ImGuiMouseButton_Left), size);
+  const auto& found = frame.lab.studies.inspection.answer;
+  if (!found) return;
+  const auto holds = [&](const PixelRun& run) { return at.x >= run.x && at.x < run.x + run.length; };
+  if (std::ranges::any_of(found->block_pixels, holds)) {
+    const ImU32 colour = std::ranges::any_of(found->warp_pixels, holds) ? palette().warning : palette().gpu;
+    outline(cell, found->pixel == at ? palette().text : colour, px(6), px(2));
+  }
+}
+
+void draw_cell(Frame& frame, Rect cell, const Result& result, std::size_t index) {
+  const PixelAt at{static_cast<int>(index), 0};
+  if (frame.player.replay() != nullptr && !replay_cell(frame.player, cell, at)) return;
   const Plan& plan = *result.plan;
   const Pixel word = result.output.pixels()[index];
   const bool written = word != result.poison;
@@ -19,6 +51,7 @@ void draw_cell(Rect cell, const Result& result, std::size_t index) {
       written ? blended(palette().panel, processor_colour(plan), odd_block ? 0.42f : 0.18f) : palette().panel,
       px(6));
   if (!written) outline(cell, palette().warning, px(6), px(1.5f));
+  if (frame.view.shows(Tab::inspect)) inspect_cell(frame, cell, at, result.output.size());
   if (pass != nullptr)
     tooltip(cell, fmt::format("{} = blockIdx.x {} × blockDim.x {} + threadIdx.x {}", index,
                               index / pass->block.x, pass->block.x, index % pass->block.x));
@@ -31,7 +64,7 @@ void draw_cell(Rect cell, const Result& result, std::size_t index) {
             Align::centre);
 }
 
-void draw_cells(Rect area, const Result& result) {
+void draw_cells(Frame& frame, Rect area, const Result& result) {
   const std::size_t count = result.output.pixels().size();
   const std::size_t columns = count > 64 && count <= 256 && area.width() > px(900) ? 16 : 8;
   const std::size_t rows = (count + columns - 1) / columns;
@@ -42,7 +75,7 @@ void draw_cells(Rect area, const Result& result) {
     Rect row = scroll.content.cut_top(height);
     if (row.max.y < area.min.y || row.min.y > area.max.y) continue;
     for (std::size_t i = first; i < std::min(first + columns, count); ++i)
-      draw_cell(row.cut_left(width).inset(px(2), px(2)), result, i);
+      draw_cell(frame, row.cut_left(width).inset(px(2), px(2)), result, i);
   }
 }
 
@@ -90,11 +123,14 @@ void draw_histogram(Rect area, const Histogram& counts, std::string_view title, 
 }
 
 void numbers_panel(Frame& frame, Rect area) {
-  frame.stage = area;
   const Result* result = frame.lab.shown();
   if (result == nullptr) return;
   if (result->plan->operation->yields == Yield::cells) {
-    draw_cells(area.inset(px(12), px(12)), *result);
+    if (const Replay* replay = frame.player.replay()) {
+      const Setup& setup = replay->trace().setup;
+      draw_text(area.cut_top(px(28)).inset(px(16), 0), setup.label(), {Font::small, origin_colour(setup)});
+    }
+    draw_cells(frame, area.inset(px(12), px(12)), *result);
   } else {
     draw_values(frame, area.inset(px(12), px(8)), *result);
   }

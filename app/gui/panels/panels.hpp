@@ -14,6 +14,8 @@ void launch_panel(Frame& frame, Rect& area);
 
 void stage_toolbar(Frame& frame, Rect area);
 void stage_panel(Frame& frame, Rect area);
+// In place of the stage, if there is a replay to show.
+bool replay_stage(Frame& frame, Rect area);
 // Notices and progress, over the stage.
 void notices(Frame& frame, Rect area);
 // In place of the stage, for an operation that yields no picture.
@@ -21,6 +23,14 @@ void numbers_panel(Frame& frame, Rect area);
 void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour);
 
 void dock_panel(Frame& frame, Rect area);
+void source_panel(Frame& frame, Rect area);
+void replay_panel(Frame& frame, Rect area);
+void timeline_view(Frame& frame, Rect area);
+void inspect_panel(Frame& frame, Rect area);
+void why_panel(Frame& frame, Rect area);
+void sweep_panel(Frame& frame, Rect area);
+void scaling_panel(Frame& frame, Rect area);
+void history_panel(Frame& frame, Rect area);
 void ladder_panel(Frame& frame, Rect area);
 void compare_panel(Frame& frame, Rect area);
 void transfers_panel(Frame& frame, Rect area);
@@ -28,7 +38,7 @@ void transfers_panel(Frame& frame, Rect area);
 void verdict_panel(Frame& frame, Rect& area);
 void timing_panel(Frame& frame, Rect& area);
 void speed_panel(Frame& frame, Rect& area);
-void history_panel(Frame& frame, Rect area);
+void rolling_panel(Frame& frame, Rect area);
 
 void handle_shortcuts(Frame& frame);
 void shortcuts_dialog(Frame& frame);

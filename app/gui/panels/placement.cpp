@@ -1,5 +1,7 @@
 #include "app/gui/panels/placement.hpp"
 
+#include "app/gui/kit/widgets.hpp"
+
 namespace warpglass::gui {
 namespace {
 
@@ -29,6 +31,41 @@ render::Pane pane_of(const Placement& place, const render::Texture* texture) {
           .origin_x = place.origin_x * scale,
           .origin_y = place.origin_y * scale,
           .zoom = place.zoom * scale};
+}
+
+Size canvas_size(Rect area) {
+  const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
+  return {std::max(1, static_cast<int>(std::lround(area.width() * scale))),
+          std::max(1, static_cast<int>(std::lround(area.height() * scale)))};
+}
+
+render::Pane pane_filling(Rect area, const render::Texture& texture) {
+  return pane_of({area, texture.size(), std::round(area.min.x), std::round(area.min.y),
+                  1 / ImGui::GetIO().DisplayFramebufferScale.x},
+                 &texture);
+}
+
+bool steer_camera(ViewState& view, const Placement& under, ImVec2 middle, Rect stage) {
+  const ImGuiIO& io = ImGui::GetIO();
+  Camera& camera = view.camera;
+  const Touch picture = touch("Stage", stage);
+  if (picture.held && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
+    camera.zoom = under.zoom;
+    camera.centre_x -= io.MouseDelta.x / (under.zoom * under.size.width);
+    camera.centre_y -= io.MouseDelta.y / (under.zoom * under.size.height);
+  }
+  if (ImGui::IsWindowHovered() && stage.contains(io.MousePos) && io.MouseWheel != 0) {
+    camera.zoom = under.zoom;
+    view.zoom_by(std::pow(1.25, io.MouseWheel));
+    // The point under the pointer stays there.
+    const double shift = 1 / under.zoom - 1 / camera.zoom.value_or(under.zoom);
+    camera.centre_x += (io.MousePos.x - middle.x) * shift / under.size.width;
+    camera.centre_y += (io.MousePos.y - middle.y) * shift / under.size.height;
+  }
+  if (picture.hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) camera = {};
+  camera.centre_x = std::clamp(camera.centre_x, 0.0, 1.0);
+  camera.centre_y = std::clamp(camera.centre_y, 0.0, 1.0);
+  return picture.clicked && io.MouseDragMaxDistanceSqr[0] < 16;
 }
 
 }  // namespace warpglass::gui

@@ -6,11 +6,6 @@
 
 namespace warpglass::gui {
 
-struct PixelAt {
-  int x = 0;
-  int y = 0;
-};
-
 // Where a picture lies on the screen, and the part of the screen that shows it.
 struct Placement {
   Rect area;
@@ -35,5 +30,12 @@ struct Placement {
 
 Placement place(Rect area, Size size, const Camera& camera);
 render::Pane pane_of(const Placement& place, const render::Texture* texture);
+// For a texture that is drawn to fit an area pixel for pixel: its size, and its pane.
+Size canvas_size(Rect area);
+render::Pane pane_filling(Rect area, const render::Texture& texture);
+
+// Pans and zooms with the pointer. `middle` is where the camera's centre is drawn. Returns whether the stage
+// was clicked without being dragged.
+bool steer_camera(ViewState& view, const Placement& under, ImVec2 middle, Rect stage);
 
 }  // namespace warpglass::gui

@@ -11,7 +11,7 @@ struct SeriesLook {
 };
 
 // The lesser of each pair is a dimmer shade of its processor's colour.
-inline SeriesLook look_of(Series series, const Plan& plan) {
+inline SeriesLook look_of(Series series, Processor processor) {
   const Palette& p = palette();
   switch (series) {
     case Series::cpu_plain:
@@ -25,7 +25,7 @@ inline SeriesLook look_of(Series series, const Plan& plan) {
           "Upload, the kernel, and download, between CUDA events. The Transfers tab chooses how the copies are made."};
     case Series::kernel: break;
   }
-  switch (plan.backend->info().processor) {
+  switch (processor) {
     case Processor::gpu:
       return {"GPU kernel", p.gpu,
               "The kernel alone, between CUDA events. Warm: a small picture stays in the L2 cache."};
@@ -35,6 +35,10 @@ inline SeriesLook look_of(Series series, const Plan& plan) {
     case Processor::cpu: break;
   }
   return {"This variant", p.text, "The selected CPU variant, by the clock."};
+}
+
+inline SeriesLook look_of(Series series, const Plan& plan) {
+  return look_of(series, plan.backend->info().processor);
 }
 
 }  // namespace warpglass::gui

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/player.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -29,6 +30,8 @@ constexpr std::array shortcuts{
     Shortcut{"Ctrl+O", "Open a picture", GLFW_KEY_O, control, [](Frame& f) { f.view.dialog = Dialog::open; }},
     Shortcut{"Ctrl+S", "Save the output", GLFW_KEY_S, control,
              [](Frame& f) { f.view.dialog = Dialog::save; }},
+    Shortcut{"Ctrl+Shift+S", "Save the lab", GLFW_KEY_S, control | GLFW_MOD_SHIFT,
+             [](Frame& f) { f.view.dialog = Dialog::save_lab; }},
     Shortcut{"Right", "Next picture in the folder", GLFW_KEY_RIGHT, 0,
              [](Frame& f) { f.send(command::StepPicture{1}); }},
     Shortcut{"Left", "Previous picture", GLFW_KEY_LEFT, 0,
@@ -44,6 +47,20 @@ constexpr std::array shortcuts{
     Shortcut{"-", "Zoom out", GLFW_KEY_MINUS, 0, [](Frame& f) { f.view.zoom_by(0.5); }},
     Shortcut{"S", "Lower panel", GLFW_KEY_S, 0, [](Frame& f) { f.view.dock_open = !f.view.dock_open; }},
     Shortcut{"L", "Ladder", GLFW_KEY_L, 0, [](Frame& f) { f.view.show(Tab::ladder); }},
+    Shortcut{"R", "Replay; play or pause it", GLFW_KEY_R, 0,
+             [](Frame& f) {
+               if (f.view.shows(Tab::replay)) f.player.toggle();
+               f.view.show(Tab::replay);
+             }},
+    Shortcut{",", "Step the replay back", GLFW_KEY_COMMA, 0, [](Frame& f) { f.player.step(-1); }},
+    Shortcut{".", "Step the replay on", GLFW_KEY_PERIOD, 0, [](Frame& f) { f.player.step(1); }},
+    Shortcut{"I", "Inspect", GLFW_KEY_I, 0, [](Frame& f) { f.view.show(Tab::inspect); }},
+    Shortcut{"W", "Why", GLFW_KEY_W, 0, [](Frame& f) { f.view.show(Tab::why); }},
+    Shortcut{"P", "Pin the result", GLFW_KEY_P, 0,
+             [](Frame& f) {
+               f.send(command::Act::pin_result);
+               f.view.show(Tab::history);
+             }},
     Shortcut{"T", "Light or dark", GLFW_KEY_T, 0, [](Frame& f) { f.view.light_theme = !f.view.light_theme; }},
     Shortcut{"Space", "Pause the measuring", GLFW_KEY_SPACE, 0,
              [](Frame& f) { f.send(command::SetPaused{!f.lab.paused}); }},
@@ -71,13 +88,13 @@ void handle_shortcuts(Frame& frame) {
 
 void shortcuts_dialog(Frame& frame) {
   constexpr std::size_t rows = (shortcuts.size() + 1) / 2;
-  auto area = begin_dialog("Keys and mouse", {px(720), px(140) + px(32) * rows});
+  auto area = begin_dialog("Keys and mouse", {px(780), px(140) + px(32) * rows});
   if (!area) return;
   Rect footer = area->cut_bottom(px(34));
   std::array columns{area->cut_left(area->width() / 2), *area};
   for (std::size_t i = 0; i < shortcuts.size(); ++i) {
     Rect row = columns[i / rows].cut_top(px(32));
-    const Rect cap = row.cut_left(px(92)).inset(px(2), px(3));
+    const Rect cap = row.cut_left(px(116)).inset(px(2), px(3));
     fill(cap, palette().card, px(6));
     draw_text(cap, shortcuts[i].keys, {Font::small_code, palette().gpu}, Align::centre);
     draw_text(row.inset(px(12), 0), shortcuts[i].what);

@@ -1,4 +1,5 @@
 #include "app/gui/kit/landmarks.hpp"
+#include "app/gui/panels/inspector_overlay.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/stage_overlays.hpp"
 #include "app/gui/presenter.hpp"
@@ -17,9 +18,13 @@ struct Scene {
 Scene arrange(const Frame& frame, Rect stage) {
   const Size in = frame.lab.picture.image.size();
   const Camera& camera = frame.view.camera;
-  const Result* result = frame.presenter.output() != nullptr ? frame.lab.shown() : nullptr;
+  const Result* result = frame.presenter.output() != nullptr && frame.lab.plan->operation->yields_picture()
+                             ? frame.lab.shown()
+                             : nullptr;
   Scene scene{frame.view.mode, place(stage, in, camera), place(stage, in, camera), result};
   if (result == nullptr) return scene;
+  // The wipe's handle would be in the inspector's way.
+  if (frame.view.shows(Tab::inspect) && scene.mode == CompareMode::wipe) scene.mode = CompareMode::output;
 
   // Pictures of different shapes cannot be laid over each other.
   if (result->plan->operation->yields == Yield::turned_picture) scene.mode = CompareMode::side_by_side;
@@ -37,12 +42,11 @@ Scene arrange(const Frame& frame, Rect stage) {
   return scene;
 }
 
-void steer(ViewState& view, const Scene& scene, Rect stage) {
+bool steer(ViewState& view, const Scene& scene, Rect stage) {
   const ImGuiIO& io = ImGui::GetIO();
   const bool apart = scene.result != nullptr && scene.mode == CompareMode::side_by_side;
   const Placement& under = apart && scene.output.area.contains(io.MousePos) ? scene.output : scene.input;
   const ImVec2 middle = apart ? under.area.centre() : stage.centre();
-  Camera& camera = view.camera;
 
   if (scene.result != nullptr && scene.mode == CompareMode::wipe) {
     const float x = scene.output.area.min.x;
@@ -51,23 +55,7 @@ void steer(ViewState& view, const Scene& scene, Rect stage) {
     if (handle.hovered || handle.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (handle.held) view.wipe = std::clamp((io.MousePos.x - stage.min.x) / stage.width(), 0.0f, 1.0f);
   }
-  const Touch picture = touch("Stage", stage);
-  if (picture.held && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
-    camera.zoom = under.zoom;
-    camera.centre_x -= io.MouseDelta.x / (under.zoom * under.size.width);
-    camera.centre_y -= io.MouseDelta.y / (under.zoom * under.size.height);
-  }
-  if (ImGui::IsWindowHovered() && stage.contains(io.MousePos) && io.MouseWheel != 0) {
-    camera.zoom = under.zoom;
-    view.zoom_by(std::pow(1.25, io.MouseWheel));
-    // The point under the pointer stays there.
-    const double shift = 1 / under.zoom - 1 / camera.zoom.value_or(under.zoom);
-    camera.centre_x += (io.MousePos.x - middle.x) * shift / under.size.width;
-    camera.centre_y += (io.MousePos.y - middle.y) * shift / under.size.height;
-  }
-  if (picture.hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) camera = {};
-  camera.centre_x = std::clamp(camera.centre_x, 0.0, 1.0);
-  camera.centre_y = std::clamp(camera.centre_y, 0.0, 1.0);
+  return steer_camera(view, under, middle, stage);
 }
 
 void draw_wipe_handle(float x, Rect picture) {
@@ -117,11 +105,25 @@ void draw_output(Frame& frame, const Scene& scene, Rect stage) {
   draw_label(scene.output, what + (emulated ? " (emulated)" : ""), Align::right);
 }
 
+void inspect(Frame& frame, const Scene& scene, Rect stage, bool clicked) {
+  const bool apart = scene.result != nullptr && scene.mode == CompareMode::side_by_side;
+  Placement inspected = scene.output;
+  if (!apart) inspected.area = stage;
+  const ImVec2 pointer = ImGui::GetIO().MousePos;
+  std::optional<PixelAt> at;
+  if (inspected.visible().contains(pointer)) at = inspected.pixel_at(pointer);
+  if (apart && scene.input.visible().contains(pointer)) {
+    at = scene.input.pixel_at(pointer);
+    if (frame.lab.plan->operation->yields == Yield::turned_picture) std::swap(at->x, at->y);
+  }
+  point_inspector(frame, ImGui::IsWindowHovered() ? at : std::nullopt, clicked, inspected.size);
+  draw_inspection(frame, inspected, stage);
+}
+
 }  // namespace
 
 void stage_panel(Frame& frame, Rect area) {
-  frame.stage = area;
-  if (frame.lab.plan->operation->shows_histogram) {
+  if (frame.lab.plan->operation->shows_histogram && !frame.view.shows(Tab::inspect)) {
     Rect strip = area.cut_bottom(std::min(px(116), area.height() / 3)).inset(px(12), px(4));
     if (const Result* result = frame.lab.shown(); result != nullptr && result->histograms.size() == 2) {
       draw_histogram(strip.cut_left(strip.width() / 2 - px(6)), result->histograms[0], "Luma of the input",
@@ -132,7 +134,7 @@ void stage_panel(Frame& frame, Rect area) {
   }
   if (frame.presenter.input() == nullptr) return;
   const ClipTo clip(area);
-  steer(frame.view, arrange(frame, area), area);
+  const bool clicked = steer(frame.view, arrange(frame, area), area);
   const Scene scene = arrange(frame, area);
   frame.view.zoom_on_screen = scene.input.zoom;
   mark_control("Input picture", scene.input.visible());
@@ -143,6 +145,10 @@ void stage_panel(Frame& frame, Rect area) {
   draw_label(scene.input, "Input", Align::left);
   if (scene.result != nullptr) draw_output(frame, scene, area);
 
+  if (frame.view.shows(Tab::inspect)) {
+    inspect(frame, scene, area, clicked);
+    return;
+  }
   if (!ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)) return;
   const ImVec2 pointer = ImGui::GetIO().MousePos;
   const bool on_output = scene.result != nullptr && scene.output.visible().contains(pointer);

@@ -69,11 +69,11 @@ void stage_toolbar(Frame& frame, Rect area) {
               muted(Font::body));
     return;
   }
-  if (operation.yields == Yield::picture) {
+  if (operation.yields == Yield::picture && !view.shows(Tab::replay)) {
     if (const auto mode = segmented(row, modes, static_cast<std::size_t>(view.mode)))
       view.mode = static_cast<CompareMode>(*mode);
   }
-  if (operation.yields_picture() &&
+  if (operation.yields_picture() && !view.shows(Tab::replay) &&
       button_at_left(row, "Blocks", view.block_grid ? Look::selected : Look::plain))
     view.block_grid = !view.block_grid;
 

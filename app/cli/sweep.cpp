@@ -1,0 +1,83 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/json.hpp"
+#include "app/cli/order.hpp"
+#include "app/cli/result_text.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::cli {
+namespace {
+
+using State = SweepPoint::State;
+
+Json sweep_json(const Sweep& sweep, const std::vector<Result>& results, double took_us) {
+  Json json{{"results", Json::array()},
+            {"best", nullptr},
+            {"grid_results", Json::array()},
+            {"skipped", Json::array()}};
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const SweepPoint& point = sweep.points[i];
+    if (point.state == State::refused) {
+      json["skipped"].push_back({{"block", shape_json(point.block)},
+                                 {"grid", point.grid ? shape_json(*point.grid) : Json()},
+                                 {"reason", point.note}});
+      continue;
+    }
+    Json result = result_json(results[i]);
+    result["ties_with_best"] = sweep.ties(point);
+    if (&point == sweep.best()) json["best"] = result;
+    json[point.grid ? "grid_results" : "results"].push_back(std::move(result));
+  }
+  json["took_ms"] = figure_json(took_us / 1e3);
+  return json;
+}
+
+void print_points(const Sweep& sweep, bool of_grids) {
+  std::vector<SweepPoint> points = sweep.points;
+  std::erase_if(points, [&](const SweepPoint& point) { return point.grid.has_value() != of_grids; });
+  if (points.empty()) return;
+  if (!of_grids)
+    std::ranges::stable_sort(points, {},
+                             [](const SweepPoint& point) { return std::pair(point.state, point.median_us); });
+  fmt::print("{:<14}{:>9}{:>9}\n", of_grids ? "grid" : "block", "median", "x best");
+  for (const SweepPoint& point : points) {
+    const std::string shape = shape_text(point.grid.value_or(point.block));
+    if (point.state != State::right) {
+      fmt::print("{:<14}{}. {}\n", shape, point.state == State::wrong ? "wrong, so not ranked" : "not run",
+                 point.note);
+      continue;
+    }
+    const double best_us = sweep.best(of_grids)->median_us;
+    const char* tie = sweep.ties(point) ? "  a tie, within the noise" : "";
+    fmt::print("{:<14}{:>9}{:>9}{}\n", shape, duration_text(point.median_us),
+               ratio_text(point.median_us / best_us), point.median_us == best_us ? "  fastest" : tie);
+  }
+}
+
+}  // namespace
+
+ExitStatus sweep_command(const Arguments& args) {
+  const Order order(args);
+  const PlanPtr plan = order.plan();
+  Sweep sweep = start_sweep(*plan);
+  say(fmt::format("timing {}", counted(static_cast<double>(sweep.points.size()), "configuration")));
+  Runner runner(order.backends);
+  std::vector<Result> results;
+  const double took_us = clock_us([&] {
+    for (std::size_t i = 0; i < sweep.points.size(); ++i)
+      results.push_back(
+          measure_point(sweep, i, *plan, runner, args.repeat ? args.effort() : sweep_effort, {}));
+  });
+  if (std::ranges::all_of(results, [](const Result& result) { return result.failure.has_value(); }))
+    return status_of(results.back());
+  if (args.json) {
+    print_json(sweep_json(sweep, results, took_us));
+  } else {
+    fmt::print("{}; {}\n", job_title(*plan, true),
+               plan->on_gpu() ? "warm" : "emulated: CPU times, not a GPU's");
+    print_points(sweep, false);
+    print_points(sweep, true);
+  }
+  return sweep.best() != nullptr ? right : wrong;
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,81 @@
+#include "app/gui/kit/log_plot.hpp"
+#include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/series_look.hpp"
+#include "app/gui/panels/study_parts.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+// In the order of Series.
+constexpr std::array medians{&Medians::cpu_plain, &Medians::cpu_best, &Medians::round_trip, &Medians::kernel};
+
+SeriesLook look_for(std::size_t series, const Scaling& scaling) {
+  const Origin origin = scaling.setup.origin;
+  const Processor host = origin == Origin::cpu ? Processor::cpu : Processor::emulated_gpu;
+  return look_of(all_series[series], origin == Origin::gpu ? Processor::gpu : host);
+}
+
+void draw_plot(Rect area, const Scaling& scaling, bool throughput) {
+  PlotAxis x{"pixels", short_number};
+  PlotAxis y = throughput ? PlotAxis{"Pixels a second", short_number} : PlotAxis{"Time", decade_of_time};
+  std::array<std::vector<LogPlot::Point>, medians.size()> lines;
+  for (const ScalingPoint& point : scaling.points) {
+    const auto pixels = static_cast<double>(point.size.pixels());
+    x.include(pixels);
+    for (std::size_t i = 0; i < medians.size(); ++i) {
+      const double time_us = point.times.*medians[i];
+      if (time_us > 0)
+        y.include(lines[i].emplace_back(pixels, throughput ? pixels / time_us * 1e6 : time_us).second);
+    }
+  }
+  const LogPlot plot(area, x, y);
+  for (std::size_t i = 0; i < medians.size(); ++i) plot.curve(lines[i], look_for(i, scaling).colour);
+  for (int row = 0; const std::size_t series : {3U, 2U}) {
+    if (const double pixels = scaling.crossover(medians[series], &Medians::cpu_best).value_or(0); pixels > 0)
+      plot.mark(pixels, throughput ? "" : std::array{"kernel wins", "with copies"}[3 - series],
+                look_for(series, scaling).colour, row++);
+  }
+  for (const ScalingPoint& point : scaling.points) {
+    std::string text = with_times_sign(size_text(point.size));
+    for (std::size_t i = 0; i < medians.size(); ++i) {
+      if (point.times.*medians[i] > 0)
+        text += fmt::format("\n{}: {}", look_for(i, scaling).name, duration_text(point.times.*medians[i]));
+    }
+    const auto pixels = static_cast<double>(point.size.pixels());
+    tooltip({plot.at(pixels / 1.8, plot.y().high), plot.at(pixels * 1.8, plot.y().low)},
+            text + "\n" + printable(point.note));
+  }
+}
+
+}  // namespace
+
+void scaling_panel(Frame& frame, Rect area) {
+  const Studies& studies = frame.lab.studies;
+  const auto scaling = studies.scaling_of(setup_of(*frame.lab.plan));
+  Rect row = area.cut_top(px(30));
+  run_controls(frame, row, "Time the sizes", command::Act::start_scaling, studies.scaling,
+               scaling ? scaling->done() : 0, scaling ? scaling->points.size() : 0);
+  if (!scaling) {
+    draw_text(area,
+              "Times the CPU and this kernel from a few pixels to 8K, to find where a GPU starts to win.",
+              muted(Font::body), Align::centre);
+    return;
+  }
+  draw_text(row, scaling->setup.label(), {Font::small, origin_colour(scaling->setup)}, Align::right);
+  area.cut_top(px(6));
+  draw_paragraph(area, studies.scaling ? " " : scaling->summary(), {Font::strong});
+  area.cut_top(px(4));
+  Rect key = area.cut_bottom(px(26));
+  key.cut_left(px(54));
+  for (std::size_t i = 0; i < medians.size(); ++i) {
+    if (all_series[i] == Series::round_trip && scaling->setup.origin != Origin::gpu) continue;
+    const SeriesLook look = look_for(i, *scaling);
+    draw_dot(key.cut_left(px(16)).centre(), px(5), look.colour);
+    key.cut_left(draw_text(key, look.name, muted()) + px(16));
+  }
+  draw_plot(area.cut_left(area.width() / 2), *scaling, false);
+  draw_plot(area, *scaling, true);
+}
+
+}  // namespace warpglass::gui

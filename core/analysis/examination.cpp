@@ -1,0 +1,66 @@
+#include "core/analysis/examination.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/plan.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::array cost_fields{&Cost::blocks,       &Cost::warp_instructions, &Cost::lane_instructions,
+                                 &Cost::longest_warp, &Cost::arithmetic,        &Cost::requests,
+                                 &Cost::load_sectors, &Cost::store_sectors,     &Cost::bytes_used,
+                                 &Cost::bytes_read,   &Cost::atomics,           &Cost::shared_requests,
+                                 &Cost::shared_turns};
+
+}  // namespace
+
+std::size_t Layout::pass_of(std::uint32_t block) const {
+  return static_cast<std::size_t>(std::ranges::upper_bound(passes, block, {}, &LaidOutPass::first_block) -
+                                  passes.begin() - 1);
+}
+
+std::size_t Layout::blocks() const {
+  return passes.empty() ? 0
+                        : passes.back().first_block + static_cast<std::size_t>(passes.back().grid.count());
+}
+
+Owner Layout::owner(std::size_t pass, PixelAt at) const {
+  const int layer = passes[pass].layer;
+  if (layer < 0) return {};
+  const Image& owners = layers[static_cast<std::size_t>(layer)];
+  if (at.x >= owners.size().width || at.y >= owners.size().height) return {};
+  const auto found = std::bit_cast<Owner>(owners.row(at.y)[at.x]);
+  return layer == 0 || !found.exists() ? found : Owner{found.word + passes[pass].first_block * Owner::stages};
+}
+
+Cost& Cost::operator+=(const Cost& other) {
+  for (const auto field : cost_fields) this->*field += other.*field;
+  return *this;
+}
+
+Cost Cost::times(double factor) const {
+  Cost scaled = *this;
+  for (const auto field : cost_fields) scaled.*field *= factor;
+  return scaled;
+}
+
+void check_examinable(const Plan& plan) {
+  if (!plan.variant->takes_launch()) {
+    fail(Cause::bad_request,
+         "{} is {}, so there are no blocks or threads of ours to look into. Choose a kernel.",
+         plan.job.variant, plan.variant->spec.kind == Kind::library ? "a library call" : "a CPU loop");
+  }
+  if (plan.refusal) throw Failure(*plan.refusal);
+  constexpr Size largest{7680, 4320};
+  if (plan.input.size().pixels() > largest.pixels()) {
+    throw Failure(Cause::too_slow,
+                  fmt::format("Looking into a launch takes pictures of up to {} megapixels.",
+                              largest.pixels() / 1'000'000),
+                  largest.pixels());
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <ranges>
+
+#include "core/analysis/scaling.hpp"
+#include "core/analysis/sweep.hpp"
+#include "core/analysis/trace.hpp"
+#include "core/analysis/why.hpp"
+
+namespace warpglass {
+
+struct Pin {
+  Setup setup;
+  bool correct = false;
+  Medians times;
+  double spread_us = 0;  // of the kernel's time
+  Transfer transfer = Transfer::pinned;
+};
+
+Pin pin_of(const Result& result, const Timings& timings, const std::string& picture_name);
+
+// How many times faster the first kernel is. Nothing unless both are right, solve the same problem, and
+// were timed the same way: an emulated time is never held against a GPU's.
+std::optional<double> speed_over(const Pin& pin, const Pin& other);
+
+template <class Entry>
+using Kept = std::vector<std::shared_ptr<const Entry>>;
+
+// What the user has kept, oldest first.
+struct Notebook {
+  Kept<Pin> pins;
+  Kept<Trace> traces;
+  Kept<Why> whys;
+  Kept<Sweep> sweeps;
+  Kept<Scaling> scalings;
+
+  // Calls `visit` with a pointer to each list's member.
+  static void for_each_list(const auto& visit) {
+    visit(&Notebook::pins);
+    visit(&Notebook::traces);
+    visit(&Notebook::whys);
+    visit(&Notebook::sweeps);
+    visit(&Notebook::scalings);
+  }
+};
+
+template <class Entry>
+std::shared_ptr<const Entry> newest(const Kept<Entry>& list, const auto& matches) {
+  for (const auto& entry : std::views::reverse(list)) {
+    if (matches(entry->setup)) return entry;
+  }
+  return nullptr;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,57 @@
+#include "core/analysis/trace.hpp"
+
+#include <algorithm>
+
+#include "core/analysis/simulation.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+Layout passes_alone(const Plan& plan) {
+  Layout layout;
+  for (const Pass& pass : plan.passes)
+    layout.passes.push_back({pass.name, pass.grid, pass.block, static_cast<std::uint32_t>(layout.blocks())});
+  return layout;
+}
+
+}  // namespace
+
+std::uint32_t Trace::span_ns() const {
+  return std::max(1U, std::ranges::max(schedule.runs, {}, &BlockRun::end).end);
+}
+
+Plan plan_for_model(const Plan& plan, const GpuModel& model) {
+  Plan changed = plan;
+  if (plan.variant->isolated) return changed;
+  changed.multiprocessors = model.multiprocessors;
+  changed.id = new_plan_id();
+  changed.passes = launches_of(changed);
+  return changed;
+}
+
+Trace make_trace(const PlanPtr& plan, const GpuModel* model, bool with_layers, const Progress& progress) {
+  check_examinable(*plan);
+  if (model == nullptr && !plan->backend->info().model) model = gpu_models().data();
+  const Plan traced = model != nullptr ? plan_for_model(*plan, *model) : *plan;
+  double blocks = 0;
+  for (const Pass& pass : traced.passes) blocks += pass.grid.count();
+  if (blocks < 1 || blocks > Owner::most_blocks) {
+    fail(Cause::too_slow, "A trace takes from 1 to {}, and this job has {}.",
+         counted(Owner::most_blocks, "block"), grouped(blocks));
+  }
+  Trace trace{
+      setup_of(*plan), with_layers ? plan->examiner->lay_out(traced, progress) : passes_alone(traced), {}};
+  if (model != nullptr) {
+    trace.setup.origin = Origin::simulated;
+    trace.setup.device = model->name;
+    trace.schedule = simulate(traced.passes, plan->examiner->profile(traced, 4e6, progress), *model);
+  } else {
+    trace.schedule = plan->backend->trace(*plan);
+    trace.kernel_us =
+        median(plan->backend->time(*plan, Method::warm, {.most = 15, .budget_us = 30'000}, progress.stop));
+  }
+  return trace;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/examination.hpp"
+#include "core/analysis/schedule.hpp"
+#include "core/analysis/setup.hpp"
+
+namespace warpglass {
+
+// All that a replay needs, apart from the pictures.
+struct Trace {
+  Setup setup;
+  Layout layout;
+  Schedule schedule;
+  double kernel_us = 0;  // the same job without probes; zero in a simulation
+
+  [[nodiscard]] bool simulated() const { return setup.origin == Origin::simulated; }
+  [[nodiscard]] std::uint32_t span_ns() const;
+};
+
+// On a GPU, a run of the probed build. Otherwise, or if `model` is given, a simulation.
+// Without `with_layers` the layout has only the passes, which is much quicker for some kernels.
+Trace make_trace(const PlanPtr& plan, const GpuModel* model, bool with_layers, const Progress& progress);
+
+// The same job as it would be launched on that GPU, whose SM count sets some grids.
+Plan plan_for_model(const Plan& plan, const GpuModel& model);
+
+}  // namespace warpglass

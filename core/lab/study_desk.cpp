@@ -1,0 +1,232 @@
+#include "core/lab/study_desk.hpp"
+
+#include <algorithm>
+
+namespace warpglass {
+namespace {
+
+constexpr std::size_t most_traces = 24;
+// Long enough that waiting for a frame between steps costs little, and short enough to watch it fill.
+constexpr double step_us = 60'000;
+
+// In place of any that this process made of the same thing.
+template <class Entry>
+const Entry* put(Kept<Entry>& list, Entry entry) {
+  std::erase_if(list, [&](const auto& old) {
+    return !old->setup.recorded && old->setup.same_launch(entry.setup) &&
+           old->setup.device == entry.setup.device;
+  });
+  return list.emplace_back(std::make_shared<const Entry>(std::move(entry))).get();
+}
+
+template <class Entry>
+void put_shown(Kept<Entry>& list, const Study<Entry>& study) {
+  if (study.answer && std::ranges::find(list, study.answer) == list.end()) put(list, *study.answer);
+}
+
+template <class Entry>
+void drop_unfinished(Kept<Entry>& list, const Entry*& running) {
+  std::erase_if(list, [&](const auto& entry) { return entry.get() == running && entry->done() == 0; });
+  running = nullptr;
+}
+
+}  // namespace
+
+void StudyDesk::plan_changed() {
+  const Plan& plan = *state_->plan;
+  if (studied_ && (!studied_->same_problem(plan) || studied_->variant != plan.variant ||
+                   studied_->backend != plan.backend))
+    stop();
+  studies_->inspection = {};
+  inspected_.reset();
+  look_in_notebook();
+}
+
+void StudyDesk::look_in_notebook() {
+  studies_->trace = {};
+  studies_->why = {};
+  if (!studies_->prefer_kept) return;
+  const Setup current = setup_of(*state_->plan);
+  const auto matches = [&](const Setup& other) { return other.same_launch(current); };
+  studies_->trace.answer = newest(studies_->notebook.traces, matches);
+  studies_->why.answer = newest(studies_->notebook.whys, matches);
+}
+
+void StudyDesk::choose_source(const GpuModel* model, bool prefer_kept) {
+  studies_->model = model;
+  studies_->prefer_kept = prefer_kept;
+  look_in_notebook();
+}
+
+void StudyDesk::start_sweep() {
+  Sweep sweep = warpglass::start_sweep(*state_->plan);
+  stop();
+  sweep.setup.picture = state_->picture.name();
+  sweep_ = put(studies_->notebook.sweeps, std::move(sweep));
+  studies_->sweeping = true;
+  studied_ = state_->plan;
+}
+
+void StudyDesk::start_scaling() {
+  Scaling scaling = warpglass::start_scaling(*state_->plan);
+  stop();
+  scaling.setup.picture = state_->picture.name();
+  scaling_ = put(studies_->notebook.scalings, std::move(scaling));
+  studies_->scaling = true;
+  studied_ = state_->plan;
+}
+
+void StudyDesk::stop() {
+  drop_unfinished(studies_->notebook.sweeps, sweep_);
+  drop_unfinished(studies_->notebook.scalings, scaling_);
+  studies_->sweeping = studies_->scaling = false;
+  studied_.reset();
+}
+
+void StudyDesk::pin_result() {
+  const Result* result = state_->result();
+  const Timings& timings = state_->readings.timings;
+  if (result == nullptr || result->failure || timings.kernel.empty())
+    fail(Cause::bad_request, "There is no timed result to pin yet.");
+  studies_->notebook.pins.push_back(
+      std::make_shared<const Pin>(pin_of(*result, timings, state_->picture.name())));
+}
+
+void StudyDesk::keep_trace() {
+  if (!studies_->trace.answer) fail(Cause::bad_request, "There is no replay to keep yet.");
+  Kept<Trace>& traces = studies_->notebook.traces;
+  if (traces.size() >= most_traces)
+    fail(Cause::bad_request, "The history holds {} replays, which is the most. Remove one first.",
+         most_traces);
+  put_shown(traces, studies_->trace);
+  put_shown(studies_->notebook.whys, studies_->why);
+}
+
+void StudyDesk::remove(const void* entry) {
+  if (entry == sweep_ || entry == scaling_) stop();
+  Notebook::for_each_list([&](auto list) {
+    std::erase_if(studies_->notebook.*list, [&](const auto& kept) { return kept.get() == entry; });
+  });
+}
+
+void StudyDesk::bring_to_front(const void* entry) {
+  Notebook::for_each_list([&](auto list) {
+    if constexpr (!std::is_same_v<decltype(list), decltype(&Notebook::pins)>)
+      std::ranges::stable_partition(studies_->notebook.*list,
+                                    [&](const auto& kept) { return kept.get() != entry; });
+  });
+  choose_source(studies_->model, true);
+}
+
+void StudyDesk::adopt(const Notebook& opened) {
+  stop();
+  Notebook::for_each_list([&](auto list) {
+    auto& own = studies_->notebook.*list;
+    std::erase_if(own, [](const auto& entry) { return entry->setup.recorded; });
+    own.insert(own.end(), (opened.*list).begin(), (opened.*list).end());
+  });
+  choose_source(studies_->model, true);
+}
+
+Notebook StudyDesk::notebook_to_save() const {
+  Notebook notebook = studies_->notebook;
+  put_shown(notebook.traces, studies_->trace);
+  put_shown(notebook.whys, studies_->why);
+  return notebook;
+}
+
+StudyDesk::Errand StudyDesk::next_errand() const {
+  const Extras& shown = state_->extras;
+  if (shown.inspector && pixel_ && pixel_ != inspected_) return Errand::inspection;
+  if (shown.replay && studies_->trace.pending()) return Errand::trace;
+  if (shown.why && studies_->why.pending()) return Errand::why;
+  if (sweep_ != nullptr) return Errand::sweep;
+  if (scaling_ != nullptr) return Errand::scaling;
+  return examiner_in_use_ != nullptr && !shown.inspector ? Errand::forget : Errand::none;
+}
+
+bool StudyDesk::waiting() const { return next_errand() != Errand::none; }
+
+void StudyDesk::give_up(const Failure& failure) {
+  stop();
+  examiner_in_use_ = nullptr;
+  if (failure.cause() != Cause::device_lost) state_->notify(true, failure.message());
+}
+
+template <class Answer>
+Worker::Task StudyDesk::answer(Study<Answer>& study, std::function<Answer(const Progress&)> work) {
+  examiner_in_use_ = state_->plan->examiner;
+  return [&study, work = std::move(work)](const Progress& progress) {
+    Study<Answer> found;
+    found.failure = attempt([&] { found.answer = std::make_shared<const Answer>(work(progress)); });
+    if (found.failure && found.failure->cause() == Cause::device_lost) throw Failure(*found.failure);
+    return [&study, found] { study = found; };
+  };
+}
+
+template <class Entry>
+Worker::Task StudyDesk::continue_with(Kept<Entry>& list, const Entry*& running, bool& flag,
+                                      std::function<void(Entry&, const Progress&)> step) {
+  return [this, &list, &running, &flag, before = *running, step = std::move(step)](const Progress& progress) {
+    auto entry = std::make_shared<Entry>(before);
+    for (const double until = now_us() + step_us; entry->done() < entry->points.size() && now_us() < until;)
+      step(*entry, progress);
+    return [this, &list, &running, &flag, entry] {
+      if (!flag) return;
+      *std::ranges::find(list, running, [](const auto& kept) { return kept.get(); }) = entry;
+      running = entry.get();
+      if (entry->done() == entry->points.size()) stop();
+    };
+  };
+}
+
+Worker::Task StudyDesk::next(Runner& runner) {
+  const PlanPtr plan = state_->plan;
+  const GpuModel* model = studies_->model;
+  const Picture picture = state_->picture;
+  switch (next_errand()) {
+    case Errand::inspection: {
+      const Worker::Task task =
+          answer<Inspection>(studies_->inspection, [plan, pixel = *pixel_](const Progress& progress) {
+            check_examinable(*plan);
+            return plan->examiner->inspect(*plan, pixel, progress);
+          });
+      return [this, task, pixel = pixel_](const Progress& progress) {
+        return [this, pixel, finish = task(progress)] {
+          finish();
+          inspected_ = pixel;
+        };
+      };
+    }
+    case Errand::trace:
+      return answer<Trace>(studies_->trace, [=](const Progress& progress) {
+        Trace trace = make_trace(plan, model, true, progress);
+        trace.setup.picture = picture.name();
+        return trace;
+      });
+    case Errand::why:
+      return answer<Why>(studies_->why, [=](const Progress& progress) {
+        return explain(plan, model, usual_accesses, progress);
+      });
+    case Errand::sweep:
+      return continue_with<Sweep>(studies_->notebook.sweeps, sweep_, studies_->sweeping,
+                                  [&runner, from = studied_](Sweep& sweep, const Progress& progress) {
+                                    measure_point(sweep, sweep.done(), *from, runner, sweep_effort,
+                                                  progress.stop);
+                                  });
+    case Errand::scaling:
+      return continue_with<Scaling>(
+          studies_->notebook.scalings, scaling_, studies_->scaling,
+          [&runner, picture, from = studied_](Scaling& scaling, const Progress& progress) {
+            measure_size(scaling, scaling.done(), *from, picture, runner.backends(), progress.stop);
+          });
+    case Errand::forget:
+    case Errand::none: break;
+  }
+  return [this, examiner = examiner_in_use_](const Progress& /*progress*/) {
+    examiner->forget();
+    return [this] { examiner_in_use_ = nullptr; };
+  };
+}
+
+}  // namespace warpglass
