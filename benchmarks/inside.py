@@ -5,7 +5,6 @@ import csv
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -17,19 +16,14 @@ from program import BIN, has_gpu, run_json  # noqa: E402
 SIZE = ["--size", "3840x2160"]
 
 
-def replay(block: str) -> None:
-    command = [str(BIN / "warpglass"), *SIZE, "--block", block, "--tab", "replay", "--window", "1600x900", "--frames", "900", "--json"]
+def replay(block: str, tab: str = "replay") -> None:
+    command = [str(BIN / "warpglass"), *SIZE, "--block", block, "--tab", tab, "--window", "1600x900", "--frames", "900", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=dict(os.environ, DISPLAY=display())) as process:
         assert process.stdout
         report = json.load(process.stdout)
         usage = os.wait4(process.pid, 0)[2]
-    print(f"replay of {report['grid'][0] * report['grid'][1]:,} blocks: median {report['frame_ms']['median']} ms, "
+    print(f"{tab} tab, {report['grid'][0] * report['grid'][1]:,} blocks: median {report['frame_ms']['median']} ms, "
           f"p99 {report['frame_ms']['p99']} ms; peak memory {usage.ru_maxrss * 1024 / 1e6:.0f} MB")
-
-
-def inspector(op: str, variant: str) -> None:
-    times = [run_json("inspect", *SIZE, "--op", op, "--variant", variant, "--pixel", "1925,1075")["answer_ms"] for _ in range(3)]
-    print(f"inspector, {op} {variant}: first answer in {statistics.median(times):.0f} ms")
 
 
 def beside_ncu(op: str, variant: str, block: str, size: str) -> None:
@@ -49,8 +43,8 @@ def beside_ncu(op: str, variant: str, block: str, size: str) -> None:
 if __name__ == "__main__":
     replay("8x8")
     replay("1x1")
-    for kernel in ["gray textbook", "gray best", "gray grid-stride", "blur best", "sobel best", "median best", "transpose best", "blur separable"]:
-        inspector(*kernel.split())
+    replay("1x1", tab="source")
+    subprocess.run([BIN / "inspector"], check=True)
     sweep = run_json("sweep", *SIZE, "--variant", "textbook")
     print(f"sweep of {len(sweep['results'])} shapes: {sweep['took_ms']:.0f} ms")
     if has_gpu() and shutil.which("ncu"):

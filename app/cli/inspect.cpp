@@ -23,7 +23,7 @@ Json request_json(const Request& request) {
           {"conflict_ways", shared ? Json(conflict_ways(request)) : Json()}};
 }
 
-Json inspection_json(const Inspection& found, const Result& result, double took_us) {
+Json inspection_json(const Inspection& found, const Result& result) {
   const auto if_found = [&](const Json& value) { return found.found ? value : Json(); };
   Json json = job_json(*result.plan);
   json["correct"] = result.correct();
@@ -42,7 +42,6 @@ Json inspection_json(const Inspection& found, const Result& result, double took_
   json["output"] = output.empty() ? Json() : Json(output);
   json["requests"] = Json::array();
   for (const auto& request : found.requests) json["requests"].push_back(request_json(request));
-  json["answer_ms"] = figure_json(took_us / 1e3);
   return json;
 }
 
@@ -79,11 +78,9 @@ void print_inspection(const Inspection& found, const Result& result) {
 ExitStatus inspect_command(const Arguments& args) {
   const Order order(args);
   const Result result = checked_for_study(order);
-  Inspection found;
-  const double took_us =
-      clock_us([&] { found = result.plan->examiner->inspect(*result.plan, args.pixel, {}); });
+  const Inspection found = result.plan->examiner->inspect(*result.plan, args.pixel, {});
   if (args.json) {
-    print_json(inspection_json(found, result, took_us));
+    print_json(inspection_json(found, result));
   } else {
     print_inspection(found, result);
   }

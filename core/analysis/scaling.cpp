@@ -15,7 +15,7 @@ constexpr Effort once_if_slow{.least = 1, .most = 25, .budget_us = 40'000};
 constexpr double last_size_us = 600'000;
 
 std::string winning_text(std::optional<double> pixels) {
-  if (!pixels) return "at no size measured";
+  if (!pixels) return "not even at the largest size";
   if (*pixels == 0) return "at every size measured";
   const double unit = std::pow(10, std::floor(std::log10(*pixels)) - 1);
   return "from about " + counted(std::round(*pixels / unit) * unit, "pixel");
@@ -55,8 +55,9 @@ std::optional<double> Scaling::crossover(double Medians::* gpu, double Medians::
 std::string Scaling::summary() const {
   if (setup.origin != Origin::gpu)
     return "All of these are CPU times, so there is no crossover. A recording has a GPU's.";
-  return fmt::format("The kernel beats SIMD {}; with copies, {}.",
+  return fmt::format("The kernel beats SIMD {}. With copies, it beats the plain loop {}, and SIMD {}.",
                      winning_text(crossover(&Medians::kernel, &Medians::cpu_best)),
+                     winning_text(crossover(&Medians::round_trip, &Medians::cpu_plain)),
                      winning_text(crossover(&Medians::round_trip, &Medians::cpu_best)));
 }
 

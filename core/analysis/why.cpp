@@ -78,7 +78,7 @@ std::string Why::bottleneck() const {
   if (share_of_bandwidth() > 1.05)
     return "The picture stays in the L2 cache between runs, so this beats the memory; try a larger one.";
   if (share_of_bandwidth() > 0.78)
-    return fmt::format("Memory is the limit: the kernel moves its bytes at {} of the rate of a plain copy.",
+    return fmt::format("Memory is the limit: the kernel moves its bytes at {} of the measured peak.",
                        percent_text(share_of_bandwidth()));
   for (const std::string& fault : {shape_fault(*this), access_fault(*this)}) {
     if (!fault.empty()) return fault;

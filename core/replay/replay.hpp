@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <memory>
 
 #include "core/analysis/trace.hpp"
@@ -14,10 +15,13 @@ const char* colouring_name(ColourBy colouring);
 Pixel ramp_colour(double share);
 // `weight` of 256 parts are the second colour's.
 inline Pixel mixed(Pixel from, Pixel to, unsigned weight) {
-  const auto mix = [&](unsigned a, unsigned b) {
-    return static_cast<std::uint8_t>((a * (256 - weight) + b * weight) >> 8U);
+  const auto a = std::bit_cast<std::uint32_t>(from);
+  const auto b = std::bit_cast<std::uint32_t>(to);
+  // Red and blue are far enough apart to share a multiplication.
+  const auto mix = [&](std::uint32_t mask) {
+    return ((a & mask) * (256 - weight) + (b & mask) * weight) >> 8U & mask;
   };
-  return {mix(from.r, to.r), mix(from.g, to.g), mix(from.b, to.b), 255};
+  return std::bit_cast<Pixel>(mix(0x00FF00FF) | mix(0x0000FF00) | 0xFF000000);
 }
 
 // A trace, with what playing it back needs to look up.

@@ -8,6 +8,7 @@ namespace warpglass {
 namespace {
 
 constexpr Pixel night{10, 12, 17, 255};
+constexpr unsigned waiting_shade = 170;
 constexpr Pixel white{255, 255, 255, 255};
 constexpr Pixel never_written{120, 100, 36, 255};
 
@@ -94,11 +95,11 @@ void ReplayPainter::paint(const Replay& replay, const ReplayPictures& pictures, 
     std::uint32_t word = Owner::nobody;
     bool written = false;
     Pixel tint = night;
-    unsigned weight = 190;
+    unsigned weight = waiting_shade;
     unsigned edge = 0;
   } look;
   // A finished pixel keeps enough of its colour to tell a start or a duration by.
-  const double settled_tint = replay.colouring() == ColourBy::sm ? 14 : 90;
+  const double settled_tint = replay.colouring() == ColourBy::sm ? 0 : 90;
   const double afterglow_ns = replay.span_ns() / 12;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     const Cell& cell = cells_[i];
@@ -117,7 +118,7 @@ void ReplayPainter::paint(const Replay& replay, const ReplayPictures& pictures, 
           // A block that strides over the picture is not yet at this pixel.
           const bool near =
               cell.owner.share() - (ns - run.start) / (run.end - run.start) < 0.08 || cell.owner.share() == 1;
-          look = {look.word, false, near ? colour : mixed(night, colour, 60), near ? 215U : 190U,
+          look = {look.word, false, near ? colour : mixed(night, colour, 60), near ? 215U : waiting_shade,
                   near ? 190U : 30U};
         }
         if (block == lit) look = {look.word, look.written, white, 230, 0};

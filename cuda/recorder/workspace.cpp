@@ -53,6 +53,8 @@ Place Workspace::locate(std::uintptr_t address, Use use) {
   const std::size_t input_bytes = plan_.input.size().bytes();
   if (use == Use::read && static_cast<std::size_t>(offset_from(input_)) < input_bytes)
     return {Space::input, "input", 0, offset_from(input_), input_bytes};
+  // Most other accesses are to a thread's own arrays, a little way up the stack.
+  if (address - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < 65'536) return {};
   unsigned buffer = 0;
   for (const Region& region : regions_) {
     if (region.claims(address)) {

@@ -31,10 +31,11 @@ void draw_plot(Rect area, const Scaling& scaling, bool throughput) {
   }
   const LogPlot plot(area, x, y);
   for (std::size_t i = 0; i < medians.size(); ++i) plot.curve(lines[i], look_for(i, scaling).colour);
-  for (int row = 0; const std::size_t series : {3U, 2U}) {
-    if (const double pixels = scaling.crossover(medians[series], &Medians::cpu_best).value_or(0); pixels > 0)
-      plot.mark(pixels, throughput ? "" : std::array{"kernel wins", "with copies"}[3 - series],
-                look_for(series, scaling).colour, row++);
+  constexpr std::array<std::tuple<std::size_t, std::size_t, const char*>, 3> crossings{
+      {{3, 1, "kernel beats SIMD"}, {2, 0, "copies beat the loop"}, {2, 1, "copies beat SIMD"}}};
+  for (int row = 0; const auto& [gpu, cpu, words] : crossings) {
+    if (const double pixels = scaling.crossover(medians[gpu], medians[cpu]).value_or(0); pixels > 0)
+      plot.mark(pixels, throughput ? "" : words, look_for(gpu, scaling).colour, row++);
   }
   for (const ScalingPoint& point : scaling.points) {
     std::string text = with_times_sign(size_text(point.size));
@@ -64,7 +65,8 @@ void scaling_panel(Frame& frame, Rect area) {
   }
   draw_text(row, scaling->setup.label(), {Font::small, origin_colour(scaling->setup)}, Align::right);
   area.cut_top(px(6));
-  draw_paragraph(area, studies.scaling ? " " : scaling->summary(), {Font::strong});
+  Rect words = area.cut_top(2 * font_size(Font::strong));
+  if (!studies.scaling) draw_paragraph(words, scaling->summary(), {Font::strong});
   area.cut_top(px(4));
   Rect key = area.cut_bottom(px(26));
   key.cut_left(px(54));
