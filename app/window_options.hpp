@@ -13,6 +13,8 @@ enum class PresentChoice : std::uint8_t { automatic, interop, copy };
 
 enum class Tab : std::uint8_t {
   source,
+  editor,
+  findings,
   compare,
   replay,
   inspect,
@@ -23,11 +25,13 @@ enum class Tab : std::uint8_t {
   transfers,
   history
 };
-inline constexpr std::array all_tabs{Tab::source, Tab::compare, Tab::replay,  Tab::inspect,   Tab::why,
-                                     Tab::ladder, Tab::sweep,   Tab::scaling, Tab::transfers, Tab::history};
+inline constexpr std::array all_tabs{Tab::source, Tab::editor,  Tab::findings,  Tab::compare,
+                                     Tab::replay, Tab::inspect, Tab::why,       Tab::ladder,
+                                     Tab::sweep,  Tab::scaling, Tab::transfers, Tab::history};
 inline const char* tab_name(Tab tab) {
-  return std::array{"source", "compare", "replay",  "inspect",   "why",
-                    "ladder", "sweep",   "scaling", "transfers", "history"}[static_cast<std::size_t>(tab)];
+  return std::array{
+      "source", "editor", "findings", "compare", "replay",    "inspect",
+      "why",    "ladder", "sweep",    "scaling", "transfers", "history"}[static_cast<std::size_t>(tab)];
 }
 
 struct WindowOptions {

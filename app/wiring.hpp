@@ -2,13 +2,18 @@
 #pragma once
 
 #include "core/live_runner.hpp"
+#include "cuda/user/module_loader.hpp"
 
 namespace warpglass {
 
 // With `wanted` set to a back end that needs no GPU, the GPU is not started.
 Backends make_backends(std::string_view wanted = "auto");
 
-void add_cuda_backend(Backends& backends);
+// Those of a child process that runs a user's kernel.
+Backends make_child_backends(bool with_gpu);
+
+void add_cuda_backend(Backends& backends, bool for_users_code);
+user::CubinLoader cubin_loader();
 // Null without a working CUDA device.
 std::unique_ptr<LiveRunner> make_live_runner(const Backends& backends);
 

@@ -1,16 +1,24 @@
 #include "app/wiring.hpp"
 #include "cuda/interop/cuda_live_runner.hpp"
+#include "cuda/runtime/cubin.hpp"
 #include "cuda/runtime/device_info.hpp"
 
 namespace warpglass {
 
-void add_cuda_backend(Backends& backends) {
+void add_cuda_backend(Backends& backends, bool for_users_code) {
   BackendInfo info = gpu::describe_device();
   if (info.available()) {
-    backends.add(std::make_unique<gpu::CudaBackend>(std::move(info)));
+    backends.add(std::make_unique<gpu::CudaBackend>(std::move(info), for_users_code));
   } else {
     backends.add_unavailable(std::move(info));
   }
+}
+
+user::CubinLoader cubin_loader() {
+  return [](const user::GpuCode& code, const user::Reading& reading, bool probed) {
+    return gpu::load_lone_kernel(
+        {code.bytes, code.entry, reading.kernel, reading.number_types, reading.settings}, probed);
+  };
 }
 
 std::unique_ptr<LiveRunner> make_live_runner(const Backends& backends) {

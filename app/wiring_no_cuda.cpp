@@ -2,13 +2,15 @@
 
 namespace warpglass {
 
-void add_cuda_backend(Backends& backends) {
+void add_cuda_backend(Backends& backends, bool /*for_users_code*/) {
   backends.add_unavailable(
       {.name = "cuda",
        .processor = Processor::gpu,
        .reason = "This build was made without the CUDA Toolkit (nvcc). Install the toolkit, or "
                  "install micromamba so that scripts/run can fetch it, and build again."});
 }
+
+user::CubinLoader cubin_loader() { return nullptr; }
 
 std::unique_ptr<LiveRunner> make_live_runner(const Backends& /*backends*/) { return nullptr; }
 

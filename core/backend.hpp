@@ -12,6 +12,7 @@
 #include "core/analysis/schedule.hpp"
 #include "core/image.hpp"
 #include "core/timing.hpp"
+#include "core/user/user_kernel.hpp"
 
 namespace warpglass {
 
@@ -49,6 +50,9 @@ struct Computed {
   Image output;
   // Words that changed in the guard bands on either side of the output.
   std::size_t stray_writes = 0;
+  // Of a user's kernel: its launches, and the start of what it printed.
+  std::vector<Pass> passes{};
+  std::string prints{};
 };
 
 struct Span {
@@ -115,12 +119,18 @@ class Backends {
   [[nodiscard]] const std::vector<BackendInfo>& infos() const { return infos_; }
   // Fails on an unknown name, and with the reason on an unavailable back end.
   [[nodiscard]] Backend& get(std::string_view name) const;
+  [[nodiscard]] bool has(std::string_view name) const;
+  void set_kernel_builder(KernelBuilder builder) { kernel_builder_ = builder; }
+  // For the emulator, and for the GPU if there is one and it is wanted.
+  [[nodiscard]] BuiltKernel build_kernel(const KernelSource& source, bool for_gpu,
+                                         const std::stop_token& stop) const;
   [[nodiscard]] Examiner* examiner() const { return examiner_.get(); }
 
  private:
   std::vector<BackendInfo> infos_;
   std::vector<std::unique_ptr<Backend>> working_;
   std::unique_ptr<Examiner> examiner_;
+  KernelBuilder kernel_builder_ = nullptr;
 };
 
 }  // namespace warpglass

@@ -34,7 +34,16 @@ class Failure : public std::exception {
   // Not zero when a smaller picture is a way out.
   [[nodiscard]] std::size_t pixels_that_fit() const { return pixels_that_fit_; }
 
+  // Of the user's source; zero for none.
+  [[nodiscard]] int line() const { return line_; }
+  [[nodiscard]] Failure on_line(int line) const {
+    Failure placed = *this;
+    placed.line_ = line;
+    return placed;
+  }
+
  private:
+  int line_ = 0;
   Cause cause_;
   std::string message_;
   std::size_t pixels_that_fit_;

@@ -25,6 +25,8 @@ inline const char* transfer_name(Transfer transfer) {
   return std::array{"pageable", "pinned", "overlapped"}[static_cast<std::size_t>(transfer)];
 }
 
+class UserKernel;
+
 struct Job {
   Image picture{};
   std::string op = "gray";
@@ -33,6 +35,8 @@ struct Job {
   Settings settings{};
   LaunchRequest launch{};
   Transfer transfer = Transfer::pinned;
+  // What the variant `yours` stands for, if the user has built a kernel for this operation.
+  std::shared_ptr<UserKernel> kernel{};
   bool operator==(const Job&) const = default;
 };
 

@@ -35,14 +35,23 @@ void check_axes(std::string_view what, Dim3 shape, Dim3 limit, std::string_view 
 
 void check_block(Dim3 block, const Limits& limits, std::string_view device) {
   if (block.count() > limits.block_threads) {
-    fail(Cause::invalid_launch, "A {} block has {} threads, and {} allows {}. Try {}.", shape_text(block),
-         grouped(block.count()), device, grouped(limits.block_threads),
-         shape_text(halved_until(block, limits.block_threads)));
+    fail(Cause::invalid_launch, "A {}block has {} threads, and {} allows {}. Try {}.",
+         block.count() == block.x ? "" : shape_text(block) + " ", grouped(block.count()), device,
+         grouped(limits.block_threads), shape_text(halved_until(block, limits.block_threads)));
   }
   check_axes("block", block, limits.block, device);
 }
 
-void check_pass(const Pass& pass, const Limits& limits, std::string_view device) {
+std::string_view name_of(const BackendInfo& backend) {
+  return backend.processor == Processor::gpu ? "this GPU" : "the emulated GPU";
+}
+
+void check_limits(const Pass& pass, const Limits& limits, std::string_view device) {
+  for (const auto& [what, shape] : {std::pair{"grid", pass.grid}, {"block", pass.block}}) {
+    if (shape.count() == 0)
+      fail(Cause::invalid_launch, "The {} is {}, and none of its sides may be 0. Does a division round down?",
+           what, shape_text(shape));
+  }
   check_block(pass.block, limits, device);
   check_axes("grid", pass.grid, limits.grid, device);
   if (pass.shared_bytes > limits.shared_bytes) {
@@ -83,17 +92,17 @@ void check_duration(const Plan& plan, const Limits& limits) {
   const double lanes_used =
       pass != nullptr && plan.on_gpu() ? std::min(1.0, pass->block.count() / warp_size) : 1;
   double most_pixels = limits.steps_in_job * lanes_used / steps;
-  if (spec.strides) most_pixels = std::min(most_pixels, limits.steps_in_thread * pass->threads() / steps);
+  const bool strides = spec.strides && pass != nullptr;
+  if (strides) most_pixels = std::min(most_pixels, limits.steps_in_thread * pass->threads() / steps);
   const Size size = plan.input.size();
   if (static_cast<double>(size.pixels()) <= most_pixels) return;
   const auto pixels_that_fit = static_cast<std::size_t>(most_pixels);
-  throw Failure(
-      Cause::too_slow,
-      fmt::format("{}{} is too slow for {}{}. The largest it takes is {}.", plan.variant->name,
-                  spec.strides ? " with " + counted(pass->threads(), "thread") : "", size_text(size),
-                  plan.on_gpu() ? ": it could freeze the display" : " on the emulator",
-                  size_text(shrink_to_fit(size, pixels_that_fit))),
-      pixels_that_fit);
+  throw Failure(Cause::too_slow,
+                fmt::format("{}{} is too slow for {}{}. The largest it takes is {}.", plan.variant->name,
+                            strides ? " with " + counted(pass->threads(), "thread") : "", size_text(size),
+                            plan.on_gpu() ? ": it could freeze the display" : " on the emulator",
+                            size_text(shrink_to_fit(size, pixels_that_fit))),
+                pixels_that_fit);
 }
 
 // "block y = 1", "block x from 32 to 256"; nothing for a free axis.
@@ -124,17 +133,21 @@ std::string dim3_text(Dim3 shape) {
 
 }  // namespace
 
+void check_pass(const Pass& pass, const BackendInfo& backend) {
+  check_limits(pass, backend.limits, name_of(backend));
+}
+
 void check_launch(const Plan& plan) {
   if (!plan.allows(plan.job.transfer)) {
     fail(Cause::invalid_launch, "The copies cannot overlap. {} Try pinned transfers.", plan.why_no_overlap());
   }
   const Limits& limits = plan.backend->info().limits;
-  const std::string_view device = plan.on_gpu() ? "this GPU" : "the emulated GPU";
-  if (plan.variant->takes_launch()) {
+  const std::string_view device = name_of(plan.backend->info());
+  if (plan.variant->takes_launch() && !plan.variant->own_launch) {
     check_block(plan.block(), limits, device);
     check_rules(plan);
   }
-  for (const Pass& pass : plan.passes) check_pass(pass, limits, device);
+  for (const Pass& pass : plan.passes) check_limits(pass, limits, device);
   check_duration(plan, limits);
 }
 

@@ -9,6 +9,8 @@ namespace warpglass {
 // Fails, naming the limit and a way out, if the plan's launches cannot run or would run too long.
 void check_launch(const Plan& plan);
 
+void check_pass(const Pass& pass, const BackendInfo& backend);
+
 // The same for limits that only the compiled kernel shows.
 void check_kernel_resources(const Pass& pass, const Limits& limits, unsigned max_threads, int registers,
                             std::size_t static_shared_bytes);

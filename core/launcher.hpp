@@ -28,6 +28,10 @@ struct Work {
 
   [[nodiscard]] double setting(const char* name) const;
   [[nodiscard]] Size size() const { return {width, height}; }
+  // The user's grid, or one with a thread for each pixel.
+  [[nodiscard]] Dim3 grid_over_picture() const {
+    return grid_by_hand ? grid : Dim3{(width + block.x - 1) / block.x, (height + block.y - 1) / block.y, 1};
+  }
 };
 
 int radius_of(const Work& work);
@@ -41,6 +45,7 @@ struct Pass {
   const void* kernel = nullptr;
   // The pixels that a block covers, where that is not its shape times the footprint; else zero.
   Size tile{};
+  int line = 0;  // of a user's own launch
 
   [[nodiscard]] double threads() const { return grid.count() * block.count(); }
 };

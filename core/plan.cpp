@@ -26,7 +26,7 @@ class DryLauncher final : public Launcher {
 std::string choose_backend(const Job& job, const Backends& backends) {
   std::string unavailable;
   for (const BackendInfo& info : backends.infos()) {
-    if (job.variant != "best" && !find_variant(job.op, job.variant, info.name).runs_on(info.name)) continue;
+    if (job.variant != "best" && !variant_for(job, info.name).runs_on(info.name)) continue;
     if (info.available()) return info.name;
     if (unavailable.empty()) unavailable = info.name;
   }
@@ -41,6 +41,7 @@ bool Plan::same_problem(const Plan& other) const {
 }
 
 const char* Plan::why_no_overlap() const {
+  if (variant->isolated) return "Only the built-in kernels are cut into bands.";
   if (operation->reach == nullptr) return "This operation needs its whole input before it can start.";
   return job.launch.grid && variant->takes_launch()
              ? "Each band needs a grid of its own, so the grid has to be automatic."
@@ -67,6 +68,17 @@ void Plan::issue(Launcher& launcher, const Work& part) const {
   variant->host_code.at(job.backend)(launcher, part);
 }
 
+const Variant& variant_for(const Job& job, std::string_view backend) {
+  return job.kernel && job.variant == users_variant ? job.kernel->variant()
+                                                    : find_variant(job.op, job.variant, backend);
+}
+
+std::vector<const Variant*> variants_for(const Job& job) {
+  std::vector<const Variant*> variants = variants_on(job.op, job.backend);
+  if (job.kernel && job.kernel->variant().runs_on(job.backend)) variants.push_back(&job.kernel->variant());
+  return variants;
+}
+
 std::uint64_t new_plan_id() {
   static std::atomic<std::uint64_t> last_id{0};
   return ++last_id;
@@ -75,6 +87,7 @@ std::uint64_t new_plan_id() {
 std::vector<Pass> launches_of(const Plan& plan) {
   std::vector<Pass> passes;
   DryLauncher dry(passes);
+  if (plan.variant->own_launch || plan.variant->host_code.at(plan.job.backend) == nullptr) return passes;
   // An absurd block would overflow the variant's own arithmetic before it could be refused.
   if (plan.variant->takes_launch() && plan.block().count() <= 1U << 20U) plan.issue(dry, nullptr, nullptr);
   return passes;
@@ -93,13 +106,17 @@ PlanPtr make_plan(Job job, const Backends& backends) {
   plan->backend = &backends.get(job.backend);
   plan->examiner = backends.examiner();
   plan->multiprocessors = plan->backend->info().limits.multiprocessors;
-  plan->variant = &find_variant(job.op, job.variant, job.backend);
+  plan->variant = &variant_for(job, job.backend);
   job.variant = plan->variant->name;
   if (!plan->variant->runs_on(job.backend)) {
     fail(Cause::bad_request, "{} {} does not run on the {} back end. It runs on {}.", job.op, job.variant,
          job.backend, joined(plan->variant->backends(), " and "));
   }
 
+  if (job.kernel && plan->variant == &job.kernel->variant()) {
+    plan->backend = &job.kernel->backend(*plan->backend);
+    plan->examiner = &job.kernel->examiner();
+  }
   const Operation& operation = *plan->operation;
   plan->input = operation.own_input != nullptr ? operation.own_input(values) : job.picture;
   plan->output_size = operation.output_size(plan->input.size());

@@ -23,7 +23,7 @@ struct Plan {
   std::vector<Setting> settings;
   Image input;
   Size output_size;
-  std::vector<Pass> passes;
+  std::vector<Pass> passes;  // for a user's kernel, only a result has them
   // Why it must not be launched. A refused plan can still be shown.
   std::optional<Failure> refusal;
 
@@ -50,6 +50,10 @@ struct Plan {
 };
 
 using PlanPtr = std::shared_ptr<const Plan>;
+
+// As find_variant() and variants_on(), with the job's own kernel.
+const Variant& variant_for(const Job& job, std::string_view backend);
+std::vector<const Variant*> variants_for(const Job& job);
 
 std::uint64_t new_plan_id();
 // Runs the host code for its launches alone.

@@ -28,6 +28,8 @@ struct Result {
   // Of the input, then of the output if that is a picture; only for operations that show them.
   std::vector<Histogram> histograms{};
   Timings timings{};
+  std::vector<Pass> passes{};  // as launched
+  std::string prints{};
 
   [[nodiscard]] bool correct() const { return !failure && verdict.correct(); }
 };

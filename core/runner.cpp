@@ -19,7 +19,7 @@ void Runner::prepare_reference(const PlanPtr& plan, const std::stop_token& stop)
 }
 
 Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
-  Result result{.plan = plan, .failure = plan->refusal};
+  Result result{.plan = plan, .failure = plan->refusal, .passes = plan->passes};
   if (result.failure) return result;
   result.failure = attempt([&] {
     if (const std::string reason = plan->variant->why_unavailable(); !reason.empty())
@@ -35,6 +35,8 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
       result.histograms.push_back(luma_histogram(plan->input.pixels()));
       if (operation.yields_picture()) result.histograms.push_back(luma_histogram(computed.output.pixels()));
     }
+    if (plan->variant->isolated) result.passes = computed.passes;
+    result.prints = computed.prints;
     result.output = computed.output;
     result.poison = problem_.poison;
   });

@@ -19,6 +19,7 @@ class Runner {
   Result check(const PlanPtr& plan, const std::stop_token& stop);
 
   void prepare_reference(const PlanPtr& plan, const std::stop_token& stop);
+  [[nodiscard]] const Image& reference() const { return problem_.reference; }
   // The plain loop's time, where computing the reference was already a fair sample of it.
   [[nodiscard]] const Samples& known_plain_time() const { return problem_.cpu_plain; }
   // Times the same problem on the CPU, with the variant `plain` or `best`.

@@ -93,6 +93,14 @@ std::string lower_case(std::string text) {
   return text;
 }
 
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char c : text)
+    encoded +=
+        c == '%' || c == '\n' || c == '\r' ? fmt::format("%{:02X}", static_cast<int>(c)) : std::string(1, c);
+  return encoded;
+}
+
 std::string percent_decoded(std::string_view text) {
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -22,6 +22,8 @@ std::string index_text(Dim3 index, Dim3 shape);            // 7, (3, 5): as many
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
 
 std::string lower_case(std::string text);  // ASCII letters only
+// Just enough to keep a name, which may hold any byte, on one line.
+std::string percent_encoded(std::string_view text);
 std::string percent_decoded(std::string_view text);
 
 // A CSV cell that a spreadsheet takes as text, never as a formula.

@@ -17,6 +17,12 @@ std::deque<Variant>& registry() {
   return all;
 }
 
+Variant& entry_for(Variant variant) {
+  const auto known = std::ranges::find_if(
+      registry(), [&](const Variant& other) { return other.op == variant.op && other.name == variant.name; });
+  return known == registry().end() ? registry().emplace_back(std::move(variant)) : *known;
+}
+
 std::string with_hyphens(std::string_view name) {
   std::string text(name);
   std::ranges::replace(text, '_', '-');
@@ -40,7 +46,7 @@ std::vector<std::string> Variant::backends() const {
   return {names.begin(), names.end()};
 }
 
-std::string_view Variant::source() const { return embedded_file(path); }
+std::string_view Variant::source() const { return text.empty() ? embedded_file(path) : text; }
 
 std::string Variant::why_unavailable() const {
   const char* reason = spec.why_unavailable != nullptr ? spec.why_unavailable() : nullptr;
@@ -62,10 +68,10 @@ std::string folder_name(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
 }
 
+void register_loaded_variant(const Variant& variant) { entry_for(variant) = variant; }
+
 void add_variant(Variant variant, std::string_view backend, const VariantSpec& spec) {
-  auto known = std::ranges::find_if(
-      registry(), [&](const Variant& other) { return other.op == variant.op && other.name == variant.name; });
-  Variant& entry = known == registry().end() ? registry().emplace_back(std::move(variant)) : *known;
+  Variant& entry = entry_for(std::move(variant));
   if (backend == "probed" || backend == "recorded") {
     (backend == "probed" ? entry.probed : entry.recorded) = spec.launch;
     return;

@@ -22,6 +22,7 @@ struct Variant {
   HostCode probed = nullptr;
   HostCode recorded = nullptr;
   std::string why_not_built{};
+  std::string text{};  // a user's source; a built-in variant's is embedded
   // It may fault, hang or stray, so only a child process runs it.
   bool isolated = false;
   // Its host code chooses the block and the grid, whatever the job asks.
@@ -46,6 +47,8 @@ const char* kind_name(Kind kind);
 std::string folder_name(std::string_view path);
 
 void add_variant(Variant variant, std::string_view backend, const VariantSpec& spec);
+// Adds or replaces it. Only for a process whose one thread of control owns the registry.
+void register_loaded_variant(const Variant& variant);
 // Lists a library variant that this build could not compile.
 bool register_unbuilt_variant(const char* path, const char* lesson, const char* reason) noexcept;
 // In ladder order. The pointers stay valid for the life of the program.

@@ -18,3 +18,30 @@ if(WARPGLASS_HAS_CUDA)
 endif()
 
 add_subdirectory(library)
+
+# Users' files are built at run time, against these headers and with the same flags as the kernels above.
+file(GLOB user CONFIGURE_DEPENDS user/*.cpp)
+warpglass_library(warpglass_user ${user} LINKS warpglass_emulator ${CMAKE_DL_LIBS})
+warpglass_precompile(warpglass_user)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/* user/include/*
+  "${PROJECT_SOURCE_DIR}/core/ops/*.hpp")
+list(APPEND headers core/geometry.hpp core/launcher.hpp core/probe.hpp)
+list(TRANSFORM headers PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE files)
+list(TRANSFORM headers PREPEND headers/)
+warpglass_embed(warpglass_user ${files} AS ${headers})
+list(JOIN WARPGLASS_EMULATED_FLAGS "\",\"" emulated_flags)
+list(JOIN WARPGLASS_RECORDED_FLAGS "\",\"" recorded_flags)
+file(CONFIGURE OUTPUT generated/toolchain_settings.hpp CONTENT [[
+#define WARPGLASS_HOST_COMPILER "@CMAKE_CXX_COMPILER@"
+#define WARPGLASS_NVCC "@CMAKE_CUDA_COMPILER@"
+#define WARPGLASS_TOOLKIT_LIBRARIES "@CUDAToolkit_LIBRARY_DIR@"
+#define WARPGLASS_CUDA_MAJOR "@CUDAToolkit_VERSION_MAJOR@"
+#define WARPGLASS_EMULATED_FLAGS "@emulated_flags@"
+#define WARPGLASS_RECORDED_FLAGS "@recorded_flags@"
+]] @ONLY)
+target_include_directories(warpglass_user_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+# What a loaded file may call in the program.
+foreach(symbol _ZN9warpglass8emulator* _ZN9warpglass6module* _ZNK9warpglass4Work* _ZN9warpglass9radius_of*
+    _ZN9warpglass8GaussianC* warpglass_site __asan_* __sanitizer_*)
+  target_link_options(warpglass_user INTERFACE "LINKER:--export-dynamic-symbol=${symbol}")
+endforeach()

@@ -5,6 +5,7 @@
 #include "core/failure.hpp"
 #include "core/store/lab_file.hpp"
 #include "core/text.hpp"
+#include "core/user/kernel_file.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -54,17 +55,11 @@ void add_json(CLI::App& app, Arguments& args) {
   app.add_flag("--json", args.json, "Print one JSON document on standard output");
 }
 
-void add_job(CLI::App& app, Arguments& args, Text default_variant) {
+void add_problem(CLI::App& app, Arguments& args) {
   Job& job = args.job;
-  add(app, "IMAGE", "", "A picture, or a lab (.wglab); without one, the built-in sample",
-      [&](Text text) { args.image = parse_path(text, "picture"); });
   add(app, "--op", "NAME", "The operation (gray); `warpglass list` names them", [&](Text text) {
     job.op = text;
     args.op_given = true;
-  });
-  add(app, "--variant", "NAME", "The way to compute it (" + default_variant + ")", [&](Text text) {
-    job.variant = text;
-    args.variant_given = true;
   });
   add(app, "--backend", "NAME", "Where to run it (auto); `warpglass info` names them",
       [&](Text text) { job.backend = text; });
@@ -84,6 +79,19 @@ void add_job(CLI::App& app, Arguments& args, Text default_variant) {
          "A parameter of the operation; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+}
+
+void add_job(CLI::App& app, Arguments& args, Text default_variant) {
+  Job& job = args.job;
+  add(app, "IMAGE", "", "A picture, a lab (.wglab) or a kernel (.cu); without one, the built-in sample",
+      [&](Text text) { args.image = parse_path(text, "picture"); });
+  add_problem(app, args);
+  add(app, "--variant", "NAME", "The way to compute it (" + default_variant + ")", [&](Text text) {
+    job.variant = text;
+    args.variant_given = true;
+  });
+  add(app, "--kernel", "FILE.cu", "Your own kernel, as the variant",
+      [&](Text text) { args.kernel = parse_path(text, "kernel"); });
   add(app, "--transfer", "NAME", "pageable, pinned or overlapped copies to and from a GPU (pinned)",
       [&](Text text) { job.transfer = parse_choice(text, "--transfer", all_transfers, transfer_name); });
   add(app, "--pattern", "NAME", "The built-in picture: sample, noise or flat (sample)",
@@ -187,6 +195,15 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   bench.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
   add_studies(app, args);
+  CLI::App& check = *app.add_subcommand("check", "Judge kernel files, and say what is wrong with them");
+  check.add_option("FILE", args.files, "A .cu file, or a folder to search for them")
+      ->type_name("")
+      ->required();
+  add_problem(check, args);
+  add(check, "--size", "WxH", "A size to try besides the usual five",
+      [&](Text text) { args.size = parse_size(text, "--size"); });
+  add_json(check, args);
+  check.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
   try {
     app.parse(argc, argv);
@@ -196,6 +213,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     fail(Cause::bad_request, "{}. See --help.", printable(error.what()));
   }
+  if (is_kernel_name(args.image) && args.kernel.empty()) args.kernel = std::exchange(args.image, "");
+  if (!args.kernel.empty() && args.variant_given && args.job.variant != users_variant)
+    fail(Cause::bad_request, "Give a kernel file or --variant, not both.");
   if (args.pattern && !args.image.empty())
     fail(Cause::bad_request, "Give a picture file or --pattern, not both.");
   if (!args.recording.empty() && (args.pattern || !args.image.empty()))

@@ -17,6 +17,8 @@ struct Arguments {
   bool op_given = false;
   bool variant_given = false;
   std::string recording;
+  std::string kernel;
+  std::vector<std::string> files;
   std::string gpu;
   PixelAt pixel;
   ColourBy colouring = ColourBy::sm;

@@ -111,7 +111,7 @@ ExitStatus bench_command(const Arguments& args) {
   const Backends& backends = order.backends;
   Job job = order.plan()->job;
   std::vector<std::string> names;
-  for (const Variant* variant : variants_on(job.op, job.backend)) {
+  for (const Variant* variant : variants_for(job)) {
     if (!args.variant_given || variant->name == job.variant) names.push_back(variant->name);
   }
 

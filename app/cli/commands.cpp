@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "app/worker/session.hpp"
 #include "core/files.hpp"
 #include "core/pictures/save.hpp"
 #include "core/text.hpp"
@@ -24,7 +25,7 @@ ExitStatus dispatch(const Arguments& args, gui::FrameObserver* observer) {
       {"info", info_command},       {"list", list_command},   {"run", run_command},
       {"bench", bench_command},     {"sweep", sweep_command}, {"trace", trace_command},
       {"inspect", inspect_command}, {"why", why_command},     {"scaling", scaling_command},
-      {"record", record_command}};
+      {"record", record_command},   {"check", check_command}};
   return args.command.empty() ? window_command(args, observer) : commands.at(args.command)(args);
 }
 
@@ -33,8 +34,11 @@ ExitStatus dispatch(const Arguments& args, gui::FrameObserver* observer) {
 int run_command_line(int argc, const char* const* argv, gui::FrameObserver* observer) {
   ExitStatus status = right;
   const auto failure = attempt([&] {
+    if (argc == 4 && argv[1] == worker::worker_flag)
+      worker::serve(argv[2], std::string_view(argv[3]) == "gpu");
     if (const auto args = parse_arguments(argc, argv)) status = dispatch(*args, observer);
-    if (std::fflush(stdout) != 0) fail(Cause::bad_file, "Cannot write to standard output.");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      fail(Cause::bad_file, "Cannot write to standard output.");
   });
   if (!failure) return status;
   say(failure->message());
@@ -50,7 +54,7 @@ Result checked_for_study(const Order& order) {
 }
 
 void check_not_input(const std::string& path, const Arguments& args) {
-  if (same_file(path, args.image)) {
+  if (same_file(path, args.image) || same_file(path, args.kernel)) {
     fail(Cause::bad_request, "Cannot save \"{}\": that would overwrite the input. Choose another name.",
          printable(path));
   }

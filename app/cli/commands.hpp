@@ -27,6 +27,7 @@ ExitStatus trace_command(const Arguments& args);
 ExitStatus inspect_command(const Arguments& args);
 ExitStatus why_command(const Arguments& args);
 ExitStatus record_command(const Arguments& args);
+ExitStatus check_command(const Arguments& args);
 ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer);
 
 // One checked run. Fails if it did not run, or has no kernels to look into.

@@ -25,7 +25,7 @@ Json request_json(const Request& request) {
 
 Json inspection_json(const Inspection& found, const Result& result) {
   const auto if_found = [&](const Json& value) { return found.found ? value : Json(); };
-  Json json = job_json(*result.plan);
+  Json json = job_json(result);
   json["correct"] = result.correct();
   json["pixel"] = {found.pixel.x, found.pixel.y};
   json["pass"] = if_found(found.pass);

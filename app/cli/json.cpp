@@ -21,8 +21,8 @@ Json text_json(const std::string& text) { return text.empty() ? Json() : Json(te
 
 Json figure_json(double figure) { return figure > 0 ? Json(std::round(figure * 1000) / 1000) : Json(); }
 
-Json job_json(const Plan& plan) {
-  const Pass* pass = plan.main_pass();
+Json job_json(const Plan& plan, const std::vector<Pass>& passes) {
+  const Pass* pass = passes.empty() ? nullptr : passes.data();
   Json json;
   json["op"] = plan.job.op;
   json["variant"] = plan.job.variant;
@@ -43,7 +43,7 @@ Json result_json(const Result& result) {
   const Plan& plan = *result.plan;
   const Timings& timings = result.timings;
   const auto bandwidth = compare(result, timings).gigabytes_per_second;
-  Json json = job_json(plan);
+  Json json = job_json(result);
   json["correct"] = result.correct();
   json["max_error"] = result.verdict.max_error;
   json["unwritten"] = result.verdict.unwritten;
@@ -56,6 +56,7 @@ Json result_json(const Result& result) {
     for (const Pixel cell : result.output.pixels())
       json["cells"].push_back(cell == result.poison ? Json() : Json(std::bit_cast<float>(cell)));
   }
+  json["prints"] = text_json(result.prints);
   json["method"] = method_name(timings.method);
   json["samples"] = timings.kernel.size();
   json["kernel_us"] = median_json(timings.kernel);

@@ -11,7 +11,8 @@ using Json = nlohmann::ordered_json;
 // The fields of a result, as docs/command-line.md lists them.
 Json result_json(const Result& result);
 // Those of them that say what was run.
-Json job_json(const Plan& plan);
+Json job_json(const Plan& plan, const std::vector<Pass>& passes);
+inline Json job_json(const Result& result) { return job_json(*result.plan, result.passes); }
 // To three decimals, and null for zero.
 Json figure_json(double figure);
 // Null for no samples.

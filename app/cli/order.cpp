@@ -1,6 +1,8 @@
 #include "app/cli/order.hpp"
 
 #include "app/wiring.hpp"
+#include "core/text.hpp"
+#include "core/user/kernel_file.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -34,6 +36,19 @@ Order::Order(const Arguments& args) : job(args.job) {
   backends = make_backends(args.command.empty() ? "auto" : job.backend);
   if (lab) job = with_flags(job_for(*lab, backends), args);
   job.picture = picture.image;
+  if (!args.kernel.empty() && !args.command.empty()) build_kernel(args.kernel);
+}
+
+void Order::build_kernel(const std::string& path) {
+  const BuiltKernel built =
+      backends.build_kernel(source_of_file(path, job.op), job.backend != "emulator", {});
+  if (!built.kernel) {
+    fail(built.findings[0].fails() ? Cause::bad_file : Cause::unavailable, "Cannot run \"{}\". {}",
+         printable(path), built.findings[0].message);
+  }
+  job.kernel = built.kernel;
+  job.op = built.kernel->variant().op;
+  job.variant = users_variant;
 }
 
 }  // namespace warpglass::cli

@@ -12,8 +12,9 @@ struct Order {
   explicit Order(const Arguments& args);
 
   [[nodiscard]] PlanPtr plan() const { return make_plan(job, backends); }
-  // Null without --gpu.
-  const GpuModel* model = nullptr;
+  void build_kernel(const std::string& path);
+
+  const GpuModel* model = nullptr;  // without --gpu
   Picture picture;
   std::optional<LabFile> lab;
   Backends backends;

@@ -13,7 +13,7 @@ void keep(Kept<Entry>& list, Entry entry, const Picture& picture) {
 
 void pin_ladder(Notebook& notebook, const Order& order, const Plan& plan, const Effort& effort) {
   Runner runner(order.backends);
-  for (const Variant* variant : variants_on(plan.job.op, plan.job.backend)) {
+  for (const Variant* variant : variants_for(plan.job)) {
     if (variant->spec.kind == Kind::trap && variant != plan.variant) continue;
     Job job = plan.job;
     job.variant = variant->name;
@@ -26,7 +26,7 @@ void pin_ladder(Notebook& notebook, const Order& order, const Plan& plan, const 
 
 void look_inside(Notebook& notebook, const Order& order, const PlanPtr& plan) {
   if (plan->refusal) throw Failure(*plan->refusal);
-  keep(notebook.traces, make_trace(plan, order.model, true, {}), order.picture);
+  keep(notebook.traces, trace_of(plan, order.model, true, {}), order.picture);
   keep(notebook.whys, explain(plan, order.model, 10 * usual_accesses, {}), order.picture);
 }
 

@@ -1,6 +1,7 @@
 #include "app/cli/result_text.hpp"
 
 #include <bit>
+#include <ranges>
 
 #include "core/launch_check.hpp"
 #include "core/text.hpp"
@@ -44,10 +45,14 @@ void print_result(const Result& result) {
   const Timings& timings = result.timings;
   fmt::print("{}\n", job_title(plan, true));
   constexpr std::size_t passes_shown = 4;
-  for (const Pass& pass : std::span(plan.passes).first(std::min(plan.passes.size(), passes_shown))) {
+  for (const Pass& pass : std::span(result.passes).first(std::min(result.passes.size(), passes_shown))) {
     fmt::print("  {}{}  {}\n", pass.name, launch_text(pass), counted(pass.threads(), "thread"));
   }
-  if (plan.passes.size() > passes_shown) fmt::print("  and so on: {} launches in all\n", plan.passes.size());
+  if (result.passes.size() > passes_shown)
+    fmt::print("  and so on: {} launches in all\n", result.passes.size());
+  for (const auto line : std::views::split(result.prints, '\n')) {
+    if (!line.empty()) fmt::print("  printed: {}\n", printable({line.begin(), line.end()}));
+  }
   if (plan.operation->yields == Yield::cells) print_cells(result);
   fmt::print("{}. {}\n", verdict_title(result.verdict), verdict_text(result.verdict, *plan.operation));
 

@@ -12,7 +12,8 @@ ExitStatus run_command(const Arguments& args) {
   if (!args.output.empty()) check_yields_picture(find_operation(order.job.op));
   const Result result = Runner(order.backends).run(order.plan(), Method::warm, args.effort());
   const ExitStatus status = status_of(result);
-  if (args.job.launch != LaunchRequest{} && !result.plan->variant->takes_launch()) {
+  if (args.job.launch != LaunchRequest{} &&
+      (!result.plan->variant->takes_launch() || result.plan->variant->own_launch)) {
     say(fmt::format("--block, --grid and --shmem do not apply to {}.", result.plan->job.variant));
   }
   if (!args.output.empty()) save_image(output_to_save(result), args.output);

@@ -7,7 +7,7 @@ namespace warpglass::cli {
 namespace {
 
 Json scaling_json(const Scaling& scaling, const Plan& plan) {
-  Json json = job_json(plan);
+  Json json = job_json(plan, plan.passes);
   json["method"] = method_name(method_for(plan, Method::warm));
   for (const ScalingPoint& point : scaling.points) {
     json["sizes"].push_back({{"width", point.size.width},

@@ -2,6 +2,7 @@
 #include "app/cli/json.hpp"
 #include "app/cli/order.hpp"
 #include "app/cli/result_text.hpp"
+#include "core/launch_check.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::cli {
@@ -60,6 +61,9 @@ ExitStatus sweep_command(const Arguments& args) {
   const PlanPtr plan = order.plan();
   Sweep sweep = start_sweep(*plan);
   say(fmt::format("timing {}", counted(static_cast<double>(sweep.points.size()), "configuration")));
+  if (sweep.points.size() < 30)
+    say(fmt::format("{} is written for {}; textbook takes any shape", plan->job.variant,
+                    rules_text(plan->variant->spec.rules)));
   Runner runner(order.backends);
   std::vector<Result> results;
   const double took_us = clock_us([&] {

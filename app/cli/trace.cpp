@@ -11,7 +11,7 @@ namespace {
 // Written as it goes: half a million blocks as a tree would take a gigabyte.
 void print_trace_json(const Trace& trace, const Result& result) {
   const Schedule& schedule = trace.schedule;
-  Json head = job_json(*result.plan);
+  Json head = job_json(result);
   head["device"] = trace.setup.device;
   head["correct"] = result.correct();
   head["simulated"] = trace.simulated();
@@ -73,7 +73,7 @@ ExitStatus trace_command(const Arguments& args) {
   const Order order(args);
   const Result result = checked_for_study(order);
   const auto trace =
-      std::make_shared<const Trace>(make_trace(result.plan, order.model, exports_animation(args.output), {}));
+      std::make_shared<const Trace>(trace_of(result.plan, order.model, exports_animation(args.output), {}));
   if (!args.output.empty()) export_trace(trace, pictures_of(result), args.colouring, args.output);
   if (args.json) {
     print_trace_json(*trace, result);

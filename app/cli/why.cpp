@@ -7,7 +7,7 @@ namespace warpglass::cli {
 namespace {
 
 Json why_json(const Why& why, const Result& result) {
-  Json json = job_json(*result.plan);
+  Json json = job_json(result);
   json["device"] = why.setup.device;
   json["correct"] = result.correct();
   json["simulated"] = why.setup.origin == Origin::simulated;

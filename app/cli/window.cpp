@@ -8,6 +8,7 @@
 #include "app/gui/window.hpp"
 #include "core/runner.hpp"
 #include "core/text.hpp"
+#include "core/user/kernel_file.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -62,6 +63,7 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer) {
   check_output_path(args.window.screenshot, args);
   Order order(args);
   const Backends& backends = order.backends;
+  if (!args.kernel.empty()) read_kernel_file(args.kernel);
   PlanPtr plan = order.plan();
   if (args.window.frames && plan->refusal) throw Failure(*plan->refusal);
 
@@ -71,14 +73,15 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer) {
     if (!args.window.screenshot.empty())
       fail(Cause::unavailable, "No screenshot, because {}", no_window->message());
     say(fmt::format("No window, because {} Running the same job without one.", no_window->message()));
-    report.result = Runner(backends).run(plan, Method::warm, args.effort());
+    if (!args.kernel.empty()) order.build_kernel(args.kernel);
+    report.result = Runner(backends).run(order.plan(), Method::warm, args.effort());
   } else {
     // Nothing here may keep the first picture alive while the user opens others.
     Job job = std::exchange(plan, nullptr)->job;
     order.job = {};
-    report =
-        gui::run_window(*window, backends, {std::move(order.picture), std::move(job), std::move(order.lab)},
-                        args.window, observer);
+    report = gui::run_window(*window, backends,
+                             {std::move(order.picture), std::move(job), std::move(order.lab), args.kernel},
+                             args.window, observer);
     window.reset();
     if (report.restart) restart(report, args);
     if (!args.window.frames && !args.json) return right;

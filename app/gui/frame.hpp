@@ -9,6 +9,7 @@
 
 namespace warpglass::gui {
 
+class CodeEditor;
 class Player;
 class Presenter;
 
@@ -18,6 +19,7 @@ struct Frame {
   const Presenter& presenter;
   ViewState& view;
   Player& player;
+  CodeEditor& editor;
   std::vector<KeyPress> keys;
 
   std::vector<Command> commands{};

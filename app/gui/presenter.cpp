@@ -31,13 +31,13 @@ Presenter::Presenter(std::unique_ptr<LiveRunner> live, PresentChoice choice) : l
 bool Presenter::is_live(const Snapshot& lab) const {
   const Result* result = lab.result();
   // A kernel that writes out of bounds is kept away from buffers without guard bands.
-  return live_ && !lab.paused && lab.plan->on_gpu() && result != nullptr && result->output &&
-         result->verdict.stray_writes == 0 && is_short(lab);
+  return live_ && !lab.paused && lab.plan->on_gpu() && !lab.plan->variant->isolated && result != nullptr &&
+         result->output && result->verdict.stray_writes == 0 && is_short(lab);
 }
 
 bool Presenter::uses_interop(const Snapshot& lab) const {
   const bool known_slow = !lab.readings.timings.kernel.empty() && !is_short(lab);
-  return lab.plan->on_gpu() && why_not_interop_.empty() && !known_slow;
+  return lab.plan->on_gpu() && why_not_interop_.empty() && !known_slow && !lab.plan->variant->isolated;
 }
 
 const char* Presenter::path(const Snapshot& lab) const { return uses_interop(lab) ? "interop" : "copy"; }
@@ -45,6 +45,8 @@ const char* Presenter::path(const Snapshot& lab) const { return uses_interop(lab
 std::string Presenter::reason(const Snapshot& lab) const {
   if (uses_interop(lab)) return "The kernel writes straight into an OpenGL pixel buffer, every frame.";
   if (!lab.plan->on_gpu()) return "The output is computed in host memory and copied to OpenGL.";
+  if (lab.plan->variant->isolated)
+    return "The kernel runs in a process of its own, so its output is copied through the host.";
   if (!why_not_interop_.empty()) return "The output is copied through the host. " + why_not_interop_;
   return fmt::format(
       "The kernel takes over {}, so it runs in the background and its output is copied through the host.",

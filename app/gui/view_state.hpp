@@ -9,7 +9,7 @@
 namespace warpglass::gui {
 
 enum class CompareMode : std::uint8_t { wipe, side_by_side, difference, output };
-enum class Dialog : std::uint8_t { none, open, save, save_lab, export_replay, shortcuts };
+enum class Dialog : std::uint8_t { none, open, save, save_lab, save_kernel, export_replay, shortcuts };
 
 struct Camera {
   // Screen pixels to a picture pixel. Without one, the picture fits the stage.
@@ -32,13 +32,15 @@ struct ViewState {
   bool dock_open = true;
   bool dock_maximised = false;
   // Of the window's height, in the order of Tab.
-  std::array<float, all_tabs.size()> dock_shares{0.32f, 0.3f,  0.36f, 0.36f, 0.45f,
-                                                 0.3f,  0.56f, 0.56f, 0.3f,  0.45f};
+  std::array<float, all_tabs.size()> dock_shares{0.32f, 0.5f, 0.4f,  0.3f,  0.36f, 0.36f,
+                                                 0.45f, 0.3f, 0.56f, 0.56f, 0.3f,  0.45f};
   std::optional<PixelAt> inspected;
   bool inspection_held = false;
   const void* base_pin = nullptr;  // what the history's pins are compared with
   Dialog dialog = Dialog::none;
+  std::size_t finding = 0;  // whose pixels are marked
   int labs_seen = 0;
+  int drafts_seen = 0;
   bool quit = false;
   bool restart = false;
 

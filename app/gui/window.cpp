@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "app/gui/kit/code_editor.hpp"
 #include "app/gui/kit/landmarks.hpp"
 #include "app/gui/player.hpp"
 #include "app/gui/presenter.hpp"
@@ -31,16 +32,23 @@ void clear(Rect area, ImU32 packed, Size framebuffer) {
 class Session {
  public:
   Session(NativeWindow& window, const Backends& backends, WindowStart start, const WindowOptions& options,
-          const std::string& recent_files, FrameObserver* observer)
+          FrameObserver* observer)
       : window_(&window),
         observer_(observer),
         imgui_(window.handle()),
         lab_(backends, std::move(start.picture), std::move(start.job),
-             {render::max_texture_side(), recent_files}, glfwPostEmptyEvent),
+             {render::max_texture_side(), options.frames ? "" : recent_files_path(),
+              options.frames ? "" : drafts_folder()},
+             glfwPostEmptyEvent),
         presenter_(make_live_runner(backends), options.present) {
     if (start.lab) lab_.adopt(*start.lab);
+    if (!start.kernel.empty()) {
+      lab_.send(command::OpenPicture{start.kernel});
+      lab_.update();
+    }
     if (options.tab) {
       view_.show(*options.tab);
+      view_.drafts_seen = lab_.snapshot().workshop.drafts_opened;
       view_.labs_seen = lab_.snapshot().labs_opened;
     }
   }
@@ -104,6 +112,8 @@ class Session {
     const Snapshot& lab = lab_.snapshot();
     const Failure unfinished(Cause::failed, "The window was closed before the result was ready.");
     report.result = lab.result() != nullptr ? *lab.result() : Result{.plan = lab.plan, .failure = unfinished};
+    if (lab.workshop.build_failed)
+      report.result.failure = Failure(Cause::bad_file, lab.workshop.review->findings[0].message);
     report.result.timings = lab.readings.timings;
     report.present = presenter_.path(lab);
     report.present_reason = presenter_.reason(lab);
@@ -154,8 +164,9 @@ class Session {
     refresh_fonts();
     Landmarks landmarks;
     record_landmarks_into(observer_ != nullptr ? &landmarks : nullptr);
-    Frame frame{lab_.snapshot(), presenter_, view_, player_,
-                compat::begin_frame(window_->size(), window_->framebuffer_size())};
+    Frame frame{lab_.snapshot(), presenter_,
+                view_,           player_,
+                editor_,         compat::begin_frame(window_->size(), window_->framebuffer_size())};
     player_.update(lab_.snapshot(), ImGui::GetIO().DeltaTime);
     workbench_.draw(frame);
     record_landmarks_into(nullptr);
@@ -182,6 +193,7 @@ class Session {
   render::PicturePainter painter_;
   ViewState view_;
   Player player_;
+  CodeEditor editor_;
   Workbench workbench_;
   bool frame_was_quiet_ = true;
 };
@@ -190,8 +202,7 @@ class Session {
 
 WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,
                         const WindowOptions& options, FrameObserver* observer) {
-  Session session(window, backends, std::move(start), options, options.frames ? "" : recent_files_path(),
-                  observer);
+  Session session(window, backends, std::move(start), options, observer);
   WindowReport report;
   if (options.frames) {
     session.count_frames(*options.frames, options.screenshot, report);

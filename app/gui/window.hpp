@@ -40,6 +40,7 @@ struct WindowStart {
   Picture picture;
   Job job;
   std::optional<LabFile> lab;
+  std::string kernel;  // a file to open in the editor
 };
 
 WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,

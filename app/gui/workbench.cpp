@@ -66,6 +66,9 @@ void Workbench::draw(Frame& frame) {
   if (std::exchange(frame.view.labs_seen, frame.lab.labs_opened) != frame.lab.labs_opened)
     frame.view.show(frame.lab.studies.trace.answer ? Tab::replay : Tab::history);
 
+  if (const Workshop& workshop = frame.lab.workshop;
+      std::exchange(frame.view.drafts_seen, workshop.drafts_opened) != workshop.drafts_opened)
+    frame.view.show(Tab::editor);
   const Rect top = area.cut_top(px(44));
   menu_bar(frame, top);
   rule_below(top);

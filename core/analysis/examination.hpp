@@ -11,9 +11,12 @@
 
 namespace warpglass {
 
+struct GpuModel;
 struct Plan;
+struct Trace;
+struct Why;
 
-enum class Space : std::uint8_t { input, output, scratch, shared, host };
+enum class Space : std::uint8_t { input, output, scratch, shared };
 enum class Use : std::uint8_t { read, write, atomic };
 
 inline constexpr int sector_bytes = 32;
@@ -133,12 +136,22 @@ class Examiner {
   Examiner& operator=(const Examiner&) = delete;
   virtual ~Examiner() = default;
 
-  virtual Layout lay_out(const Plan& plan, const Progress& progress) = 0;
-  // From a sample of each pass's blocks, as many as make about `accesses` accesses.
-  virtual Profile profile(const Plan& plan, double accesses, const Progress& progress) = 0;
+  // As make_trace() and explain_launch().
+  virtual Trace trace(const std::shared_ptr<const Plan>& plan, const GpuModel* model, bool with_layers,
+                      const Progress& progress) = 0;
+  virtual Why explain(const std::shared_ptr<const Plan>& plan, const GpuModel* model, double accesses,
+                      const Progress& progress) = 0;
   virtual Inspection inspect(const Plan& plan, PixelAt pixel, const Progress& progress) = 0;
   // Frees what it has kept.
   virtual void forget() = 0;
+};
+
+// An examiner that runs the kernels in this process.
+class AccessRecorder : public Examiner {
+ public:
+  virtual Layout lay_out(const Plan& plan, const Progress& progress) = 0;
+  // From a sample of each pass's blocks, as many as make about `accesses` accesses.
+  virtual Profile profile(const Plan& plan, double accesses, const Progress& progress) = 0;
 };
 
 // Fails, with the reason, for a plan that has no kernels to look into or too large a picture.

@@ -20,6 +20,7 @@ struct GpuModel {
   // From the maker's figures. Zero for a real device, whose ceilings are measured.
   double gigahertz = 0;
   double gigabytes_per_second = 0;
+  int architecture = 0;  // of a real device: 90 for compute capability 9.0
 };
 
 // The GPUs that a schedule can be simulated for. The first is the default.

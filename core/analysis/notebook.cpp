@@ -11,7 +11,7 @@ std::optional<double> speed_over(const Pin& pin, const Pin& other) {
   const Setup& a = pin.setup;
   const Setup& b = other.setup;
   if (!pin.correct || !other.correct || pin.times.kernel <= 0 || other.times.kernel <= 0 || a.op != b.op ||
-      a.settings != b.settings || a.size != b.size ||
+      a.settings != b.settings || a.size != b.size || a.picture != b.picture ||
       (a.origin == Origin::emulated) != (b.origin == Origin::emulated))
     return std::nullopt;
   return other.times.kernel / pin.times.kernel;

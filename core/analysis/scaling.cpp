@@ -15,7 +15,7 @@ constexpr Effort once_if_slow{.least = 1, .most = 25, .budget_us = 40'000};
 constexpr double last_size_us = 600'000;
 
 std::string winning_text(std::optional<double> pixels) {
-  if (!pixels) return "not even at the largest size";
+  if (!pixels) return "not at the largest size measured";
   if (*pixels == 0) return "at every size measured";
   const double unit = std::pow(10, std::floor(std::log10(*pixels)) - 1);
   return "from about " + counted(std::round(*pixels / unit) * unit, "pixel");
@@ -55,6 +55,9 @@ std::optional<double> Scaling::crossover(double Medians::* gpu, double Medians::
 std::string Scaling::summary() const {
   if (setup.origin != Origin::gpu)
     return "All of these are CPU times, so there is no crossover. A recording has a GPU's.";
+  if (done() < points.size()) return "Stopped early, so it is too soon to say where the GPU wins.";
+  if (std::ranges::none_of(points, [](const ScalingPoint& point) { return point.times.kernel > 0; }))
+    return "The kernel gave no right result, so there is nothing to compare.";
   return fmt::format("The kernel beats SIMD {}. With copies, it beats the plain loop {}, and SIMD {}.",
                      winning_text(crossover(&Medians::kernel, &Medians::cpu_best)),
                      winning_text(crossover(&Medians::round_trip, &Medians::cpu_plain)),

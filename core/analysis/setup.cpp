@@ -18,6 +18,7 @@ std::string today() {
 
 std::string Setup::title() const {
   std::string text = op + " " + variant;
+  if (!source.empty()) text += fmt::format(" #{:03x}", std::hash<std::string>{}(source) % 4096);
   for (const auto& [name, value] : settings) text += fmt::format(", {} {}", name, value);
   if (launch.block) text += ", block " + shape_text(*launch.block);
   if (launch.grid) text += ", grid " + shape_text(*launch.grid);
@@ -48,7 +49,8 @@ Setup setup_of(const Plan& plan, std::string picture_name) {
           .picture = std::move(picture_name),
           .origin = origin,
           .device = info.device,
-          .date = today()};
+          .date = today(),
+          .source = plan.variant->text};
 }
 
 }  // namespace warpglass

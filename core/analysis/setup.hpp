@@ -23,10 +23,12 @@ struct Setup {
   Origin origin = Origin::gpu;
   std::string device;
   std::string date;
+  std::string source{};   // of a user's kernel
   bool recorded = false;  // read from a file, not made by this process
 
   [[nodiscard]] bool same_kernel(const Setup& other) const {
-    return op == other.op && variant == other.variant && settings == other.settings;
+    return op == other.op && variant == other.variant && settings == other.settings &&
+           source == other.source && picture == other.picture;
   }
   [[nodiscard]] bool same_launch(const Setup& other) const {
     return same_kernel(other) && launch == other.launch && size == other.size;

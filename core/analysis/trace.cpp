@@ -23,14 +23,15 @@ std::uint32_t Trace::span_ns() const {
 
 Plan plan_for_model(const Plan& plan, const GpuModel& model) {
   Plan changed = plan;
-  if (plan.variant->isolated) return changed;
+  if (plan.variant->own_launch) return changed;
   changed.multiprocessors = model.multiprocessors;
   changed.id = new_plan_id();
   changed.passes = launches_of(changed);
   return changed;
 }
 
-Trace make_trace(const PlanPtr& plan, const GpuModel* model, bool with_layers, const Progress& progress) {
+Trace make_trace(AccessRecorder& recorder, const PlanPtr& plan, const GpuModel* model, bool with_layers,
+                 const Progress& progress) {
   check_examinable(*plan);
   if (model == nullptr && !plan->backend->info().model) model = gpu_models().data();
   const Plan traced = model != nullptr ? plan_for_model(*plan, *model) : *plan;
@@ -40,12 +41,11 @@ Trace make_trace(const PlanPtr& plan, const GpuModel* model, bool with_layers, c
     fail(Cause::too_slow, "A trace takes from 1 to {}, and this job has {}.",
          counted(Owner::most_blocks, "block"), grouped(blocks));
   }
-  Trace trace{
-      setup_of(*plan), with_layers ? plan->examiner->lay_out(traced, progress) : passes_alone(traced), {}};
+  Trace trace{setup_of(*plan), with_layers ? recorder.lay_out(traced, progress) : passes_alone(traced), {}};
   if (model != nullptr) {
     trace.setup.origin = Origin::simulated;
     trace.setup.device = model->name;
-    trace.schedule = simulate(traced.passes, plan->examiner->profile(traced, 4e6, progress), *model);
+    trace.schedule = simulate(traced.passes, recorder.profile(traced, 4e6, progress), *model);
   } else {
     trace.schedule = plan->backend->trace(*plan);
     trace.kernel_us =

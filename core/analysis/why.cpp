@@ -31,9 +31,11 @@ std::string shape_fault(const Why& why) {
 
 std::string access_fault(const Why& why) {
   const Cost& cost = why.cost;
-  if (cost.atomics > static_cast<double>(why.setup.size.pixels()) / 2)
+  const double input_bytes =
+      why.input_bytes > 0 ? why.input_bytes : static_cast<double>(why.setup.size.bytes());
+  if (cost.atomics > input_bytes / sizeof(Pixel) / 2)
     return fmt::format("Its {} atomics on global memory queue up, one after another.", grouped(cost.atomics));
-  if (const double reads = cost.bytes_read / static_cast<double>(why.setup.size.bytes()); reads > 6) {
+  if (const double reads = cost.bytes_read / input_bytes; reads > 6) {
     return fmt::format(
         "It loads {} times the picture's bytes; the caches answer, but every load costs instructions.",
         grouped(reads));
@@ -103,18 +105,20 @@ std::string Why::bottleneck() const {
              : "No fault stands out, so the memory's bandwidth is the likeliest limit.";
 }
 
-Why explain(const PlanPtr& plan, const GpuModel* model, double accesses, const Progress& progress) {
+Why explain_launch(AccessRecorder& recorder, const PlanPtr& plan, const GpuModel* model, double accesses,
+                   const Progress& progress) {
   check_examinable(*plan);
   const auto& real = plan->backend->info().model;
   if (model == nullptr && !real) model = gpu_models().data();
   const Plan examined = model != nullptr ? plan_for_model(*plan, *model) : *plan;
-  const Profile profile = plan->examiner->profile(examined, accesses, progress);
+  const Profile profile = recorder.profile(examined, accesses, progress);
   if (profile.empty()) fail(Cause::bad_request, "The job launches no kernel.");
 
   Why why;
   why.setup = setup_of(*plan);
   why.gpu = model != nullptr ? *model : *real;
   why.passes = profile.size();
+  why.input_bytes = static_cast<double>(plan->input.size().bytes());
   why.bytes = static_cast<double>(plan->useful_bytes());
   std::size_t heaviest = 0;
   for (std::size_t i = 0; i < profile.size(); ++i) {

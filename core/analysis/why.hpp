@@ -19,6 +19,8 @@ struct Why {
   double sampled_blocks = 0;
   Cost cost;  // of the whole pass
 
+  double input_bytes = 0;
+
   // The whole job's. The ceilings are measured on a real GPU, and the maker's for a model.
   double arithmetic = 0;
   double bytes = 0;
@@ -37,7 +39,12 @@ struct Why {
 };
 
 // For the plan's GPU, or for a model if there is none or `model` is given.
-Why explain(const PlanPtr& plan, const GpuModel* model, double accesses, const Progress& progress);
+Why explain_launch(AccessRecorder& recorder, const PlanPtr& plan, const GpuModel* model, double accesses,
+                   const Progress& progress);
+
+inline Why explain(const PlanPtr& plan, const GpuModel* model, double accesses, const Progress& progress) {
+  return plan->examiner->explain(plan, model, accesses, progress);
+}
 
 // Samples enough blocks for two digits, in about a tenth of a second.
 inline constexpr double usual_accesses = 1e6;

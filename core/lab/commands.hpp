@@ -76,7 +76,23 @@ struct RemoveEntry {
 struct ShowEntry {
   const void* entry;
   Setup setup;
+  Transfer transfer = Transfer::pinned;
 };
+struct NewKernel {
+  bool copy;  // of the selected variant; otherwise the operation's starter
+};
+struct TakeUpDraft {
+  std::string keepsake;
+};
+struct EditKernel {
+  std::string text;
+  std::string op;
+};
+struct RunKernel {};
+struct SaveKernel {
+  std::string path{};  // empty for its own file
+};
+struct CloseKernel {};
 struct SetPaused {
   bool paused;
 };
@@ -95,13 +111,13 @@ struct ReportFailure {
 
 }  // namespace command
 
-using Command =
-    std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend, command::SetLaunch,
-                 command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture,
-                 command::OpenPattern, command::StepPicture, command::AnswerOffer, command::Resize,
-                 command::SaveOutput, command::SaveLab, command::OpenRecording, command::ExportTrace,
-                 command::ChooseSource, command::Inspect, command::Act, command::RemoveEntry,
-                 command::ShowEntry, command::SetPaused, command::ShowError, command::DismissNotice,
-                 command::ReportLiveTimes, command::ReportFailure>;
+using Command = std::variant<
+    command::SelectOperation, command::SelectVariant, command::SelectBackend, command::SetLaunch,
+    command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture, command::OpenPattern,
+    command::StepPicture, command::AnswerOffer, command::Resize, command::SaveOutput, command::SaveLab,
+    command::OpenRecording, command::ExportTrace, command::ChooseSource, command::Inspect, command::Act,
+    command::RemoveEntry, command::ShowEntry, command::NewKernel, command::TakeUpDraft, command::EditKernel,
+    command::RunKernel, command::SaveKernel, command::CloseKernel, command::SetPaused, command::ShowError,
+    command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

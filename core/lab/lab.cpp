@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/launch_check.hpp"
 #include "core/pictures/sample_scene.hpp"
 #include "core/pictures/save.hpp"
 #include "core/replay/export.hpp"
@@ -22,6 +23,7 @@ Lab::Lab(const Backends& backends, Picture picture, Job job, PictureLimits limit
                     send(command::ShowError{"Timing has stopped. " + failure.message()});
                   }
                 }),
+      kernels_(backends, state_, limits.drafts, std::bind_front(&Lab::run_kernel, this), wake),
       desk_(
           state_, std::move(limits), [this] { set_job(state_.plan->job); },
           [this](const OpenedLab& lab) {
@@ -49,26 +51,33 @@ bool Lab::update() {
       if (failure) state_.notify(true, failure->message());
     }
   }
+  changed =
+      kernels_.update(measurer_.result_is_timed() && !state_.studies.sweeping && !state_.studies.scaling) ||
+      changed;
   state_.activity = desk_.activity();
   if (!state_.activity && saver_.busy()) state_.activity = {saving_text_, saver_.progress()};
   state_.study_progress = measurer_.errand_progress();
-  measurer_.hold_timings(state_.activity.has_value());
+  measurer_.hold_timings(state_.activity.has_value() || kernels_.working());
   return changed;
 }
 
 double Lab::idle_us() const {
-  return queue_.empty() ? std::max(0.0, measurer_.next_due_us(!state_.paused) - now_us()) : 0;
+  return queue_.empty()
+             ? std::max(0.0,
+                        std::min(measurer_.next_due_us(!state_.paused), kernels_.next_due_us()) - now_us())
+             : 0;
 }
 
 void Lab::set_job(Job job, const Picture& picture) {
   job.picture = picture.image;
+  job.kernel = kernel_ && kernel_->variant().op == job.op ? kernel_ : nullptr;
   PlanPtr plan = make_plan(std::move(job), *backends_);
   if (state_.device_fault && plan->on_gpu()) {
     fail(Cause::unavailable, "After a fault the GPU cannot be used until Warpglass restarts.");
   }
   state_.picture = picture;
   if (state_.plan && state_.plan->job == plan->job) return;
-  launches_[plan->variant] = plan->job.launch;
+  launches_[{plan->job.op, plan->job.variant}] = plan->job.launch;
   settings_[plan->job.op] = plan->job.settings;
   state_.plan = plan;
   measurer_.set_plan(std::move(plan));
@@ -76,9 +85,11 @@ void Lab::set_job(Job job, const Picture& picture) {
 }
 
 void Lab::switch_to(const std::string& op, const std::string& variant, const std::string& backend) {
-  const LaunchRequest launch = launches_[&find_variant(op, variant, backend)];
+  const LaunchRequest launch =
+      launches_[{op, variant == users_variant ? variant : find_variant(op, variant, backend).name}];
   Transfer transfer = state_.plan->job.transfer;
-  if (transfer == Transfer::overlapped && find_operation(op).reach == nullptr) transfer = Transfer::pinned;
+  if (transfer == Transfer::overlapped && (find_operation(op).reach == nullptr || variant == users_variant))
+    transfer = Transfer::pinned;
   set_job({.op = op,
            .variant = variant,
            .backend = backend,
@@ -112,7 +123,33 @@ void Lab::apply(const command::SetSetting& set) {
   set_job(std::move(job));
 }
 
-void Lab::apply(const command::OpenPicture& open) { desk_.open(open.path); }
+void Lab::apply(const command::OpenPicture& open) {
+  if (is_kernel_name(open.path)) {
+    kernels_.open_file(open.path);
+    desk_.remember(open.path);
+  } else {
+    desk_.open(open.path);
+  }
+}
+
+void Lab::apply(const command::NewKernel& make) {
+  const Plan& plan = *state_.plan;
+  kernels_.open_text(make.copy ? std::string(plan.variant->source()) : starter_kernel(*plan.operation),
+                     plan.job.op);
+}
+
+void Lab::run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft) {
+  const Variant& variant = kernel->variant();
+  // A new kernel starts with the launch that is on the sliders, unless it has rules of its own.
+  if (first_of_draft) {
+    const bool free =
+        rules_text(variant.spec.rules).empty() && variant.spec.block == state_.plan->variant->spec.block;
+    launches_[{variant.op, variant.name}] = free ? state_.plan->job.launch : LaunchRequest{};
+  }
+  kernel_ = kernel;
+  const std::string& current = state_.plan->job.backend;
+  switch_to(variant.op, variant.name, variant.runs_on(current) ? current : variant.backends().front());
+}
 
 void Lab::apply(const command::OpenPattern& open) {
   desk_.resize({.pattern = open.pattern},
@@ -182,7 +219,10 @@ void Lab::adopt(const LabFile& file) {
   studies_.adopt(file.notebook);
   ++state_.labs_opened;
   const std::string& variant = state_.plan->job.variant;
-  if (variant != file.job.variant)
+  if (!file.job.source.empty()) {
+    kernels_.open_text(file.job.source, file.job.op);
+    state_.notify(false, "The lab's own kernel is in the editor. Read it before you run it.");
+  } else if (variant != file.job.variant)
     state_.notify(true, fmt::format("The lab's variant, {}, cannot run here; this is {}.",
                                     printable(file.job.variant), variant));
 }
@@ -209,12 +249,26 @@ void Lab::apply(command::Act act) {
 void Lab::apply(const command::RemoveEntry& remove) { studies_.remove(remove.entry); }
 
 void Lab::apply(const command::ShowEntry& show) {
-  Job job = job_for(show.setup, *backends_);
-  if (job.variant != show.setup.variant)
-    fail(Cause::unavailable, "{} cannot run here.", printable(show.setup.variant));
+  const Setup& setup = show.setup;
+  if (!setup.source.empty() && (!kernel_ || kernel_->variant().text != setup.source)) {
+    kernels_.open_text(setup.source, setup.op);
+    state_.notify(false,
+                  "That was another version of the kernel. It is in the editor now; run it to go back.");
+    return;
+  }
+  Job job{.op = setup.op,
+          .variant = setup.variant,
+          .settings = setup.settings,
+          .launch = setup.launch,
+          .kernel = kernel_};
+  if (setup.source.empty()) job = job_for(setup, *backends_);
+  if (job.variant != setup.variant) fail(Cause::unavailable, "{} cannot run here.", printable(setup.variant));
   // Looking at an entry does not take the user off the back end that they chose.
-  if (find_variant(job.op, job.variant, job.backend).runs_on(state_.plan->job.backend))
-    job.backend = state_.plan->job.backend;
+  if (variant_for(job, job.backend).runs_on(state_.plan->job.backend)) job.backend = state_.plan->job.backend;
+  job.transfer = show.transfer;
+  if (setup.picture != state_.picture.name())
+    state_.notify(false, fmt::format("That was measured on {}. Open it to see the entry itself.",
+                                     printable(setup.picture)));
   set_job(std::move(job));
   measurer_.cancel_errand();
   studies_.bring_to_front(show.entry);

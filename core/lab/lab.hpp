@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/commands.hpp"
+#include "core/lab/kernel_desk.hpp"
 #include "core/lab/measurer.hpp"
 #include "core/lab/picture_desk.hpp"
 #include "core/lab/study_desk.hpp"
@@ -26,7 +27,9 @@ class Lab {
   void dispatch() { measurer_.dispatch(!state_.paused); }
 
   [[nodiscard]] const Snapshot& snapshot() const { return state_; }
-  [[nodiscard]] bool settled() const { return queue_.empty() && !state_.activity && measurer_.settled(); }
+  [[nodiscard]] bool settled() const {
+    return queue_.empty() && !state_.activity && measurer_.settled() && kernels_.settled();
+  }
   [[nodiscard]] bool ladder_complete() const { return settled() && measurer_.ladder_complete(); }
   [[nodiscard]] bool saving() const { return saver_.busy(); }
   // How long the owner may sleep, unless it is woken.
@@ -55,6 +58,12 @@ class Lab {
   void apply(const command::RemoveEntry& remove);
   void apply(const command::ShowEntry& show);
   void apply(command::Act act);
+  void apply(const command::NewKernel& make);
+  void apply(const command::TakeUpDraft& take) { kernels_.take_up(take.keepsake); }
+  void apply(const command::EditKernel& edit) { kernels_.edit(edit.text, edit.op); }
+  void apply(const command::RunKernel& /*run*/) { kernels_.run(); }
+  void apply(const command::SaveKernel& save) { kernels_.save(save.path); }
+  void apply(const command::CloseKernel& /*close*/) { kernels_.discard(); }
   void apply(const command::SetPaused& set);
   void apply(const command::ShowError& show);
   void apply(const command::DismissNotice& dismiss);
@@ -65,17 +74,20 @@ class Lab {
   void set_job(Job job, const Picture& picture);
   void switch_to(const std::string& op, const std::string& variant, const std::string& backend);
   void save_in_background(const std::string& path, std::function<void(const Progress&)> save);
+  void run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft);
   void leave_device(const Failure& failure);
 
   const Backends* backends_;
   Snapshot state_;
   std::vector<Command> queue_;
   // What the user last chose, so that coming back to a variant or an operation restores it.
-  std::map<const Variant*, LaunchRequest> launches_;
+  std::map<std::pair<std::string, std::string>, LaunchRequest> launches_;
   std::map<std::string, Settings> settings_;
+  std::shared_ptr<UserKernel> kernel_;  // the last that was built
   std::string saving_text_;
   StudyDesk studies_;
   Measurer measurer_;
+  KernelDesk kernels_;
   PictureDesk desk_;
   Worker saver_;
 };

@@ -31,6 +31,7 @@ void Measurer::set_plan(PlanPtr plan) {
     const bool same_picture =
         plan_ && plan_->job.picture == plan->job.picture && plan_->operation == plan->operation;
     readings = {.result = same_picture ? readings.result : nullptr,
+                .last_good = same_picture ? readings.last_good : nullptr,
                 .timings = {},
                 .history = {},
                 .ladder = {},
@@ -40,7 +41,8 @@ void Measurer::set_plan(PlanPtr plan) {
   } else if (running_ != Step::reference) {
     worker_.cancel();
   }
-  if (plan_ && plan_->backend != plan->backend) {
+  if (plan_ && plan_->job.kernel != plan->job.kernel) readings.ladder.erase(std::string(users_variant));
+  if (plan_ && plan_->job.backend != plan->job.backend) {
     readings.ladder.clear();
     readings.timings.device_copy.clear();
     readings.history.erase(Series::kernel);
@@ -60,8 +62,15 @@ void Measurer::add_live_times(const PlanPtr& plan, const Samples& kernel) {
   last_live_us_ = now_us();
 }
 
+void Measurer::set_result(std::shared_ptr<const Result> result) {
+  Readings& readings = *readings_;
+  if (readings.result && readings.result->output) readings.last_good = readings.result;
+  if (result->output || !result->plan->variant->isolated) readings.last_good.reset();
+  readings.result = std::move(result);
+}
+
 void Measurer::fail_plan(const Failure& failure) {
-  readings_->result = std::make_shared<Result>(Result{.plan = plan_, .failure = failure});
+  set_result(std::make_shared<Result>(Result{.plan = plan_, .failure = failure}));
   readings_->timings.kernel.clear();
   readings_->timings.round_trip = {};
   if (failure.cause() == Cause::device_lost) on_trouble_(failure);
@@ -73,7 +82,7 @@ bool Measurer::has_output() const {
 }
 
 const Variant* Measurer::untimed_variant() const {
-  for (const Variant* variant : variants_on(plan_->job.op, plan_->job.backend)) {
+  for (const Variant* variant : variants_for(plan_->job)) {
     // A trap runs only when it is asked for.
     const Kind kind = variant->spec.kind;
     if (kind != Kind::trap && (kind != Kind::library || extras_->libraries) &&
@@ -160,7 +169,7 @@ Worker::Task Measurer::task_for(Step step) {
     case Step::check:
       return [this, plan = plan_](const Progress& progress) {
         return [this, result = std::make_shared<const Result>(runner_.check(plan, progress.stop))] {
-          readings_->result = result;
+          set_result(result);
           if (result->failure) fail_plan(*result->failure);
         };
       };

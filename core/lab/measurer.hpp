@@ -46,6 +46,7 @@ class Measurer {
 
   // The verdict and the first samples of every timing are in.
   [[nodiscard]] bool settled() const { return next_step() > Step::cpu_best; }
+  [[nodiscard]] bool result_is_timed() const { return next_step() > Step::kernel; }
   [[nodiscard]] bool ladder_complete() const { return next_step() > Step::ladder; }
   // When dispatch() next has something to start, on the clock of now_us(); infinite while busy.
   [[nodiscard]] double next_due_us(bool repeat) const;
@@ -65,6 +66,7 @@ class Measurer {
     repeat
   };
 
+  void set_result(std::shared_ptr<const Result> result);
   [[nodiscard]] Step next_step() const;
   [[nodiscard]] bool has_output() const;
   [[nodiscard]] const Variant* untimed_variant() const;

@@ -9,6 +9,7 @@ namespace warpglass {
 struct PictureLimits {
   int max_side = max_picture_side;  // OpenGL's largest texture
   std::string recent_files{};       // where to list opened files; nowhere if empty
+  std::string drafts{};             // where to keep unsaved kernels; nowhere if empty
 };
 
 // Opens and resamples pictures in the background. The newest request wins. One that fails leaves a notice,

@@ -47,6 +47,7 @@ struct Extras {
 struct Readings {
   // The newest result. While another is being computed, it is of an earlier plan.
   std::shared_ptr<const Result> result;
+  std::shared_ptr<const Result> last_good;  // kept only behind a result that has no output
   Timings timings;
   std::map<Series, std::deque<HistoryPoint>> history;
   std::map<std::string, LadderEntry> ladder;

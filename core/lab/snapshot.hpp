@@ -2,6 +2,7 @@
 
 #include "core/lab/readings.hpp"
 #include "core/lab/studies.hpp"
+#include "core/lab/workshop.hpp"
 #include "core/pictures/picture.hpp"
 
 namespace warpglass {
@@ -30,6 +31,7 @@ struct Snapshot {
   PlanPtr plan;
   Readings readings;
   Studies studies;
+  Workshop workshop;
   std::vector<BackendInfo> backends;
   std::optional<Notice> notice;
   std::optional<Offer> offer;
@@ -48,10 +50,23 @@ struct Snapshot {
   [[nodiscard]] const Result* result() const {
     return readings.result && readings.result->plan == plan ? readings.result.get() : nullptr;
   }
-  // The output on show: the current plan's, or the one before while that is being computed.
+  // The output on show: the current plan's, or the one before while that is being computed. If a user's
+  // kernel fails, the last good one stays.
   [[nodiscard]] const Result* shown() const {
-    return readings.result && readings.result->output ? readings.result.get() : nullptr;
+    if (readings.result && readings.result->output) return readings.result.get();
+    return plan->variant->isolated ? readings.last_good.get() : nullptr;
   }
+  [[nodiscard]] bool shown_is_stale() const {
+    return shown() != nullptr &&
+           (shown() != readings.result.get() || (workshop.build_failed && plan->variant->isolated));
+  }
+  // The current plan's launches, or for a user's kernel the last that it made.
+  [[nodiscard]] const std::vector<Pass>& passes() const {
+    return plan->variant->isolated && readings.result && readings.result->plan->variant == plan->variant
+               ? readings.result->passes
+               : plan->passes;
+  }
+  [[nodiscard]] Setup setup() const { return setup_of(*plan, picture.name()); }
 };
 
 }  // namespace warpglass

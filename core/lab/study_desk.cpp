@@ -9,19 +9,34 @@ constexpr std::size_t most_traces = 24;
 // Long enough that waiting for a frame between steps costs little, and short enough to watch it fill.
 constexpr double step_us = 60'000;
 
-// In place of any that this process made of the same thing.
+// Removes any other that this process made of the same thing.
 template <class Entry>
-const Entry* put(Kept<Entry>& list, Entry entry) {
+void supersede(Kept<Entry>& list, const Entry& entry) {
   std::erase_if(list, [&](const auto& old) {
-    return !old->setup.recorded && old->setup.same_launch(entry.setup) &&
+    return old.get() != &entry && !old->setup.recorded && old->setup.same_launch(entry.setup) &&
            old->setup.device == entry.setup.device;
   });
-  return list.emplace_back(std::make_shared<const Entry>(std::move(entry))).get();
 }
 
 template <class Entry>
-void put_shown(Kept<Entry>& list, const Study<Entry>& study) {
-  if (study.answer && std::ranges::find(list, study.answer) == list.end()) put(list, *study.answer);
+const Entry* put(Kept<Entry>& list, Entry entry) {
+  return list.emplace_back(std::make_shared<const Entry>(std::move(entry))).get();
+}
+
+// Enough to know a measurement again when it comes back from a file.
+double figure_of(const Pin& pin) { return pin.times.kernel; }
+double figure_of(const Trace& trace) { return trace.span_ns(); }
+double figure_of(const Why& why) { return why.kernel_us; }
+double figure_of(const Sweep& sweep) { return sweep.points.empty() ? 0 : sweep.points[0].median_us; }
+double figure_of(const Scaling& scaling) {
+  return scaling.points.empty() ? 0 : scaling.points[0].times.cpu_plain;
+}
+
+template <class Entry>
+void put_shown(Kept<Entry>& list, const Study<Entry>& study, bool replacing) {
+  if (!study.answer || std::ranges::find(list, study.answer) != list.end()) return;
+  if (replacing) supersede(list, *study.answer);
+  list.push_back(study.answer);
 }
 
 template <class Entry>
@@ -46,7 +61,7 @@ void StudyDesk::look_in_notebook() {
   studies_->trace = {};
   studies_->why = {};
   if (!studies_->prefer_kept) return;
-  const Setup current = setup_of(*state_->plan);
+  const Setup current = state_->setup();
   const auto matches = [&](const Setup& other) { return other.same_launch(current); };
   studies_->trace.answer = newest(studies_->notebook.traces, matches);
   studies_->why.answer = newest(studies_->notebook.whys, matches);
@@ -98,8 +113,8 @@ void StudyDesk::keep_trace() {
   if (traces.size() >= most_traces)
     fail(Cause::bad_request, "The history holds {} replays, which is the most. Remove one first.",
          most_traces);
-  put_shown(traces, studies_->trace);
-  put_shown(studies_->notebook.whys, studies_->why);
+  put_shown(traces, studies_->trace, true);
+  put_shown(studies_->notebook.whys, studies_->why, true);
 }
 
 void StudyDesk::remove(const void* entry) {
@@ -123,15 +138,22 @@ void StudyDesk::adopt(const Notebook& opened) {
   Notebook::for_each_list([&](auto list) {
     auto& own = studies_->notebook.*list;
     std::erase_if(own, [](const auto& entry) { return entry->setup.recorded; });
-    own.insert(own.end(), (opened.*list).begin(), (opened.*list).end());
+    const auto measured_here = own;
+    for (const auto& entry : opened.*list) {
+      const bool known = std::ranges::any_of(measured_here, [&](const auto& mine) {
+        return mine->setup.same_launch(entry->setup) && mine->setup.device == entry->setup.device &&
+               figure_of(*mine) == figure_of(*entry);
+      });
+      if (!known) own.push_back(entry);
+    }
   });
   choose_source(studies_->model, true);
 }
 
 Notebook StudyDesk::notebook_to_save() const {
   Notebook notebook = studies_->notebook;
-  put_shown(notebook.traces, studies_->trace);
-  put_shown(notebook.whys, studies_->why);
+  put_shown(notebook.traces, studies_->trace, false);
+  put_shown(notebook.whys, studies_->why, false);
   return notebook;
 }
 
@@ -142,7 +164,9 @@ StudyDesk::Errand StudyDesk::next_errand() const {
   if (shown.why && studies_->why.pending()) return Errand::why;
   if (sweep_ != nullptr) return Errand::sweep;
   if (scaling_ != nullptr) return Errand::scaling;
-  return examiner_in_use_ != nullptr && !shown.inspector ? Errand::forget : Errand::none;
+  return examiner_in_use_ != nullptr && (!shown.inspector || examiner_in_use_.get() != state_->plan->examiner)
+             ? Errand::forget
+             : Errand::none;
 }
 
 bool StudyDesk::waiting() const { return next_errand() != Errand::none; }
@@ -155,7 +179,8 @@ void StudyDesk::give_up(const Failure& failure) {
 
 template <class Answer>
 Worker::Task StudyDesk::answer(Study<Answer>& study, std::function<Answer(const Progress&)> work) {
-  examiner_in_use_ = state_->plan->examiner;
+  // A user's kernel takes its examiner with it when it goes.
+  examiner_in_use_ = std::shared_ptr<Examiner>(state_->plan->job.kernel, state_->plan->examiner);
   return [&study, work = std::move(work)](const Progress& progress) {
     Study<Answer> found;
     found.failure = attempt([&] { found.answer = std::make_shared<const Answer>(work(progress)); });
@@ -175,7 +200,9 @@ Worker::Task StudyDesk::continue_with(Kept<Entry>& list, const Entry*& running, 
       if (!flag) return;
       *std::ranges::find(list, running, [](const auto& kept) { return kept.get(); }) = entry;
       running = entry.get();
-      if (entry->done() == entry->points.size()) stop();
+      if (entry->done() < entry->points.size()) return;
+      supersede(list, *entry);
+      stop();
     };
   };
 }
@@ -200,13 +227,15 @@ Worker::Task StudyDesk::next(Runner& runner) {
     }
     case Errand::trace:
       return answer<Trace>(studies_->trace, [=](const Progress& progress) {
-        Trace trace = make_trace(plan, model, true, progress);
+        Trace trace = trace_of(plan, model, true, progress);
         trace.setup.picture = picture.name();
         return trace;
       });
     case Errand::why:
       return answer<Why>(studies_->why, [=](const Progress& progress) {
-        return explain(plan, model, usual_accesses, progress);
+        Why why = explain(plan, model, usual_accesses, progress);
+        why.setup.picture = picture.name();
+        return why;
       });
     case Errand::sweep:
       return continue_with<Sweep>(studies_->notebook.sweeps, sweep_, studies_->sweeping,

@@ -48,7 +48,7 @@ class StudyDesk final : public Errands {
   Studies* studies_;
   std::optional<PixelAt> pixel_;
   std::optional<PixelAt> inspected_;
-  Examiner* examiner_in_use_ = nullptr;
+  std::shared_ptr<Examiner> examiner_in_use_;
   // What is being filled in, and the plan that it started from.
   const Sweep* sweep_ = nullptr;
   const Scaling* scaling_ = nullptr;

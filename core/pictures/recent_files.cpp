@@ -13,15 +13,6 @@ namespace {
 constexpr std::string_view first_line = "warpglass recent files 1";
 constexpr std::size_t most_remembered = 12;
 
-// A name may hold any byte, a line end too.
-std::string escaped(std::string_view path) {
-  std::string text;
-  for (const char c : path)
-    text +=
-        c == '%' || c == '\n' || c == '\r' ? fmt::format("%{:02X}", static_cast<int>(c)) : std::string(1, c);
-  return text;
-}
-
 }  // namespace
 
 std::string recent_files_path() { return user_file("XDG_STATE_HOME", ".local/state", "recent-files"); }
@@ -47,7 +38,7 @@ void remember_file(const std::string& list_path, const std::string& file) {
     std::filesystem::create_directories(std::filesystem::path(list_path).parent_path());
     write_file(list_path, [&](OutputFile& list) {
       list.write(fmt::format("{}\n", first_line));
-      for (const std::string& path : files) list.write(escaped(path) + "\n");
+      for (const std::string& path : files) list.write(percent_encoded(path) + "\n");
     });
   });
 }

@@ -8,6 +8,13 @@ Json Writer::put_blob(const void* data, std::size_t bytes) {
   return place;
 }
 
+// JSON holds only valid UTF-8, so anything but plain ASCII is a blob.
+Json Writer::put_text(const std::string& text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })
+             ? Json(text)
+             : put_blob(text.data(), text.size());
+}
+
 // Each byte less the one above it, which is what makes photographs and layouts compress.
 Json Writer::put_image(const Image& image) {
   if (!image) return nullptr;

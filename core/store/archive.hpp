@@ -37,12 +37,15 @@ class Writer {
 
  private:
   Json put_blob(const void* data, std::size_t bytes);
+  Json put_text(const std::string& text);
   Json put_image(const Image& image);
   std::string finish(const Json& json);
 
   template <class T>
   Json put(const T& value) {
-    if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    if constexpr (std::is_same_v<T, std::string>) {
+      return put_text(value);
+    } else if constexpr (std::is_arithmetic_v<T>) {
       return value;
     } else if constexpr (std::is_enum_v<T>) {
       return names_of(value).at(static_cast<std::size_t>(value));
@@ -93,8 +96,6 @@ class Reader {
   void take_plain(const Json& json, T& value) {
     if constexpr (std::is_same_v<T, bool>) {
       expect(json.is_boolean());
-    } else if constexpr (std::is_same_v<T, std::string>) {
-      expect(json.is_string());
     } else if constexpr (std::is_floating_point_v<T>) {
       expect(json.is_number());
     } else {
@@ -125,7 +126,9 @@ class Reader {
 
   template <class T>
   void take(const Json& json, T& value) {
-    if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    if constexpr (std::is_same_v<T, std::string>) {
+      value = json.is_string() ? json.get<std::string>() : std::string(take_blob(json));
+    } else if constexpr (std::is_arithmetic_v<T>) {
       take_plain(json, value);
     } else if constexpr (std::is_enum_v<T>) {
       const auto names = names_of(value);

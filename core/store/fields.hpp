@@ -26,7 +26,7 @@ constexpr auto names_of(Transfer /*tag*/) { return std::array{"pageable", "pinne
 WARPGLASS_FIELDS(Size, width, height)
 WARPGLASS_FIELDS(Dim3, x, y, z)
 WARPGLASS_FIELDS(LaunchRequest, block, grid, shared_bytes)
-WARPGLASS_FIELDS(Setup, op, variant, backend, settings, launch, size, picture, origin, device, date)
+WARPGLASS_FIELDS(Setup, op, variant, backend, settings, launch, size, picture, origin, device, date, source)
 WARPGLASS_FIELDS(Medians, cpu_plain, cpu_best, round_trip, kernel)
 WARPGLASS_FIELDS(Pin, setup, correct, times, spread_us, transfer)
 WARPGLASS_FIELDS(SweepPoint, block, grid, state, median_us, spread_us, note)
@@ -44,7 +44,7 @@ WARPGLASS_FIELDS(Ceilings, gigabytes_per_second, gigaflops)
 WARPGLASS_FIELDS(Cost, blocks, warp_instructions, lane_instructions, longest_warp, arithmetic, requests,
                  load_sectors, store_sectors, bytes_used, bytes_read, atomics, shared_requests, shared_turns)
 WARPGLASS_FIELDS(Why, setup, gpu, pass_name, passes, grid, block, registers, shared_bytes, occupancy,
-                 sampled_blocks, cost, arithmetic, bytes, ceilings, kernel_us)
+                 sampled_blocks, cost, input_bytes, arithmetic, bytes, ceilings, kernel_us)
 WARPGLASS_FIELDS(Notebook, pins, traces, whys, sweeps, scalings)
 WARPGLASS_FIELDS(LabFile, job, transfer, pattern, pixels, notebook)
 

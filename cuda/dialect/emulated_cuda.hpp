@@ -24,6 +24,7 @@ struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
       : x(width), y(height), z(depth) {}
+  constexpr dim3(Dim3 built_in) : x(built_in.x), y(built_in.y), z(built_in.z) {}
 };
 
 using emulator::blockDim;
@@ -112,6 +113,7 @@ WARPGLASS_ATOMIC(atomicMin, value < old ? value : old)
 WARPGLASS_ATOMIC(atomicMax, value > old ? value : old)
 WARPGLASS_ATOMIC(atomicAnd, old& value)
 WARPGLASS_ATOMIC(atomicOr, old | value)
+WARPGLASS_ATOMIC(atomicXor, old ^ value)
 WARPGLASS_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
 #undef WARPGLASS_ATOMIC
 

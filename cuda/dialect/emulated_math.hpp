@@ -17,6 +17,8 @@ namespace warpglass::emulator::cuda {
   constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }       \
   constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 WARPGLASS_VECTORS(uchar, unsigned char)
+WARPGLASS_VECTORS(char, signed char)
+WARPGLASS_VECTORS(short, short)
 WARPGLASS_VECTORS(ushort, unsigned short)
 WARPGLASS_VECTORS(int, int)
 WARPGLASS_VECTORS(uint, unsigned)

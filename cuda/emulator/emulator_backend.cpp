@@ -18,14 +18,16 @@ void run_in_parallel(const Pass& pass, void** arguments, Launcher& launcher) {
   });
 }
 
+BackendInfo describe_emulator() {
+  return {.name = "emulator",
+          .processor = Processor::emulated_gpu,
+          .device = "CUDA emulator on " + counted(thread_count(), "CPU thread"),
+          .details = "the launch limits of compute capability 7.5",
+          .limits = {.shared_bytes = 64 * 1024, .multiprocessors = 16, .steps_in_job = 1e9 * thread_count()}};
+}
+
 void add_emulator_backend(Backends& backends) {
-  BackendInfo info{
-      .name = "emulator",
-      .processor = Processor::emulated_gpu,
-      .device = "CUDA emulator on " + counted(thread_count(), "CPU thread"),
-      .details = "the launch limits of compute capability 7.5",
-      .limits = {.shared_bytes = 64 * 1024, .multiprocessors = 16, .steps_in_job = 1e9 * thread_count()}};
-  backends.add(std::make_unique<HostBackend>(std::move(info), std::make_unique<EmulatorLauncher>()));
+  backends.add(std::make_unique<HostBackend>(describe_emulator(), std::make_unique<EmulatorLauncher>()));
 }
 
 }  // namespace warpglass

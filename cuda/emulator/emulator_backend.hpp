@@ -13,6 +13,7 @@ class EmulatorLauncher final : public HostLauncher {
   void launch(const Pass& pass, void** arguments) override { run_in_parallel(pass, arguments, *this); }
 };
 
+BackendInfo describe_emulator();
 void add_emulator_backend(Backends& backends);
 
 }  // namespace warpglass

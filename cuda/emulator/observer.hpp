@@ -21,6 +21,7 @@ class Observer {
 
   // Before the access is made.
   virtual void access(std::uintptr_t address, std::size_t bytes, Use use) = 0;
+  virtual void misaligned(std::uintptr_t /*address*/, Use /*use*/) {}
   virtual void basic_block() {}
   virtual void barrier() {}
   virtual void warp_barrier() {}

@@ -9,22 +9,23 @@ namespace {
 
 constexpr std::size_t shared_margin = 16U << 20U;
 
-std::byte* reserve(std::size_t bytes) {
-  void* pages =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) throw std::bad_alloc();
-  madvise(pages, bytes, MADV_NOHUGEPAGE);
-  return static_cast<std::byte*>(pages);
-}
-
 }  // namespace
 
 Region::Region(Space space, const char* name, std::size_t bytes, std::size_t margin)
-    : space_(space),
-      name_(name),
-      bytes_(bytes),
-      margin_(margin),
-      pages_(reserve(bytes + 2 * margin), Unmap{bytes + 2 * margin}) {}
+    : space_(space), name_(name), bytes_(bytes), margin_(margin) {
+  // Where address space is rationed, narrower margins will do.
+  for (; margin_ >= shared_margin; margin_ /= 2) {
+    const std::size_t all = bytes + 2 * margin_;
+    void* pages =
+        mmap(nullptr, all, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) continue;
+    pages_ = {static_cast<std::byte*>(pages), Unmap{all}};
+    madvise(pages, all, MADV_NOHUGEPAGE);
+    madvise(data(), bytes, MADV_HUGEPAGE);
+    return;
+  }
+  throw std::bad_alloc();
+}
 
 void Region::Unmap::operator()(std::byte* pages) const { munmap(pages, bytes); }
 

@@ -11,6 +11,12 @@ void note(std::uintptr_t address, std::size_t bytes, Use use) {
   if (observer != nullptr) observer->access(address, bytes, use);
 }
 
+// GCC knows these to be aligned to their size, or to 8 bytes; a GPU faults if they are not.
+void note_aligned(std::uintptr_t address, std::size_t bytes, Use use) {
+  if (observer != nullptr && address % (bytes < 8 ? bytes : 8) != 0) observer->misaligned(address, use);
+  note(address, bytes, use);
+}
+
 }  // namespace
 
 void warpglass::emulator::note_atomic(const volatile void* address, std::size_t bytes) {
@@ -22,9 +28,9 @@ extern "C" {
 
 constinit thread_local warpglass::emulator::Site warpglass_site;
 
-#define WARPGLASS_HOOKS(bytes)                                                                   \
-  void __asan_load##bytes##_noabort(std::uintptr_t address) { note(address, bytes, Use::read); } \
-  void __asan_store##bytes##_noabort(std::uintptr_t address) { note(address, bytes, Use::write); }
+#define WARPGLASS_HOOKS(bytes)                                                                           \
+  void __asan_load##bytes##_noabort(std::uintptr_t address) { note_aligned(address, bytes, Use::read); } \
+  void __asan_store##bytes##_noabort(std::uintptr_t address) { note_aligned(address, bytes, Use::write); }
 WARPGLASS_HOOKS(1)
 WARPGLASS_HOOKS(2)
 WARPGLASS_HOOKS(4)

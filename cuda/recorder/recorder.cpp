@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/analysis/trace.hpp"
+#include "core/analysis/why.hpp"
 #include "core/parallel.hpp"
 #include "cuda/recorder/inspect.hpp"
 #include "cuda/recorder/warp_log.hpp"
@@ -41,8 +43,18 @@ PassProfile profile_pass(Workspace& workspace, OpenPass open, double accesses) {
   return profile;
 }
 
-class Recorder final : public Examiner {
+class Recorder final : public AccessRecorder {
  public:
+  Trace trace(const PlanPtr& plan, const GpuModel* model, bool with_layers,
+              const Progress& progress) override {
+    return make_trace(*this, plan, model, with_layers, progress);
+  }
+
+  Why explain(const PlanPtr& plan, const GpuModel* model, double accesses,
+              const Progress& progress) override {
+    return explain_launch(*this, plan, model, accesses, progress);
+  }
+
   Layout lay_out(const Plan& plan, const Progress& progress) override {
     return surveyed(plan, progress).layout;
   }

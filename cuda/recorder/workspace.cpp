@@ -27,6 +27,8 @@ void OpenPass::run_block(std::size_t number, Observer& watcher) const {
 }
 
 Workspace::Workspace(const Plan& plan) : plan_(plan) {
+  if (!plan.variant->runs_on("emulator"))
+    fail(Cause::bad_request, "The emulator cannot run this kernel, so its accesses are unknown.");
   if (plan.variant->recorded == nullptr)
     fail(Cause::unavailable, "This build cannot record a kernel's accesses: that takes GCC on x86-64.");
   // The project's own kernels stay in bounds and leave the input alone, which spares copying it.
@@ -120,6 +122,14 @@ void Workspace::open(std::size_t pass, const std::stop_token& stop,
     run_earlier(position, current);
     if (position == pass) visit(current);
   });
+}
+
+void Workspace::run_unwatched() {
+  zero_from_ = 0;
+  zero_to_ = SIZE_MAX;
+  disturbed_ = true;
+  walk(plan_.variant->host_code.at("emulator"),
+       [&](std::size_t /*position*/, OpenPass open) { run_in_parallel(*open.pass, open.arguments, *this); });
 }
 
 void Workspace::open_all(const std::stop_token& stop, const std::function<void(OpenPass)>& visit) {

@@ -38,10 +38,12 @@ class Workspace final : private HostLauncher {
   void open(std::size_t pass, const std::stop_token& stop, const std::function<void(OpenPass)>& visit);
   // Runs the host code once, and leaves every pass to `visit`.
   void open_all(const std::stop_token& stop, const std::function<void(OpenPass)>& visit);
+  // The whole job, by the optimised build.
+  void run_unwatched();
 
   // Any thread may ask while a pass is open.
   [[nodiscard]] Place locate(std::uintptr_t address, Use use);
-  [[nodiscard]] const std::byte* output() const { return regions_[1].data(); }
+  [[nodiscard]] std::byte* output() const { return regions_[1].data(); }
   using HostLauncher::stop_if_cancelled;
 
  private:

@@ -10,8 +10,10 @@
 
 namespace warpglass::gpu {
 
-CudaBackend::CudaBackend(BackendInfo info)
-    : Backend(std::move(info)), stream_(make_stream()), launcher_(this->info().limits, stream_.get()) {}
+CudaBackend::CudaBackend(BackendInfo info, bool for_users_code)
+    : Backend(std::move(info)),
+      stream_(make_stream(for_users_code)),
+      launcher_(this->info().limits, stream_.get()) {}
 
 void CudaBackend::wait() { check(cudaStreamSynchronize(stream()), "running a kernel"); }
 
@@ -37,6 +39,10 @@ Pixel* CudaBackend::output(const Plan& plan) const {
 Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_token& /*stop*/) {
   std::unique_lock lock(mutex_);
   load(plan);
+  if (plan.variant->isolated) {  // it may have written over its input
+    check(cudaMemcpyAsync(input_.data(), plan.input.data(), input_.size(), cudaMemcpyHostToDevice, stream()),
+          "uploading the picture");
+  }
   const std::size_t count = guarded_output_.size() / sizeof(Pixel);
   fill(guarded_output_.pixels(), count, poison, stream());
   launcher_.run(plan, input_.data(), output(plan));

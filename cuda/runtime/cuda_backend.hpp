@@ -11,7 +11,7 @@ namespace warpglass::gpu {
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(BackendInfo info);
+  CudaBackend(BackendInfo info, bool for_users_code);
 
   [[nodiscard]] std::size_t pixels_that_fit() const override { return pixels_for_free_memory(); }
   Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) override;

@@ -63,7 +63,8 @@ BackendInfo describe_device() {
                         .blocks = device.maxBlocksPerMultiProcessor,
                         .shared_bytes = static_cast<int>(device.sharedMemPerMultiprocessor),
                         .shared_reserve = static_cast<int>(device.reservedSharedMemPerBlock),
-                        .registers = device.regsPerMultiprocessor};
+                        .registers = device.regsPerMultiprocessor,
+                        .architecture = 10 * device.major + device.minor};
   if (error = probe_kernel_image(); error != cudaSuccess) {
     info.reason = fmt::format(
         "This build has no code for compute capability {}.{}: {}. Delete the build folder and build again here.",

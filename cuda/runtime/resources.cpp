@@ -5,9 +5,10 @@
 
 namespace warpglass::gpu {
 
-Stream make_stream() {
+Stream make_stream(bool blocking) {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  check(cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking),
+        "creating a stream");
   return Stream(stream);
 }
 

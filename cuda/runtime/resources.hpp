@@ -23,7 +23,8 @@ using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
 using Stream = Owner<cudaStream_t, cudaStreamDestroy>;
 using Event = Owner<cudaEvent_t, cudaEventDestroy>;
 
-Stream make_stream();
+// A blocking stream stays in order with the default one, which users' host code works on.
+Stream make_stream(bool blocking = false);
 Event make_event();
 void record(const Event& event, cudaStream_t stream);
 bool has_happened(const Event& event);

@@ -101,7 +101,7 @@ find_nvcc() {
       return
     fi
   done
-  if conda_create "$prefix" cuda-nvcc libcublas-dev libcufft-dev "cuda-version=$(wanted_cuda_version)"; then
+  if conda_create "$prefix" cuda-nvcc cuda-nvrtc libcublas-dev libcufft-dev "cuda-version=$(wanted_cuda_version)"; then
     echo "$prefix/bin/nvcc"
   else
     say "no CUDA Toolkit: kernels will run on the emulator only. To get one, install micromamba and run this again."

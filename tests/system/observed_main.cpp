@@ -33,6 +33,9 @@ class StateWriter final : public gui::FrameObserver {
     state["input_pending"] = gui::compat::input_pending();
     state["picture"] = lab.picture.path;
     state["busy"] = lab.activity.has_value();
+    state["stale"] = lab.shown_is_stale();
+    state["text"] = lab.workshop.draft.value_or(Draft{}).file.text;
+    state["running"] = lab.result() != nullptr ? lab.plan->variant->text : "";
     state["present"] = frame.presenter.path(lab);
     state["live_frames"] = frame.presenter.live_frames();
     state["zoom"] = frame.view.zoom_on_screen;

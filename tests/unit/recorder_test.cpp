@@ -198,7 +198,7 @@ TEST_P(Traces, HoldEveryBlockOnceAndKeepPassesInOrder) {
   for (const Variant* variant : all_rungs()) {
     SCOPED_TRACE(variant->path);
     const PlanPtr plan = make_plan({noise({200, 120}), variant->op, variant->name, GetParam()}, backends());
-    const Trace trace = make_trace(plan, nullptr, false, {});
+    const Trace trace = trace_of(plan, nullptr, false, {});
     EXPECT_EQ(trace.simulated(), !plan->on_gpu());
     ASSERT_EQ(trace.schedule.runs.size(), trace.layout.blocks());
     std::uint32_t earlier_passes_end = 0;
@@ -216,9 +216,9 @@ TEST_P(Traces, HoldEveryBlockOnceAndKeepPassesInOrder) {
 
 TEST_P(Traces, SampleAHugeGrid) {
   if (const std::string reason = why_unavailable(GetParam()); !reason.empty()) GTEST_SKIP() << reason;
-  const Trace trace = make_trace(
-      make_plan({noise({1000, 600}), "gray", "textbook", GetParam(), {}, {Dim3{1, 1}}}, backends()), nullptr,
-      false, {});
+  const Trace trace =
+      trace_of(make_plan({noise({1000, 600}), "gray", "textbook", GetParam(), {}, {Dim3{1, 1}}}, backends()),
+               nullptr, false, {});
   EXPECT_EQ(trace.schedule.every, 3);
   EXPECT_EQ(trace.schedule.runs.size(), 200'000);
 }

@@ -68,6 +68,22 @@ TEST_F(LabTest, AStoppedSweepKeepsWhatItHas) {
   EXPECT_EQ(studies.notebook.sweeps.at(0)->done(), done);
 }
 
+TEST_F(LabTest, AFinishedSweepOutlivesAnotherThatIsStopped) {
+  const Studies& studies = after({Act::start_sweep}).studies;
+  const auto finished = studies.notebook.sweeps.at(0);
+  EXPECT_EQ(after({Act::start_sweep, Act::stop_study}).studies.notebook.sweeps, Kept<Sweep>{finished});
+  ASSERT_EQ(after({Act::start_sweep}).studies.notebook.sweeps.size(), 1);
+  EXPECT_NE(studies.notebook.sweeps[0], finished);
+}
+
+TEST_F(LabTest, WhatIsKeptOfOnePictureIsNotShownForAnother) {
+  after({command::SetExtras{{.replay = true}}});
+  const auto kept = after({Act::keep_trace, Act::pin_result}).studies.notebook.traces.at(0);
+  EXPECT_NE(after({command::OpenPattern{Pattern::flat}}).studies.trace.answer, kept);
+  const Kept<Pin>& pins = after({Act::pin_result}).studies.notebook.pins;
+  EXPECT_FALSE(speed_over(*pins.at(0), *pins.at(1)));
+}
+
 TEST_F(LabTest, AReplayUncoversTheOutputInTheSchedulesOrder) {
   const Snapshot& state =
       after({command::ChooseSource{&find_gpu_model("toy"), false}, command::SetExtras{{.replay = true}}});
@@ -113,11 +129,13 @@ TEST_F(LabFileTest, OpensWholeAndLabelled) {
   EXPECT_EQ(trace.span_ns(), before.studies.trace.answer->span_ns());
   EXPECT_TRUE(std::ranges::equal(trace.layout.layers[0].pixels(),
                                  before.studies.trace.answer->layout.layers[0].pixels()));
-  // What was measured here stays beside what the file brought, however often it is opened.
-  const Notebook& notebook = after({command::OpenPicture{path}}).studies.notebook;
-  ASSERT_EQ(notebook.pins.size(), 2);
-  EXPECT_EQ(notebook.pins[1]->times.kernel, notebook.pins[0]->times.kernel);
-  EXPECT_EQ(notebook.sweeps.at(1)->best()->median_us, notebook.sweeps[0]->best()->median_us);
+  // What was measured here stays, once; what a file brought gives way to the next file's.
+  EXPECT_EQ(after({command::OpenPicture{path}}).studies.notebook.pins.size(), 1);
+  EXPECT_EQ(state.studies.notebook.traces.size(), 1);
+  const LabFile file = open_lab(path).file;
+  EXPECT_EQ(file.notebook.pins.at(0)->times.kernel, state.studies.notebook.pins[0]->times.kernel);
+  EXPECT_EQ(file.notebook.sweeps.at(0)->best()->median_us,
+            state.studies.notebook.sweeps.at(0)->best()->median_us);
 }
 
 TEST_F(LabFileTest, ADamagedOrNewerFileChangesNothing) {

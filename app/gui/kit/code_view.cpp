@@ -15,11 +15,11 @@ struct Listing {
 };
 
 const Listing& listing_of(std::string_view source) {
-  static std::map<const char*, Listing> listings;
-  const auto [entry, is_new] = listings.try_emplace(source.data());
-  Listing& listing = entry->second;
-  if (!is_new) return listing;
-  listing.lines = highlight(source);
+  static std::map<std::string, Listing, std::less<>> listings;
+  if (const auto known = listings.find(source); known != listings.end()) return known->second;
+  if (listings.size() > 64) listings.clear();
+  auto& [text, listing] = *listings.try_emplace(std::string(source)).first;
+  listing.lines = highlight(text);
   for (std::size_t i = 0; i < listing.lines.size(); ++i) {
     const SourceLine& line = listing.lines[i];
     if (line.empty()) continue;
@@ -39,6 +39,8 @@ std::string_view trimmed(const SourceLine& line) {
   return text.substr(std::min(text.find_first_not_of(' '), text.size()));
 }
 
+}  // namespace
+
 ImU32 colour_of(TokenKind kind) {
   const Palette& p = palette();
   switch (kind) {
@@ -51,8 +53,6 @@ ImU32 colour_of(TokenKind kind) {
   }
   return p.text;
 }
-
-}  // namespace
 
 void code_view(Rect area, const char* name, std::string_view source, std::string_view other) {
   const Listing& listing = listing_of(source);

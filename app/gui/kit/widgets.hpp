@@ -19,6 +19,7 @@ struct Touch {
 class ScopedId {
  public:
   explicit ScopedId(const void* identity) { ImGui::PushID(identity); }
+  explicit ScopedId(int identity) { ImGui::PushID(identity); }
   ScopedId(const ScopedId&) = delete;
   ScopedId& operator=(const ScopedId&) = delete;
   ~ScopedId() { ImGui::PopID(); }

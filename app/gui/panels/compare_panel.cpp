@@ -39,14 +39,15 @@ void compare_panel(Frame& frame, Rect area) {
   auto other = std::ranges::find(all, frame.view.compared_variant, &Variant::name);
   if (other == all.end()) {
     other = std::ranges::find(all, plan.variant);
-    other += other == all.begin() ? 1 : -1;
+    other = other == all.end() ? std::ranges::find(all, "textbook", &Variant::name)
+                               : other + (other == all.begin() ? 1 : -1);
   }
   const Rect left = area.cut_left(std::round(area.width() / 2));
   fill(area.cut_left(1), palette().border);
   if (const Variant* chosen = draw_side(frame, left, "Compared variant", **other, *plan.variant, all))
     frame.view.compared_variant = chosen->name;
-  if (const Variant* chosen = draw_side(frame, area, "Selected variant", *plan.variant, **other,
-                                        variants_on(plan.job.op, plan.job.backend))) {
+  if (const Variant* chosen =
+          draw_side(frame, area, "Selected variant", *plan.variant, **other, variants_for(plan.job))) {
     frame.send(command::SelectVariant{chosen->name});
   }
 }

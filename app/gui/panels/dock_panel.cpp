@@ -73,6 +73,8 @@ void dock_panel(Frame& frame, Rect area) {
   const Rect inside = area.inset(px(12), px(2));
   switch (view.tab) {
     case Tab::source: source_panel(frame, area); break;
+    case Tab::editor: editor_panel(frame, area); break;
+    case Tab::findings: findings_panel(frame, inside); break;
     case Tab::compare: compare_panel(frame, area); break;
     case Tab::replay: replay_panel(frame, inside); break;
     case Tab::inspect: inspect_panel(frame, inside); break;

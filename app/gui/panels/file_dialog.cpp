@@ -32,6 +32,9 @@ constexpr std::array save_kinds{
     SaveKind{Dialog::save_lab, "Save the lab", ".wglab",
              "The job, the picture and the history. It opens without a GPU too.", check_lab_name,
              [](const Frame&, const std::string& path) -> Command { return command::SaveLab{path}; }},
+    SaveKind{Dialog::save_kernel, "Save the kernel", ".cu",
+             "It then runs again whenever any editor saves it.", check_kernel_name,
+             [](const Frame&, const std::string& path) -> Command { return command::SaveKernel{path}; }},
     SaveKind{Dialog::export_replay, "Export the replay", ".gif",
              "End the name in .gif or .png for an animation, or .json for Perfetto.", check_export_name,
              [](const Frame& frame, const std::string& path) -> Command {
@@ -81,6 +84,8 @@ void FileDialog::start(const Frame& frame) {
   typed_ = saving_ ? fmt::format("{}-{}{}", stem, frame.lab.plan->job.op, saving_->ending) : "";
   if (frame.view.dialog == Dialog::save_lab && picture.path.ends_with(lab_extension))
     typed_ = fs::path(picture.path).filename();
+  if (frame.view.dialog == Dialog::save_kernel)
+    typed_ = "my_" + frame.lab.workshop.draft.value_or(Draft{}).op + ".cu";
   recent_ = read_recent_files(recent_files_path());
   std::erase_if(recent_, [](const std::string& path) {
     std::error_code ignored;
@@ -212,7 +217,8 @@ void FileDialog::draw_footer(Frame& frame, Rect area) {
 
 void FileDialog::draw(Frame& frame) {
   if (!active_) start(frame);
-  auto area = begin_dialog(saving_ ? saving_->title : "Open a picture or a lab", {px(900), px(620)});
+  auto area =
+      begin_dialog(saving_ ? saving_->title : "Open a picture, a lab or a kernel", {px(900), px(620)});
   if (!area) return;
   const Rect footer = area->cut_bottom(px(62));
   draw_places(frame, area->cut_left(px(250)));

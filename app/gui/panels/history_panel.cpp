@@ -6,15 +6,17 @@ namespace warpglass::gui {
 namespace {
 
 // The row's title and source, and the controls that show and remove it. Returns what is left between them.
-Rect draw_entry(Frame& frame, Rect row, const void* entry, const Setup& setup, std::optional<Tab> tab) {
-  const ScopedId id(entry);
+Rect draw_entry(Frame& frame, Rect row, const void* entry, const Setup& setup, std::optional<Tab> tab,
+                Transfer transfer = Transfer::pinned) {
+  // Not by the entry, which is a new one at each step while it is filled in.
+  const ScopedId id(static_cast<int>(row.min.y));
   const std::string title = with_times_sign(setup.title());
   const Rect remove = row.cut_right(px(30));
   if (button(remove, "×", Look::quiet)) frame.send(command::RemoveEntry{entry});
   const Rect figures = row.cut_right(px(210));
   const Touch state = touch(title, row);
   if (state.hovered) fill(row, palette().card, px(6));
-  if (state.clicked) frame.send(command::ShowEntry{entry, setup});
+  if (state.clicked) frame.send(command::ShowEntry{entry, setup, transfer});
   if (state.clicked && tab) frame.view.show(*tab);
   tooltip(row, fmt::format("{}\n{}, {}\n{}", title, printable(setup.picture), printable(setup.date),
                            setup.label()));
@@ -64,7 +66,8 @@ void draw_now(Frame& frame, Rect row) {
   if (button_at_left(row, "Save the lab…")) frame.view.dialog = Dialog::save_lab;
   if (!ready) return;
   row.cut_right(px(30));
-  draw_figures(frame, row.cut_right(px(210)), pin_of(*result, lab.readings.timings, ""), false);
+  draw_figures(frame, row.cut_right(px(210)), pin_of(*result, lab.readings.timings, lab.picture.name()),
+               false);
   draw_text(row.inset(px(6), 0), lab.readings.timings.method == Method::emulated ? "now, emulated" : "now",
             muted(), Align::right);
 }
@@ -86,9 +89,10 @@ void history_panel(Frame& frame, Rect area) {
   const float height = px(28);
   ScrollArea scroll("history", area, {0, height * static_cast<float>(count)});
   for (const auto& pin : notebook.pins)
-    draw_figures(frame,
-                 draw_entry(frame, scroll.content.cut_top(height), pin.get(), pin->setup, std::nullopt), *pin,
-                 true);
+    draw_figures(
+        frame,
+        draw_entry(frame, scroll.content.cut_top(height), pin.get(), pin->setup, std::nullopt, pin->transfer),
+        *pin, true);
   const auto list = [&](const auto& entries, Tab tab) {
     for (const auto& entry : entries) {
       draw_text(

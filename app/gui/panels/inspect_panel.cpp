@@ -150,6 +150,11 @@ void draw_requests(Rect area, const Inspection& found) {
 void inspect_panel(Frame& frame, Rect area) {
   const Study<Inspection>& study = frame.lab.studies.inspection;
   const Result* result = frame.lab.result();
+  if (frame.view.dock_maximised) {
+    const Plan& plan = *frame.lab.plan;
+    point_inspector(frame, std::nullopt, false,
+                    plan.operation->yields == Yield::values ? plan.input.size() : plan.output_size);
+  }
   if (!study.answer || result == nullptr || !result->output) {
     draw_absence(frame, area, result != nullptr && result->failure ? result->failure : study.failure,
                  "Recording the kernel's accesses");

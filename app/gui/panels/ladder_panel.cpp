@@ -18,7 +18,7 @@ std::vector<Bar> gather_bars(const Snapshot& lab) {
   const Plan& plan = *lab.plan;
   std::vector<Bar> bars;
   double last_rung_us = 0;
-  for (const Variant* variant : variants_on(plan.job.op, plan.job.backend)) {
+  for (const Variant* variant : variants_for(plan.job)) {
     const Kind kind = variant->spec.kind;
     if (kind == Kind::trap) continue;
     Bar& bar = bars.emplace_back(
@@ -33,7 +33,7 @@ std::vector<Bar> gather_bars(const Snapshot& lab) {
     } else {
       bar.time_us = median(entry->second.kernel);
       if (kind == Kind::library) bar.note = "library";
-      if (kind == Kind::rung && last_rung_us > 0)
+      if (kind == Kind::rung && last_rung_us > 0 && variant->text.empty())
         bar.note = ratio_text(last_rung_us / bar.time_us) + "× the last";
     }
     if (kind == Kind::rung) last_rung_us = bar.time_us;

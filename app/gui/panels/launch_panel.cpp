@@ -67,7 +67,7 @@ void grid_sliders(Frame& frame, Rect& area, LaunchRequest& launch, Dim3 grid) {
   if (count_slider(frame, area, y, grid.y, help)) launch.grid = grid;
 }
 
-void draw_summary(Rect area, const Plan& plan, const Pass& pass) {
+void draw_summary(Rect area, const Plan& plan, const Pass& pass, std::size_t passes) {
   const ImU32 colour = plan.refusal ? palette().bad : palette().gpu;
   fill(area, palette().card, px(8));
   area = area.inset(px(10), px(8));
@@ -83,8 +83,8 @@ void draw_summary(Rect area, const Plan& plan, const Pass& pass) {
     draw_text(area.cut_top(line), "  " + text.substr(second), {Font::code, colour});
   }
   std::string count = counted(pass.threads(), "thread");
-  count += plan.passes.size() > 1 ? fmt::format(", 1 of {} passes", plan.passes.size())
-                                  : fmt::format(", {} a block", grouped(pass.block.count()));
+  count += passes > 1 ? fmt::format(", 1 of {} passes", passes)
+                      : fmt::format(", {} a block", grouped(pass.block.count()));
   draw_text(area, count, muted());
 }
 
@@ -103,9 +103,15 @@ void launch_panel(Frame& frame, Rect& area) {
     return;
   }
 
+  const std::vector<Pass>& passes = frame.lab.passes();
+  if (plan.variant->own_launch) {
+    if (!passes.empty()) draw_summary(panel.cut_top(px(84)), plan, passes[0], passes.size());
+    panel.cut_top(px(8));
+    draw_paragraph(panel, "This file makes its own launch. Change it there.", muted());
+    return;
+  }
   LaunchRequest launch = plan.job.launch;
-  const Pass pass =
-      plan.main_pass() != nullptr ? *plan.main_pass() : Pass{"", launch.grid.value_or(Dim3{}), plan.block()};
+  const Pass pass = !passes.empty() ? passes[0] : Pass{"", launch.grid.value_or(Dim3{}), plan.block()};
   if (toggle(heading.cut_right(px(116)), "Auto grid", !launch.grid)) {
     launch.grid = launch.grid ? std::nullopt : std::optional(pass.grid);
   }
@@ -122,7 +128,7 @@ void launch_panel(Frame& frame, Rect& area) {
   if (launch != plan.job.launch) frame.send(command::SetLaunch{launch});
 
   panel.cut_top(px(8));
-  draw_summary(panel, plan, pass);
+  draw_summary(panel, plan, pass, passes.size());
   const std::string rules = rules_text(plan.variant->spec.rules);
   tooltip(panel, "<<<grid, block, bytes of shared memory>>>" +
                      (rules.empty() ? "" : "\nThis kernel is written for " + rules + "."));

@@ -24,6 +24,10 @@ void draw_histogram(Rect area, const Histogram& counts, std::string_view title, 
 
 void dock_panel(Frame& frame, Rect area);
 void source_panel(Frame& frame, Rect area);
+void editor_panel(Frame& frame, Rect area);
+// To its file, or by way of the dialog.
+void save_kernel(Frame& frame);
+void findings_panel(Frame& frame, Rect area);
 void replay_panel(Frame& frame, Rect area);
 void timeline_view(Frame& frame, Rect area);
 void inspect_panel(Frame& frame, Rect area);

@@ -47,13 +47,12 @@ void replay_panel(Frame& frame, Rect area) {
   Rect row = area.cut_top(px(30));
   area.cut_top(px(6));
   transport(frame.player, row);
-  const Setup current = setup_of(*frame.lab.plan);
+  const Setup current = frame.lab.setup();
   const auto kept =
       newest(studies.notebook.traces, [&](const Setup& other) { return other.same_launch(current); });
   if (button_at_right(row, "Export…", trace ? Look::plain : Look::disabled))
     frame.view.dialog = Dialog::export_replay;
-  const bool is_kept = trace && kept && kept->setup.device == trace->setup.device &&
-                       kept->setup.recorded == trace->setup.recorded;
+  const bool is_kept = trace && kept == trace;
   if (button_at_right(row, is_kept ? "Kept" : "Keep", trace && !is_kept ? Look::plain : Look::disabled))
     frame.send(command::Act::keep_trace);
   source_chooser(frame, row.cut_right(std::min(row.width(), px(130))), trace ? &trace->setup : nullptr,

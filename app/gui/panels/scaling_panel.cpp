@@ -53,7 +53,7 @@ void draw_plot(Rect area, const Scaling& scaling, bool throughput) {
 
 void scaling_panel(Frame& frame, Rect area) {
   const Studies& studies = frame.lab.studies;
-  const auto scaling = studies.scaling_of(setup_of(*frame.lab.plan));
+  const auto scaling = studies.scaling_of(frame.lab.setup());
   Rect row = area.cut_top(px(30));
   run_controls(frame, row, "Time the sizes", command::Act::start_scaling, studies.scaling,
                scaling ? scaling->done() : 0, scaling ? scaling->points.size() : 0);

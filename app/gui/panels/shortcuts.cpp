@@ -18,7 +18,7 @@ struct Shortcut {
 
 void step_variant(Frame& frame, int step) {
   const Plan& plan = *frame.lab.plan;
-  const std::vector<const Variant*> ladder = variants_on(plan.job.op, plan.job.backend);
+  const std::vector<const Variant*> ladder = variants_for(plan.job);
   const auto place = std::ranges::find(ladder, plan.variant) - ladder.begin() + step;
   if (place >= 0 && place < std::ssize(ladder))
     frame.send(command::SelectVariant{ladder[static_cast<std::size_t>(place)]->name});
@@ -28,8 +28,17 @@ constexpr int control = GLFW_MOD_CONTROL;
 
 constexpr std::array shortcuts{
     Shortcut{"Ctrl+O", "Open a picture", GLFW_KEY_O, control, [](Frame& f) { f.view.dialog = Dialog::open; }},
-    Shortcut{"Ctrl+S", "Save the output", GLFW_KEY_S, control,
-             [](Frame& f) { f.view.dialog = Dialog::save; }},
+    Shortcut{"Ctrl+S", "Save the output, or the kernel", GLFW_KEY_S, control,
+             [](Frame& f) {
+               if (f.view.shows(Tab::editor) && f.lab.workshop.draft) {
+                 save_kernel(f);
+               } else {
+                 f.view.dialog = Dialog::save;
+               }
+             }},
+    Shortcut{"Ctrl+Enter", "Run your kernel", GLFW_KEY_ENTER, control,
+             [](Frame& f) { f.send(command::RunKernel{}); }},
+    Shortcut{"E", "Editor", GLFW_KEY_E, 0, [](Frame& f) { f.view.show(Tab::editor); }},
     Shortcut{"Ctrl+Shift+S", "Save the lab", GLFW_KEY_S, control | GLFW_MOD_SHIFT,
              [](Frame& f) { f.view.dialog = Dialog::save_lab; }},
     Shortcut{"Right", "Next picture in the folder", GLFW_KEY_RIGHT, 0,

@@ -47,10 +47,11 @@ void explain_absence(Rect& area, const Snapshot& lab) {
   inside.cut_left(draw_text(inside, times(simd), {Font::large, palette().cpu}) + px(10));
   draw_text(inside, "SIMD over the plain loop", muted());
   area.cut_top(px(8));
-  const Setup current = setup_of(*lab.plan);
-  if (const auto pin = newest(lab.studies.notebook.pins, [&](const Setup& other) {
-        return other.origin == Origin::gpu && other.same_launch(current);
-      })) {
+  const Setup current = lab.setup();
+  if (const auto pin = newest(
+          lab.studies.notebook.pins,
+          [&](const Setup& other) { return other.origin == Origin::gpu && other.same_launch(current); });
+      pin && pin->correct) {
     draw_paragraph(
         area, fmt::format("{}: the kernel took {}.", pin->setup.label(), duration_text(pin->times.kernel)),
         {Font::small, palette().warning});

@@ -1,4 +1,5 @@
 #include "app/gui/kit/landmarks.hpp"
+#include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/inspector_overlay.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/stage_overlays.hpp"
@@ -103,6 +104,13 @@ void draw_output(Frame& frame, const Scene& scene, Rect stage) {
   const std::string what =
       scene.mode == CompareMode::difference ? "Output against input, largest channel" : "Output";
   draw_label(scene.output, what + (emulated ? " (emulated)" : ""), Align::right);
+  Placement marked = scene.output;
+  if (scene.mode != CompareMode::side_by_side) marked.area = stage;
+  draw_finding_marks(frame, marked);
+  if (!frame.lab.shown_is_stale()) return;
+  fill(scene.output.visible(), faded(palette().stage, 0.45f));
+  draw_chip(stage.max - ImVec2(px(12), px(12)), {1, 1}, "Stale: the last good picture",
+            IM_COL32(247, 207, 82, 255), Font::strong);
 }
 
 void inspect(Frame& frame, const Scene& scene, Rect stage, bool clicked) {

@@ -125,8 +125,8 @@ void draw_grid_curve(Frame& frame, Rect area, const Sweep& sweep) {
   }
   const LogPlot plot(area, x, y);
   plot.curve(line, origin_colour(sweep.setup));
-  const Pass* pass = frame.lab.plan->main_pass();
-  if (pass != nullptr) plot.mark(pass->grid.count(), "now", palette().muted);
+  if (const auto& passes = frame.lab.passes(); !passes.empty())
+    plot.mark(passes[0].grid.count(), "now", palette().muted);
   for (const SweepPoint& point : sweep.points) {
     if (!point.grid || point.state != State::right) continue;
     const ImVec2 at = plot.at(point.grid->x, point.median_us);
@@ -139,7 +139,7 @@ void draw_grid_curve(Frame& frame, Rect area, const Sweep& sweep) {
 
 void sweep_panel(Frame& frame, Rect area) {
   const Studies& studies = frame.lab.studies;
-  const auto sweep = studies.sweep_of(setup_of(*frame.lab.plan));
+  const auto sweep = studies.sweep_of(frame.lab.setup());
   Rect row = area.cut_top(px(30));
   area.cut_top(px(8));
   run_controls(frame, row, "Time the shapes", command::Act::start_sweep, studies.sweeping,

@@ -24,7 +24,7 @@ void variant_row(Frame& frame, Rect row, const Variant& variant, int place) {
 
   Rect inside = row.inset(px(8), 0);
   const Rect badge = inside.cut_left(px(22));
-  if (variant.spec.kind == Kind::rung)
+  if (variant.spec.kind == Kind::rung && variant.text.empty())
     draw_text(badge, std::to_string(place), {Font::small, selected ? colour : palette().faint});
   if (variant.spec.kind == Kind::library)
     draw_dot(badge.left_middle() + ImVec2(px(4), 0), px(3.5f), palette().good);
@@ -47,7 +47,7 @@ void variants_panel(Frame& frame, Rect area) {
   draw_text(note, emulated ? "emulated times" : "default launch", faint(), Align::right);
   tooltip(note, "Each variant's median time with its own default block and grid.");
 
-  const std::vector<const Variant*> variants = variants_on(plan.job.op, plan.job.backend);
+  const std::vector<const Variant*> variants = variants_for(plan.job);
   const auto count = static_cast<float>(variants.size());
   const float row_height = std::clamp(std::floor(area.height() / count), px(25), px(34));
   ScrollArea scroll("variants", area, {0, row_height * count});

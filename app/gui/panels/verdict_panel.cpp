@@ -1,3 +1,4 @@
+#include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "core/text.hpp"
 
@@ -32,6 +33,27 @@ Wording word(const Result* result) {
   return wording;
 }
 
+// A right picture is not yet a right kernel.
+Wording word_for_user(const Snapshot& lab, Wording of_picture) {
+  const Palette& p = palette();
+  const Workshop& workshop = lab.workshop;
+  if (lab.plan->job.variant != users_variant) return of_picture;
+  if (workshop.build_failed)
+    return {"Not built",
+            "The editor says why. The picture and the times are those of the last version that ran.", p.bad,
+            Sign::cross};
+  if (of_picture.sign != Sign::tick) return of_picture;
+  const Review* review = review_on_show(lab);
+  if (review == nullptr)
+    return {"Looks right", "This picture is right. The kernel's verdict is still to come.", p.muted,
+            Sign::dots};
+  if (review->passes()) return of_picture;
+  return {"Flawed",
+          fmt::format("This picture is right, but the kernel is not: {}. See the Findings tab.",
+                      review->findings[0].kind_name()),
+          p.bad, Sign::cross};
+}
+
 // A shape as well as a colour, for eyes that do not tell red from green.
 void draw_sign(ImVec2 centre, Sign sign, ImU32 colour) {
   draw_dot(centre, px(12), colour);
@@ -59,7 +81,7 @@ void verdict_panel(Frame& frame, Rect& area) {
   if (result != nullptr) last_current = ImGui::GetTime();
   if (result == nullptr && ImGui::GetTime() - last_current < 0.3) result = frame.lab.readings.result.get();
 
-  const Wording wording = word(result);
+  const Wording wording = word_for_user(frame.lab, word(result));
   const std::string text = with_times_sign(wording.text);
   const std::size_t fitting = result != nullptr && result->failure ? result->failure->pixels_that_fit() : 0;
   const float text_height =

@@ -75,7 +75,7 @@ void draw_roofline(Rect area, const Why& why) {
 void why_panel(Frame& frame, Rect area) {
   const Studies& studies = frame.lab.studies;
   const auto& why = studies.why.answer;
-  const Setup current = setup_of(*frame.lab.plan);
+  const Setup current = frame.lab.setup();
   const auto kept =
       newest(studies.notebook.whys, [&](const Setup& other) { return other.same_launch(current); });
   Rect head = area.cut_top(px(46));

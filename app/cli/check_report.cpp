@@ -1,0 +1,95 @@
+#include "app/cli/check_report.hpp"
+
+#include <ranges>
+
+#include "app/cli/json.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::cli {
+namespace {
+
+const char* verdict_of(const Review& review) { return review.passes() ? "pass" : "fail"; }
+
+Json finding_json(const Finding& finding) {
+  const auto index = [](const std::optional<Dim3>& at) { return at ? shape_json(*at) : Json(); };
+  return {{"kind", finding.kind_name()},
+          {"message", finding.message},
+          {"line", finding.line != 0 ? Json(finding.line) : Json()},
+          {"fails", finding.fails()},
+          {"count", finding.count != 0 ? Json(std::llround(finding.count)) : Json()},
+          {"block_index", index(finding.block_index)},
+          {"thread_index", index(finding.thread_index)},
+          {"size", finding.size.pixels() != 0 ? Json{finding.size.width, finding.size.height} : Json()}};
+}
+
+void print_json_line(const Checked& checked) {
+  const Review& review = checked.review;
+  Json json{{"file", checked.file},
+            {"verdict", verdict_of(review)},
+            {"findings", Json::array()},
+            {"form", text_json(checked.form)},
+            {"sizes", Json::array()},
+            {"notes", review.notes},
+            {"prints", text_json(review.prints)}};
+  for (const Finding& finding : review.findings) json["findings"].push_back(finding_json(finding));
+  for (const Size size : review.sizes) json["sizes"].push_back({size.width, size.height});
+  json["device"] = review.kernel_us > 0 ? Json(review.device) : Json();
+  json["method"] = review.kernel_us > 0 ? Json(method_name(review.method)) : Json();
+  json["kernel_us"] = figure_json(review.kernel_us);
+  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_csv_row(const Checked& checked) {
+  const Review& review = checked.review;
+  std::array<std::vector<std::string>, 2> kinds;
+  std::vector<std::string> messages;
+  for (const Finding& finding : review.findings) {
+    auto& list = kinds[finding.fails() ? 0 : 1];
+    if (std::ranges::find(list, finding.kind_name()) == list.end()) list.emplace_back(finding.kind_name());
+    messages.push_back(finding.message);
+  }
+  const int line = review.findings.empty() ? 0 : review.findings[0].line;
+  const bool timed = review.kernel_us > 0;
+  fmt::print("{},{},{},{},{},{},{},{}\n", csv_text(printable(checked.file)), verdict_of(review),
+             csv_text(joined(kinds[0], " ")), csv_text(joined(kinds[1], " ")),
+             line != 0 ? std::to_string(line) : "", csv_text(joined(messages, " | ")),
+             timed ? fmt::format("{:.3f}", review.kernel_us) : "", timed ? method_name(review.method) : "");
+}
+
+void print_text(const Checked& checked) {
+  const Review& review = checked.review;
+  std::string time = review.sizes.empty() && review.passes() ? "  not run" : "";
+  if (review.kernel_us > 0)
+    time = fmt::format("  {} at 1920x1080, {}", duration_text(review.kernel_us),
+                       review.method == Method::emulated ? "emulated" : "on " + review.device);
+  fmt::print("{}  {}{}\n", review.passes() ? "pass" : "FAIL", printable(checked.file), time);
+  for (const Finding& finding : review.findings)
+    fmt::print("      {}{}: {}\n", finding.kind_name(), finding.fails() ? "" : " (advice)", finding.message);
+  for (const std::string& note : review.notes) fmt::print("      note: {}\n", note);
+  for (const auto line : std::views::split(review.prints, '\n') | std::views::take(3)) {
+    if (!line.empty()) fmt::print("      printed: {}\n", printable({line.begin(), line.end()}));
+  }
+}
+
+}  // namespace
+
+CheckReport::CheckReport(const Arguments& args, std::size_t files) : args_(&args), files_(files) {
+  if (args.csv) fmt::print("file,verdict,faults,advice,line,messages,kernel_us,method\n");
+}
+
+void CheckReport::print(const Checked& checked) {
+  passed_ += checked.review.passes() ? 1 : 0;
+  // main() reports a standard output that cannot be written.
+  attempt([&] {
+    if (args_->json) print_json_line(checked);
+    if (args_->csv) print_csv_row(checked);
+    if (!args_->json && !args_->csv) print_text(checked);
+  });
+  std::fflush(stdout);
+}
+
+void CheckReport::conclude() const {
+  if (files_ > 1 && !args_->json && !args_->csv) fmt::print("{} of {} pass.\n", passed_, files_);
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/worker/protocol.hpp"
+#include "core/process.hpp"
+
+namespace warpglass::worker {
+
+// A second process of this program, with its compilers. Destroying it kills them all, and removes their
+// files.
+class Child {
+ public:
+  explicit Child(bool with_gpu);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  struct Reply {
+    Answer answer;
+    Image picture;
+    std::string prints;
+  };
+
+  // Fails if the child dies, overruns its deadline or its memory, or goes on after a stop. It is then
+  // useless.
+  Reply call(const Ask& ask, const std::stop_token& stop);
+
+ private:
+  struct Watch;
+
+  void transfer(void* data, std::size_t bytes, bool sending, Watch& watch);
+  bool drain(std::string& prints) const;
+  void check_limits(Watch& watch) const;
+  [[noreturn]] void fail_as_dead(const Header& last_words, Watch& watch);
+
+  std::string folder_;
+  Descriptor socket_;
+  Spawned process_;
+  Image picture_;  // that the child has
+  bool compiling_ = false;
+};
+
+}  // namespace warpglass::worker

@@ -1,0 +1,105 @@
+#include "core/user/kernel_file.hpp"
+
+#include <filesystem>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+constexpr std::size_t most_bytes = 1U << 20U;
+
+// Visual Studio saves these. Beyond ASCII there are only comments and strings, so a stand-in will do.
+std::string from_utf16(std::string_view bytes) {
+  const std::size_t low = bytes[0] == '\xFF' ? 0 : 1;
+  std::string text;
+  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2)
+    text +=
+        bytes[at + 1 - low] == 0 && static_cast<unsigned char>(bytes[at + low]) < 128 ? bytes[at + low] : '?';
+  return text;
+}
+
+}  // namespace
+
+bool is_kernel_name(const std::string& path) { return lower_case(path).ends_with(".cu"); }
+
+void check_kernel_name(const std::string& path) {
+  if (!is_kernel_name(path))
+    fail(Cause::bad_request, "Cannot save \"{}\": end the name in .cu.", printable(path));
+}
+
+KernelFile decode_kernel_file(std::string_view bytes) {
+  KernelFile file;
+  std::string narrowed;
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    bytes = narrowed = from_utf16(bytes);
+    file.editable = false;
+  }
+  file.byte_order_mark = bytes.starts_with(utf8_mark);
+  if (file.byte_order_mark) bytes.remove_prefix(utf8_mark.size());
+  if (bytes.find('\0') != std::string_view::npos) fail(Cause::bad_file, "it is not a text file.");
+  file.crlf = bytes.find("\r\n") != std::string_view::npos;
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    if (!bytes.substr(at).starts_with("\r\n")) file.text += bytes[at] == '\r' ? '\n' : bytes[at];
+  }
+  for (std::string_view rest = file.text; !rest.empty();)
+    file.editable = take_code_point(rest) < 0xFFFD && file.editable;
+  return file;
+}
+
+KernelFile read_kernel_file(const std::string& path) {
+  KernelFile file;
+  const auto failure = attempt([&] {
+    const InputFile input(path);
+    if (input.size() > most_bytes)
+      fail(Cause::bad_file, "it is over {}, too large for a kernel.", bytes_text(most_bytes));
+    std::string bytes(input.size(), '\0');
+    input.read({reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+    file = decode_kernel_file(bytes);
+  });
+  if (failure) fail(failure->cause(), "Cannot open \"{}\": {}", printable(path), failure->message());
+  return file;
+}
+
+KernelSource source_of_file(const std::string& path, const std::string& op) {
+  return {read_kernel_file(path).text, op, std::filesystem::absolute(path).parent_path()};
+}
+
+std::string encode_kernel_file(const KernelFile& file) {
+  std::string bytes(file.byte_order_mark ? utf8_mark : "");
+  for (const char c : file.text) bytes.append(c == '\n' && file.crlf ? 1 : 0, '\r') += c;
+  return bytes;
+}
+
+void write_kernel_file(const std::string& path, const KernelFile& file) {
+  write_file(path, [&](OutputFile& output) { output.write(encode_kernel_file(file)); });
+}
+
+std::string starter_kernel(const Operation& operation) {
+  if (!operation.yields_picture())
+    fail(Cause::bad_request, "{} yields no picture, so it has no starter. Edit a copy of one of its rungs.",
+         operation.name);
+  std::string parameters;
+  for (const Parameter& parameter : operation.parameters)
+    parameters += fmt::format(", {} {}", parameter.whole ? "int" : "float", parameter.name);
+  return fmt::format(
+      R"(// {0}: {1}
+// Ctrl+Enter runs it, with the block and the grid of the sliders.
+// A pixel's x, y, z and w are red, green, blue and alpha.{3}
+__global__ void my_{0}(const uchar4* in, uchar4* out,
+    int width, int height{2}) {{
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height) return;
+
+  uchar4 p = in[y * width + x];
+  out[y * width + x] = p;  // a copy, so far
+}}
+)",
+      operation.name, operation.summary, parameters,
+      operation.yields == Yield::turned_picture ? "\n// The output is `height` pixels wide." : "");
+}
+
+}  // namespace warpglass

@@ -1,0 +1,201 @@
+#include "cuda/recorder/diagnosis.hpp"
+
+#include <algorithm>
+
+#include "core/analysis/requests.hpp"
+#include "core/text.hpp"
+#include "cuda/recorder/flaw_finder.hpp"
+#include "cuda/recorder/warp_log.hpp"
+
+namespace warpglass::emulator {
+namespace {
+
+// About a second's work.
+constexpr double steps_watched = 6e7;
+// A minute on the emulator; a second on a small GPU.
+constexpr double most_steps_in_pass = 4e10;
+// Half a million pixels, one after another, each waiting for memory.
+constexpr double most_steps_in_gpu_thread = 4e6;
+
+// Mistakes gather at the grid's edges. About `each` blocks are taken from every edge, and from its end.
+bool tells_most(Dim3 grid, std::size_t block, std::size_t each) {
+  const Dim3 at = index_in(grid, block);
+  const auto spread = [&](unsigned index, unsigned count) {
+    return index % (count / each + 1) == 0 || index + 1 == count;
+  };
+  return ((at.x == 0 || at.x + 1 == grid.x) && spread(at.y, grid.y)) ||
+         ((at.y == 0 || at.y + 1 == grid.y) && spread(at.x, grid.x)) ||
+         static_cast<double>(block + each) >= grid.count();
+}
+
+std::optional<Finding> advice_on(const WarpLog::Stream& stream, Size size) {
+  const Request request = stream.request(0);
+  const std::vector<Sector> sectors = sectors_of(request);
+  const std::string subject = fmt::format("{}a warp's {} of `{}`{} ", at_size(size), use_name(request.use),
+                                          request.buffer, on_line(request.line));
+  Finding finding{FindingKind::uncoalesced,
+                  "",
+                  request.line,
+                  static_cast<double>(sectors.size()),
+                  {},
+                  {},
+                  size,
+                  {},
+                  request.buffer};
+  if (request.space == Space::shared) {
+    finding.kind = FindingKind::bank_conflict;
+    finding.count = conflict_ways(request);
+    finding.message =
+        subject +
+        fmt::format("has a {}-way bank conflict. Padding each row of the array by one usually cures it.",
+                    finding.count);
+    return finding.count >= 4 && request.use != Use::atomic ? std::optional(finding) : std::nullopt;
+  }
+  finding.message =
+      subject +
+      fmt::format(
+          "moves {}. Let threadIdx.x walk along a row, so that neighbouring threads take neighbouring pixels.",
+          cost_text(request));
+  return sectors.size() > 6 && bytes_used(sectors) * 3 <= std::ssize(sectors) * sector_bytes
+             ? std::optional(finding)
+             : std::nullopt;
+}
+
+class Diagnoser {
+ public:
+  Diagnoser(const Plan& plan, Depth depth)
+      : workspace_(plan),
+        finder_(workspace_, plan.variant->source().find("__threadfence()") != std::string_view::npos),
+        depth_(depth) {}
+
+  Diagnosis run() {
+    const Size size = workspace_.plan().input.size();
+    const auto failure = attempt([&] {
+      try {
+        workspace_.open_all({}, [&](OpenPass /*open*/) { ++passes_; });
+        workspace_.open_all({}, [&](OpenPass open) { watch_pass(open); });
+        if (depth_ == Depth::thorough && passes_ != 0 && size.width >= 256 && size.height >= 256)
+          workspace_.open(0, {}, [&](OpenPass open) { advise(open, size); });
+      } catch (const FlawFinder::Ended&) {
+        diagnosis_.sampled = false;
+      }
+    });
+    for (Tally& tally : finder_.tallies) {
+      if (!seen_from_reader(tally))
+        diagnosis_.findings.push_back(finding_of(std::move(tally), size, diagnosis_.sampled));
+    }
+    diagnosis_.write_line = finder_.write_line;
+    if (failure) diagnosis_.findings.push_back(finding_for(*failure, size));
+    return std::move(diagnosis_);
+  }
+
+  [[nodiscard]] bool too_slow_for_gpu() const {
+    return finder_.most_steps_in_thread > most_steps_in_gpu_thread;
+  }
+
+ private:
+  // A race is met from both sides, and one account of it is enough.
+  [[nodiscard]] bool seen_from_reader(const Tally& write) const {
+    return write.flaw == Flaw::read_against_write && write.use == Use::write &&
+           std::ranges::any_of(finder_.tallies, [&](const Tally& read) {
+             return read.flaw == write.flaw && read.use == Use::read && read.line == write.other_line;
+           });
+  }
+
+  static Finding finding_for(const Failure& failure, Size size) {
+    if (failure.cause() == Cause::out_of_memory || failure.cause() == Cause::unavailable)
+      throw Failure(failure);
+    Finding finding{
+        FindingKind::crash, "", failure.line() != 0 ? failure.line() : warpglass_site.line, 0, {}, {}, size};
+    const char* what = "the kernel stops";
+    if (failure.cause() == Cause::invalid_launch || failure.cause() == Cause::too_slow) {
+      finding.kind = failure.cause() == Cause::too_slow ? FindingKind::timeout : FindingKind::invalid_launch;
+      finding.line = failure.line();
+      what = "the launch is refused";
+    }
+    if (failure.message().find("wait for each other") != std::string::npos)
+      finding.kind = FindingKind::divergent_barrier;
+    finding.message =
+        fmt::format("{}{}{}. {}", at_size(size), what, on_line(finding.line), failure.message());
+    if (failure.line() != 0 && failure.message().find("block has") != std::string::npos)
+      finding.message += " Keep the block's size fixed, and let the grid grow with the picture.";
+    return finding;
+  }
+
+  void watch_pass(OpenPass open) {
+    const bool glance = depth_ == Depth::glance;
+    if (++passes_seen_ > 1 && glance) return;
+    if (passes_seen_ == 1) diagnosis_.launch_line = open.pass->line;
+    // A later pass may need all that this one writes.
+    const bool needed_whole = passes_seen_ < passes_ && !glance;
+    finder_.begin_pass(*open.pass);
+    const double steps_before = finder_.steps;
+    double blocks_run = 0;
+    for (std::size_t block = 0; block < open.blocks(); ++block) {
+      const bool closely =
+          finder_.steps < (glance ? 1 : steps_watched) || tells_most(open.pass->grid, block, glance ? 2 : 24);
+      diagnosis_.sampled = diagnosis_.sampled || !closely;
+      if (!closely && !needed_whole) continue;
+      finder_.watch(open, block, closely);
+      const double expected = (finder_.steps - steps_before) / ++blocks_run * open.pass->grid.count();
+      if (blocks_run >= 4 && expected > most_steps_in_pass)
+        throw Failure(
+            Cause::too_slow,
+            "It would take minutes on the emulator, and could freeze a display. Is each thread doing too much?")
+            .on_line(open.pass->line);
+    }
+  }
+
+  // From blocks well inside the picture.
+  void advise(OpenPass open, Size size) {
+    const Dim3 grid = open.pass->grid;
+    WarpLog log(workspace_, 4);
+    Cost cost;
+    for (const unsigned part : {3U, 4U, 5U}) {
+      const auto& warps = log.record(open, number_in(grid, {grid.x / part, grid.y / part, 0}));
+      cost += cost_of(warps);
+      for (const WarpLog::Stream& stream : warps.front().streams) {
+        if (auto finding = advice_on(stream, size)) diagnosis_.findings.push_back(std::move(*finding));
+      }
+    }
+    const double idle = 1 - cost.lane_instructions / std::max(cost.warp_instructions * warp_size, 1.0);
+    if (idle < 0.3 || cost.warp_instructions == 0) return;
+    const auto threads = static_cast<unsigned>(open.pass->block.count());
+    diagnosis_.findings.push_back(
+        {FindingKind::idle_lanes,
+         fmt::format("{}{} of the lanes stand idle{}. {}", at_size(size), percent_text(idle),
+                     on_line(open.pass->line),
+                     threads % warp_size != 0
+                         ? fmt::format("A warp has 32, and a block has {}; make it a multiple of 32.",
+                                       counted(threads, "thread"))
+                         : "Threads of one warp take different branches."),
+         open.pass->line,
+         0,
+         {},
+         {},
+         size});
+  }
+
+  Workspace workspace_;
+  FlawFinder finder_;
+  Depth depth_;
+  Diagnosis diagnosis_;
+  std::size_t passes_ = 0;
+  std::size_t passes_seen_ = 0;
+};
+
+}  // namespace
+
+Diagnosis diagnose(const Plan& plan, Depth depth) {
+  Diagnoser diagnoser(plan, depth);
+  Diagnosis diagnosis = diagnoser.run();
+  if (depth == Depth::glance && plan.on_gpu() && diagnoser.too_slow_for_gpu()) {
+    diagnosis.findings.push_back(
+        {FindingKind::timeout,
+         at_size(plan.input.size()) +
+             "one thread does so much that it could freeze the display. Try more threads, or a smaller picture."});
+  }
+  return diagnosis;
+}
+
+}  // namespace warpglass::emulator

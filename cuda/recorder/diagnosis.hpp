@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/plan.hpp"
+#include "core/user/finding.hpp"
+
+namespace warpglass::emulator {
+
+enum class Depth : std::uint8_t {
+  glance,    // a few blocks of the first pass: is it safe to launch?
+  thorough,  // every block that time allows, with advice on speed
+};
+
+// Runs the plan's recording build under watch. Its launcher has to refuse bad launches, by a Failure with a
+// line.
+Diagnosis diagnose(const Plan& plan, Depth depth);
+
+}  // namespace warpglass::emulator

@@ -1,0 +1,196 @@
+#include "cuda/recorder/flaw_finder.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "cuda/dialect/emulator_hooks.hpp"
+
+namespace warpglass::emulator {
+
+FlawFinder::FlawFinder(Workspace& workspace, bool trust_fences)
+    : workspace_(&workspace), trust_fences_(trust_fences) {}
+
+void FlawFinder::begin_pass(const Pass& pass) {
+  pass_ = pass;
+  races_.emplace(static_cast<unsigned>(pass.block.count()), trust_fences_);
+  // Room for one block to do the whole picture, or each of its threads a wide stencil.
+  const Plan& plan = workspace_->plan();
+  const double side =
+      plan.operation->reach != nullptr ? 2 * plan.operation->reach(plan.work(nullptr, nullptr)) + 1 : 1;
+  steps_allowed_ =
+      2e7 + 60 * static_cast<double>(plan.input.size().pixels()) + 40 * pass.block.count() * side * side;
+}
+
+void FlawFinder::watch(OpenPass open, std::size_t block, bool closely) {
+  closely_ = closely;
+  block_ = static_cast<std::uint32_t>(block);
+  ++blocks_watched_;
+  threads_.assign(static_cast<std::size_t>(pass_.block.count()), {});
+  running_ = 0;
+  barriers_.clear();
+  deadline_ = steps + steps_allowed_;
+  open.run_block(block, *this);
+  end_block();
+}
+
+FlawFinder::Thread& FlawFinder::current() {
+  if (const unsigned number = thread_number(); number != running_) {
+    settle_doubts();
+    running_ = number;
+  }
+  return threads_[running_];
+}
+
+Tally& FlawFinder::note(Flaw flaw, int line, const Place& place, Use use, int other_line) {
+  auto tally = std::ranges::find_if(tallies, [&](const Tally& each) {
+    return each.flaw == flaw && each.line == line && each.use == use && each.place.buffer == place.buffer;
+  });
+  if (tally == tallies.end()) {
+    tally = tallies.insert(tally, {flaw, line, place, use, other_line, index_in(pass_.grid, block_),
+                                   index_in(pass_.block, running_), pass_});
+  }
+  if (tally->last_block.size() < threads_.size()) tally->last_block.resize(threads_.size());
+  if (std::exchange(tally->last_block[running_], blocks_watched_) != blocks_watched_) ++tally->threads;
+  return *tally;
+}
+
+void FlawFinder::end_with(Flaw flaw, Use use) {
+  note(flaw, warpglass_site.line, {}, use);
+  throw Ended{};
+}
+
+void FlawFinder::mark(Tally& tally, const Place& place) const {
+  constexpr std::size_t most_pixels = 1U << 20U;
+  const Plan& plan = workspace_->plan();
+  const bool output = place.space == Space::output;
+  if ((!output && place.space != Space::input) || tally.pixels.size() >= most_pixels) return;
+  const std::int64_t width = (output ? plan.output_size : plan.input.size()).width;
+  const std::int64_t pixel =
+      place.offset / static_cast<std::int64_t>(output ? plan.variant->output_pixel_bytes : 4);
+  const std::int64_t x = (pixel % width + width) % width;
+  tally.pixels.push_back({static_cast<int>(x), static_cast<int>((pixel - x) / width)});
+}
+
+void FlawFinder::basic_block() {
+  ++current().steps;
+  if (++steps > deadline_) end_with(Flaw::endless, Use::read);
+  if (warpglass_site.double_line != 0 && closely_) note(Flaw::double_precision, warpglass_site.double_line);
+}
+
+void FlawFinder::check_unknown(std::uintptr_t address, Use use) {
+  const Image& host = workspace_->plan().input;
+  if (address - reinterpret_cast<std::uintptr_t>(host.data()) < host.size().bytes())
+    end_with(Flaw::host_memory, use);
+  const std::uintptr_t page = address >> 12U;
+  std::uintptr_t& known = mapped_pages_[page % mapped_pages_.size()];
+  if (known == page && page != 0) return;
+  unsigned char resident = 0;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): only the system looks at it
+  if (mincore(reinterpret_cast<void*>(page << 12U), 1, &resident) != 0 && errno == ENOMEM)
+    end_with(Flaw::wild_address, use);
+  known = page;
+}
+
+void FlawFinder::misaligned(std::uintptr_t address, Use use) {
+  current();
+  check_unknown(address, use);
+  end_with(Flaw::misaligned, use);
+}
+
+void FlawFinder::access(std::uintptr_t address, std::size_t bytes, Use use) {
+  Thread& thread = current();
+  const Place place = workspace_->locate(address, use);
+  if (place.name == nullptr) {
+    check_unknown(address, use);
+    return;
+  }
+  if (!closely_) return;
+  ++steps;
+  if (place.offset < 0 || static_cast<std::size_t>(place.offset) + bytes > place.size) {
+    Tally& tally =
+        note(place.offset < 0 ? Flaw::before_start : Flaw::past_end, warpglass_site.line, place, use);
+    mark(tally, place);
+    thread.suspect = &tally;
+    return;
+  }
+  check_race(place, address, static_cast<int>(bytes), use);
+  if (place.space != Space::output || use == Use::read) return;
+  thread.write_line = warpglass_site.line;
+  if (write_line == 0) write_line = warpglass_site.line;
+  if (thread.suspect != nullptr) mark(*thread.suspect, place);
+}
+
+void FlawFinder::check_race(const Place& place, std::uintptr_t address, int bytes, Use use) {
+  Thread& thread = threads_[running_];
+  Visitor visitor{block_ * static_cast<std::uint32_t>(threads_.size()) + running_ + 1, warpglass_site.line,
+                  static_cast<std::uint8_t>(thread.barriers)};
+  visitor.warp_barriers = thread.warp_barriers & 31U;
+  const auto conflict = races_->visit(place, bytes, use, visitor);
+  if (!conflict) return;
+  if (use == Use::read) {
+    thread.suspect = &note(Flaw::read_against_write, warpglass_site.line, place, use, conflict->earlier.line);
+    return;
+  }
+  constexpr std::size_t most_doubts = 1U << 16U;
+  if (doubts_.size() == most_doubts) return;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the hooks get addresses as numbers
+  Doubt& doubt = doubts_.emplace_back(Doubt{place,
+                                            reinterpret_cast<const std::byte*>(address),
+                                            std::min(bytes, 16),
+                                            {},
+                                            warpglass_site.line,
+                                            *conflict});
+  std::copy_n(doubt.address, doubt.bytes, doubt.before.begin());
+}
+
+// A hook comes before its store, sometimes long before. Once the thread has stopped, they have all been made.
+void FlawFinder::settle_doubts() {
+  for (const Doubt& doubt : doubts_) {
+    Flaw flaw = doubt.conflict.earlier_wrote ? Flaw::write_against_write : Flaw::read_against_write;
+    if (std::equal(doubt.address, doubt.address + doubt.bytes, doubt.before.begin())) {
+      if (!doubt.conflict.earlier_wrote) continue;
+      flaw = Flaw::repeated_write;
+    }
+    Tally& tally = note(flaw, doubt.line, doubt.place, Use::write, doubt.conflict.earlier.line);
+    mark(tally, doubt.place);
+    if (flaw != Flaw::repeated_write) threads_[running_].suspect = &tally;
+  }
+  doubts_.clear();
+}
+
+void FlawFinder::barrier() {
+  Thread& thread = current();
+  settle_doubts();
+  steps += 8;  // for the fiber
+  if (thread.barriers == barriers_.size()) barriers_.push_back(warpglass_site);
+  if (const Site first = barriers_[thread.barriers++]; first.id != warpglass_site.id && closely_) {
+    // The earlier one is the one in the branch.
+    thread.suspect = &note(Flaw::different_barriers, std::min(first.line, warpglass_site.line), {}, Use::read,
+                           std::max(first.line, warpglass_site.line));
+  }
+  thread.barrier_line = warpglass_site.line;
+  thread.write_line = 0;
+}
+
+void FlawFinder::warp_barrier() {
+  ++current().warp_barriers;
+  settle_doubts();
+  steps += 8;
+}
+
+// Returning before a barrier is allowed. Going round it, and on to write the output, is not.
+void FlawFinder::end_block() {
+  settle_doubts();
+  const bool already_reported =
+      std::ranges::find(tallies, Flaw::different_barriers, &Tally::flaw) != tallies.end();
+  for (running_ = 0; running_ < threads_.size(); ++running_) {
+    const Thread& thread = threads_[running_];
+    most_steps_in_thread = std::max<double>(most_steps_in_thread, thread.steps);
+    if (thread.barriers >= barriers_.size() || already_reported) continue;
+    const int missed = barriers_[thread.barriers].line;
+    if (missed > thread.barrier_line && thread.write_line > missed) note(Flaw::skipped_barrier, missed);
+  }
+}
+
+}  // namespace warpglass::emulator

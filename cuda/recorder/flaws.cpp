@@ -1,0 +1,119 @@
+#include "cuda/recorder/flaws.hpp"
+
+#include "core/text.hpp"
+
+namespace warpglass::emulator {
+namespace {
+
+// In the order of Flaw.
+constexpr std::array kinds{FindingKind::out_of_bounds,
+                           FindingKind::out_of_bounds,
+                           FindingKind::race,
+                           FindingKind::race,
+                           FindingKind::repeated_write,
+                           FindingKind::divergent_barrier,
+                           FindingKind::divergent_barrier,
+                           FindingKind::double_precision,
+                           FindingKind::crash,
+                           FindingKind::crash,
+                           FindingKind::crash,
+                           FindingKind::timeout};
+
+std::string buffer_text(const Place& place) {
+  if (place.space == Space::scratch) return "a scratch buffer";
+  if (place.space != Space::shared) return fmt::format("the {}", place.name);
+  return place.name == shared_regions().front().name() ? "the dynamic shared memory"
+                                                       : fmt::format("the shared `{}`", place.name);
+}
+
+const char* bounds_hint(const Tally& tally) {
+  if (tally.place.space == Space::shared) {
+    return tally.place.name == shared_regions().front().name()
+               ? "Does the launch ask for enough? The Shared slider, or --shmem, sets it."
+               : "Is the array large enough for this block?";
+  }
+  if (tally.flaw == Flaw::before_start) return "Can the index be negative at the picture's edge?";
+  return tally.use == Use::read ? "Is the bounds check missing, or after the read?"
+                                : "Is the bounds check missing?";
+}
+
+std::string sentence(const Tally& tally, bool sampled) {
+  const auto threads = [&](std::string_view verb) {
+    return fmt::format("{}{} {}{}", sampled ? "at least " : "", counted(tally.threads, "thread"), verb,
+                       tally.threads == 1 ? "s" : "");
+  };
+  const char* verb = tally.use == Use::read ? "read" : "write";
+  const std::string line = on_line(tally.line);
+  const std::string buffer = tally.place.name != nullptr ? buffer_text(tally.place) : "";
+  const char* race_hint = tally.place.space == Space::shared
+                              ? "Is a __syncthreads() missing between the two?"
+                              : "Give each place to one thread, or use an atomic.";
+  switch (tally.flaw) {
+    case Flaw::past_end:
+      return fmt::format("{} past the end of {}{}. {}", threads(verb), buffer, line, bounds_hint(tally));
+    case Flaw::before_start:
+      return fmt::format("{} before the start of {}{}. {}", threads(verb), buffer, line, bounds_hint(tally));
+    case Flaw::read_against_write:
+      return fmt::format("{} a place in {}{} that another thread {}{}, in no fixed order. {}", threads(verb),
+                         buffer, line, tally.use == Use::read ? "writes" : "reads", on_line(tally.other_line),
+                         race_hint);
+    case Flaw::write_against_write:
+      return fmt::format(
+          "{} a place in {}{} where another thread puts a different value{}; either may win. {}",
+          threads(verb), buffer, line, on_line(tally.other_line), race_hint);
+    case Flaw::repeated_write:
+      return fmt::format(
+          "{} the same value to {} as another thread{}. It does no harm, but the work is done twice.",
+          threads(verb), buffer, line);
+    case Flaw::different_barriers:
+      return fmt::format(
+          "{} at another __syncthreads() than the rest of the block (lines {} and {}). Move it out of the branch.",
+          threads("wait"), tally.line, tally.other_line);
+    case Flaw::skipped_barrier:
+      return fmt::format(
+          "{} a __syncthreads(){} that the rest of the block waits at, and work on. Move it out of the branch.",
+          threads("skip"), line);
+    case Flaw::double_precision:
+      return fmt::format(
+          "{} in double precision{}, which most GPUs do 32 or 64 times more slowly. Write 0.5f, not 0.5.",
+          threads("compute"), line);
+    case Flaw::wild_address:
+      return fmt::format(
+          "a thread {}s memory that is not there{}. Is the pointer null, or the index far off?", verb, line);
+    case Flaw::host_memory:
+      return fmt::format(
+          "a thread {}s the host's picture{}, which a GPU cannot reach. Pass the kernel the device's copy.",
+          verb, line);
+    case Flaw::misaligned:
+      return fmt::format(
+          "a thread {}s at an address that is no multiple of the value's size{}. Is a pointer cast to a wider type?",
+          verb, line);
+    case Flaw::endless: break;
+  }
+  return fmt::format("a thread is still running long after it should have ended{}. Can the loop there end?",
+                     line);
+}
+
+}  // namespace
+
+Finding finding_of(Tally tally, Size size, bool sampled) {
+  std::string message = at_size(size) + sentence(tally, sampled);
+  const FindingKind kind = kinds[static_cast<std::size_t>(tally.flaw)];
+  if (kind <= FindingKind::crash) {
+    message += fmt::format(" {} thread {} of block {}.", tally.threads > 1 ? "The first is" : "It is",
+                           index_text(tally.thread_index, tally.pass.block),
+                           index_text(tally.block_index, tally.pass.grid));
+  }
+  return {kind,
+          message,
+          tally.line,
+          tally.threads,
+          tally.block_index,
+          tally.thread_index,
+          size,
+          marks_of(std::move(tally.pixels)),
+          fmt::format("{} {} {}", static_cast<int>(tally.flaw),
+                      tally.place.name != nullptr ? tally.place.name : "", static_cast<int>(tally.use))};
+}
+
+}  // namespace warpglass::emulator

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/user/finding.hpp"
+#include "cuda/recorder/workspace.hpp"
+
+namespace warpglass::emulator {
+
+enum class Flaw : std::uint8_t {
+  past_end,
+  before_start,
+  read_against_write,
+  write_against_write,
+  repeated_write,
+  different_barriers,
+  skipped_barrier,
+  double_precision,
+  // Each of the rest ends the launch.
+  wild_address,
+  host_memory,
+  misaligned,
+  endless,
+};
+
+// One flaw at one line, and the threads that showed it.
+struct Tally {
+  Flaw flaw;
+  int line;
+  Place place{};  // of the first
+  Use use = Use::read;
+  int other_line = 0;
+  Dim3 block_index{};
+  Dim3 thread_index{};
+  Pass pass{};
+  double threads = 0;
+  std::vector<std::uint32_t> last_block{};  // by thread, so that each is counted once
+  std::vector<PixelAt> pixels{};
+};
+
+// In words that a beginner can act on. With `sampled`, the count is only of the blocks that were watched.
+Finding finding_of(Tally tally, Size size, bool sampled);
+
+}  // namespace warpglass::emulator

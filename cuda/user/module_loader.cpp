@@ -1,0 +1,168 @@
+#include "cuda/user/module_loader.hpp"
+
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/launch_check.hpp"
+#include "core/text.hpp"
+#include "core/verdict.hpp"
+#include "cuda/recorder/workspace.hpp"
+
+namespace warpglass {
+namespace {
+
+std::optional<VariantSpec> offered;
+
+}  // namespace
+
+// NOLINTBEGIN(misc-use-internal-linkage): the loaded libraries call these; module.hpp declares them.
+namespace module {
+
+bool offer(const VariantSpec& spec) noexcept {
+  offered = spec;
+  return true;
+}
+
+const void* host_pixels() { return user::host_context().pixels; }
+
+}  // namespace module
+// NOLINTEND(misc-use-internal-linkage)
+
+namespace user {
+namespace {
+
+// Host code chooses its launches as it runs, so each is checked and listed as it is made.
+class CheckingLauncher final : public Launcher {
+ public:
+  CheckingLauncher(Launcher& inner, bool dry) : inner_(&inner), dry_(dry) { host_context().launches.clear(); }
+
+  void* scratch(std::size_t bytes) override { return inner_->scratch(bytes); }
+  const void* upload(const void* data, std::size_t bytes) override { return inner_->upload(data, bytes); }
+  void copy_to_symbol(void* symbol, const void* data, std::size_t bytes) override {
+    inner_->copy_to_symbol(symbol, data, bytes);
+  }
+  void zero(void* memory, std::size_t bytes) override { inner_->zero(memory, bytes); }
+  void* stream() override { return inner_->stream(); }
+  Probe probe(const Pass& pass) override { return inner_->probe(pass); }
+
+  void launch(const Pass& pass, void** arguments) override {
+    constexpr std::size_t most_launches = 20'000;
+    HostContext& context = host_context();
+    const auto failure = attempt([&] {
+      if (context.launches.size() == most_launches)
+        fail(Cause::too_slow, "It makes over {} launches for one picture.", grouped(most_launches));
+      if (!dry_) check_pass(pass, *context.backend);
+    });
+    if (failure) throw Failure(*failure).on_line(pass.line);
+    context.launches.push_back(pass);
+    inner_->launch(pass, arguments);
+  }
+
+ private:
+  Launcher* inner_;
+  bool dry_;
+};
+
+enum Flavour : std::uint8_t { emulated, recorded, timed, probed };
+
+template <Flavour>
+HostCode checked(HostCode code) {
+  static HostCode loaded = nullptr;
+  loaded = code;
+  return [](Launcher& launcher, const Work& work) {
+    CheckingLauncher checking(launcher, work.input == nullptr);
+    loaded(checking, work);
+  };
+}
+
+[[noreturn]] void fail_to_load(std::string_view error) {
+  const std::size_t symbol = error.find("undefined symbol: ");
+  if (symbol == std::string_view::npos)
+    fail(Cause::unavailable, "The built kernel cannot be loaded: {}.", printable(error));
+  const std::string mangled(error.substr(error.rfind(' ') + 1));
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
+  fail(Cause::bad_file, "It does not link: {} is declared, but never defined.",
+       printable(name ? name.get() : mangled));
+}
+
+// From memory, so that there is no file to leave behind. The descriptor stays open, which keeps the names
+// apart.
+VariantSpec open_library(const std::string& bytes) {
+  const int file = memfd_create("kernel", MFD_CLOEXEC);
+  if (file < 0 || write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) throw std::bad_alloc();
+  offered.reset();
+  if (dlopen(fmt::format("/proc/self/fd/{}", file).c_str(), RTLD_NOW) == nullptr) fail_to_load(dlerror());
+  if (!offered)
+    fail(Cause::bad_file, "It does not compile: its WARPGLASS_VARIANT line is left out by the preprocessor.");
+  return *offered;
+}
+
+VariantSpec open_gpu_code(const Build& build, const GpuCode& code, bool with_probes, CubinLoader load_cubin) {
+  if (code.entry.empty()) return open_library(code.bytes);
+  return {.launch =
+              load_cubin(code, read_source(build.source.text, find_operation(build.source.op)), with_probes)};
+}
+
+Variant& loaded_variant() {
+  static Variant variant;
+  return variant;
+}
+
+class RoomyEmulator final : public Backend {
+ public:
+  using Backend::Backend;
+
+  Computed compute(const Plan& plan, Pixel poison, const std::stop_token& /*stop*/) override {
+    emulator::Workspace workspace(plan);
+    const std::size_t guard = guard_pixels(plan.output_size);
+    const std::span guarded(reinterpret_cast<Pixel*>(workspace.output()) - guard,
+                            plan.output_size.pixels() + 2 * guard);
+    std::ranges::fill(guarded, poison);
+    workspace.run_unwatched();
+    return strip_guards(guarded, plan.output_size, poison);
+  }
+
+  Samples time(const Plan& plan, Method /*method*/, const Effort& effort,
+               const std::stop_token& /*stop*/) override {
+    emulator::Workspace workspace(plan);
+    return collect(effort, [&] { return clock_us([&] { workspace.run_unwatched(); }); });
+  }
+};
+
+}  // namespace
+
+HostContext& host_context() {
+  static HostContext context;
+  return context;
+}
+
+const Variant& load_build(const Build& build, bool on_gpu, CubinLoader load_cubin) {
+  Variant& variant = loaded_variant();
+  if (on_gpu && !build.gpu.bytes.empty()) {
+    variant.spec = open_gpu_code(build, build.gpu, false, load_cubin);
+    variant.host_code["cuda"] = checked<timed>(variant.spec.launch);
+  }
+  if (!build.emulated.empty()) {
+    variant.recorded = checked<recorded>(open_library(build.recorded).launch);
+    variant.spec = open_library(build.emulated);
+    variant.host_code["emulator"] = checked<emulated>(variant.spec.launch);
+  }
+  describe_build(variant, build);
+  register_loaded_variant(variant);
+  return variant;
+}
+
+void load_probed(const Build& build, const GpuCode& code, CubinLoader load_cubin) {
+  loaded_variant().probed = checked<probed>(open_gpu_code(build, code, true, load_cubin).launch);
+  register_loaded_variant(loaded_variant());
+}
+
+std::unique_ptr<Backend> make_roomy_emulator(BackendInfo info) {
+  return std::make_unique<RoomyEmulator>(std::move(info));
+}
+
+}  // namespace user
+}  // namespace warpglass

@@ -1,0 +1,68 @@
+// NVRTC is large and may be absent, so it is loaded here by name, and its few calls are declared here too.
+#include "cuda/user/nvrtc.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "toolchain_settings.hpp"
+
+namespace warpglass::user {
+namespace {
+
+void* library() {
+  static void* const handle = []() -> void* {
+    for (const char* folder : {"", WARPGLASS_TOOLKIT_LIBRARIES "/", "/usr/local/cuda/lib64/"}) {
+      if (void* found =
+              dlopen(fmt::format("{}libnvrtc.so.{}", folder, WARPGLASS_CUDA_MAJOR).c_str(), RTLD_LAZY))
+        return found;
+    }
+    return nullptr;
+  }();
+  return handle;
+}
+
+// Returns whether it succeeded.
+template <class... Arguments>
+bool call(const char* function, Arguments... arguments) {
+  auto* const address = reinterpret_cast<int (*)(Arguments...)>(dlsym(library(), function));
+  return address != nullptr && address(arguments...) == 0;
+}
+
+std::string fetch(void* program, const char* size_function, const char* function) {
+  std::size_t size = 0;
+  if (!call(size_function, program, &size)) return {};
+  std::string bytes(size, '\0');
+  return call(function, program, bytes.data()) ? bytes : "";
+}
+
+}  // namespace
+
+std::optional<Compiled> compile_with_nvrtc(const std::string& text, const std::string& kernel,
+                                           int architecture, std::vector<std::string> options) {
+  void* program = nullptr;
+  if (library() == nullptr ||
+      !call("nvrtcCreateProgram", &program, text.c_str(), "lab.cu", 0, nullptr, nullptr))
+    return std::nullopt;
+  const std::unique_ptr<void*, void (*)(void**)> destroys_it(
+      &program, [](void** each) { call("nvrtcDestroyProgram", each); });
+  if (!kernel.empty()) call("nvrtcAddNameExpression", program, kernel.c_str());
+  options.insert(options.end(), {"-std=c++20", "-w"});
+  if (architecture != 0) options.push_back(fmt::format("-arch=sm_{}", architecture));
+  std::vector<const char*> words;
+  words.reserve(options.size());
+  for (const std::string& option : options) words.push_back(option.c_str());
+
+  const bool compiled = call("nvrtcCompileProgram", program, static_cast<int>(words.size()), words.data());
+  Compiled result{"", fetch(program, "nvrtcGetProgramLogSize", "nvrtcGetProgramLog")};
+  std::erase(result.log, '\0');
+  if (!compiled) return result;
+  result.code = architecture != 0 ? fetch(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN")
+                                  : fetch(program, "nvrtcGetPTXSize", "nvrtcGetPTX");
+  const char* mangled = nullptr;
+  if (call("nvrtcGetLoweredName", program, kernel.c_str(), &mangled)) result.entry = mangled;
+  return result;
+}
+
+}  // namespace warpglass::user

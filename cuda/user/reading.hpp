@@ -1,0 +1,42 @@
+// What kind of file a user has written.
+#pragma once
+
+#include "core/operation.hpp"
+#include "core/user/user_kernel.hpp"
+
+namespace warpglass::user {
+
+enum class Form : std::uint8_t {
+  kernel,  // one kernel, launched by the lab
+  course,  // CS344's problem set 1, with its own launch
+  rung,    // as the built-in ones
+};
+
+constexpr auto names_of(Form /*tag*/) { return std::array{"kernel", "course", "rung"}; }
+
+// A function defined at the top level or in a namespace.
+struct Function {
+  std::size_t begin;  // of its specifiers
+  std::size_t body;   // the opening brace
+  std::size_t end;
+  std::string name;  // with its namespaces
+  std::vector<std::string> parameters;
+  bool is_kernel;
+};
+
+// `code` is without comments and strings.
+std::vector<Function> functions_in(std::string_view code);
+
+struct Reading {
+  Form form = Form::kernel;
+  // For a lone kernel: its name, and the type and the setting of each number after the two pointers.
+  std::string kernel{};
+  std::vector<std::string> number_types{};
+  std::vector<std::string> settings{};
+  // Why it is of no form. The compiler's own complaint, if it has one, is the better message.
+  std::optional<Finding> misfit{};
+};
+
+Reading read_source(std::string_view text, const Operation& operation);
+
+}  // namespace warpglass::user

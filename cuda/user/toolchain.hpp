@@ -1,0 +1,47 @@
+#pragma once
+
+#include "cuda/user/reading.hpp"
+
+namespace warpglass::user {
+
+// What a GPU runs: a library from nvcc, or a cubin from NVRTC with its kernel's mangled name.
+struct GpuCode {
+  std::string bytes;
+  std::string entry{};
+};
+
+// Everything that a child process needs to run a file. What is empty could not be built.
+struct Build {
+  KernelSource source;
+  Form form = Form::kernel;
+  std::string emulated{};
+  std::string recorded{};
+  GpuCode gpu{};
+  Findings findings{};
+
+  [[nodiscard]] bool runs() const { return !emulated.empty() || !gpu.bytes.empty(); }
+};
+
+// Names a variant for the build, and says how it is to be treated.
+void describe_build(Variant& variant, const Build& build);
+
+// A folder with the headers that users' files are built against. It goes with its owner.
+class BuildFolder {
+ public:
+  explicit BuildFolder(std::string folder);
+  BuildFolder(const BuildFolder&) = delete;
+  BuildFolder& operator=(const BuildFolder&) = delete;
+  ~BuildFolder();
+
+  // `gpu` is its architecture, such as 90. With zero, a CUDA compiler only says whose fault an error is.
+  Build build(KernelSource source, int gpu) const;
+  GpuCode build_probed(const Build& build, int architecture) const;
+
+ private:
+  std::string folder_;
+};
+
+// Empty if there is one that can build kernels; otherwise what to install.
+std::string why_no_compiler();
+
+}  // namespace warpglass::user
