@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "system"))
 from driver import Window  # noqa: E402
-from kernel_texts import COVER, RIGHT, course, lone  # noqa: E402
+from kernel_texts import COVER, LONG_LOOP, RIGHT, course, lone  # noqa: E402
 from program import has_gpu, run  # noqa: E402
 from window import memory_mb  # noqa: E402
 
@@ -23,8 +23,8 @@ def checks(folder: Path) -> None:
 
 
 def saves(folder: Path, count: int) -> None:
-    # The emulator cannot run assembly, so that fault is the GPU's own.
-    faults = ["out = nullptr;", "for (volatile int n = 1; n;) {}", 'asm("trap;");' if has_gpu() else "if (i / (x - x * (width > 0)) == -5) return;"]
+    # The emulator cannot run assembly, so the trap is a real fault of the GPU.
+    faults = ["out = nullptr;", LONG_LOOP, 'asm("trap;");' if has_gpu() else "if (i / (x - x * (width > 0)) == -5) return;"]
     file = folder / "k.cu"
     file.write_text(lone())
     window = Window(folder, "--kernel", file, size="1600x900")
@@ -33,7 +33,7 @@ def saves(folder: Path, count: int) -> None:
         window.settle(variant="yours", correct=True)
         for i in range(count):
             faulting = i % 2 == 0
-            text = lone((faults[i // 2 % 10 * 3 // 13] if faulting else "") + f" // {i}")
+            text = lone((faults[i // 2 % 3] if faulting else "") + f" // {i}")
             start = time.monotonic()
             file.write_text(text)
             state = window.wait(lambda state: state["running"] == text)

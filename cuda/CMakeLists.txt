@@ -42,6 +42,6 @@ file(CONFIGURE OUTPUT generated/toolchain_settings.hpp CONTENT [[
 target_include_directories(warpglass_user_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # What a loaded file may call in the program.
 foreach(symbol _ZN9warpglass8emulator* _ZN9warpglass6module* _ZNK9warpglass4Work* _ZN9warpglass9radius_of*
-    _ZN9warpglass8GaussianC* warpglass_site __asan_* __sanitizer_*)
+    _ZN9warpglass8GaussianC* warpglass_site warpglass_bare_store __asan_* __sanitizer_*)
   target_link_options(warpglass_user INTERFACE "LINKER:--export-dynamic-symbol=${symbol}")
 endforeach()

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t most_prints = 4000;
 // A slider that moves on should not cost a new process.
-constexpr double grace_after_stop_us = 700'000;
+constexpr double grace_after_stop_us = 400'000;
 
 // A process that has used the GPU takes a while to die, and the window's thread must not wait for that.
 class Undertaker {
@@ -73,6 +73,7 @@ struct Child::Watch {
   std::stop_token stop;
   double seconds;
   std::size_t most_memory;
+  bool gracious;
   double start_us = now_us();
   double checked_us = now_us();
   double stopped_us = 0;
@@ -122,7 +123,7 @@ void Child::check_limits(Watch& watch) const {
   if (now - watch.checked_us < 20'000) return;
   watch.checked_us = now;
   if (watch.stop.stop_requested() && watch.stopped_us == 0) watch.stopped_us = now;
-  if (watch.stopped_us != 0 && (compiling_ || now - watch.stopped_us > grace_after_stop_us))
+  if (watch.stopped_us != 0 && (!watch.gracious || now - watch.stopped_us > grace_after_stop_us))
     throw_if_cancelled(watch.stop);
   if (now - watch.start_us > watch.seconds * 1e6)
     fail(Cause::too_slow,
@@ -161,7 +162,8 @@ void Child::fail_as_dead(const Header& last_words, Watch& watch) {
 
 Child::Reply Child::call(const Ask& ask, const std::stop_token& stop) {
   const Image& picture = ask.job.picture;
-  Watch watch{stop, seconds_allowed(ask), (std::size_t{2} << 30U) + 24 * picture.size().bytes()};
+  Watch watch{stop, seconds_allowed(ask), (std::size_t{2} << 30U) + 24 * picture.size().bytes(),
+              ask.verb != Verb::build && ask.verb != Verb::load && ask.verb != Verb::diagnose};
   compiling_ = ask.verb == Verb::build || ask.verb == Verb::trace;
   std::string bytes = encode(ask);
   const bool new_picture = picture && std::exchange(picture_, picture) != picture;

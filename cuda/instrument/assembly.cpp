@@ -15,7 +15,7 @@ constexpr std::string_view block_hook = "__sanitizer_cov_trace_pc";
 
 struct Line {
   std::string_view text;
-  bool is_site = false;
+  enum class Role : std::uint8_t { plain, call, bare_store, division } role = Role::plain;
   Site site{};
 };
 
@@ -52,6 +52,44 @@ void count_instruction(std::string_view instruction, std::uint16_t line, Site& b
     count_up(block.instructions);
 }
 
+// How many bytes it writes through a pointer; zero if it is no such instruction.
+std::uint8_t bytes_stored(std::string_view instruction) {
+  if (!instruction.starts_with("mov") || !instruction.ends_with(')')) return 0;
+  const std::string_view address = instruction.substr(instruction.find(", ") + 2);
+  if (has(address, "%rbp") || has(address, "%rsp") || has(address, "%rip") || has(address, "%fs")) return 0;
+  const std::string_view kind = instruction.substr(3, instruction.find('\t') - 3);
+  for (const auto& [name, bytes] : {std::pair<std::string_view, std::uint8_t>{"b", 1},
+                                    {"w", 2},
+                                    {"l", 4},
+                                    {"ss", 4},
+                                    {"d", 4},
+                                    {"q", 8},
+                                    {"sd", 8}}) {
+    if (kind == name) return bytes;
+  }
+  return 16;
+}
+
+std::string text_before(const Line& line) {
+  const std::string site = std::to_string(std::bit_cast<std::int64_t>(line.site));
+  const std::string find_site = "\tmovq\twarpglass_site@gottpoff(%rip), %r11\n";
+  switch (line.role) {
+    case Line::Role::call:
+      // No call passes anything in r10 or r11, but an indirect one may go through them.
+      if (has(line.text, "%r1")) break;
+      return "\tmovabsq\t$" + site + ", %r10\n" + find_site + "\tmovq\t%r10, %fs:(%r11)\n";
+    case Line::Role::bare_store:
+      return "\tpushq\t%rdi\n\tpushq\t%rsi\n\tleaq\t" +
+             std::string(line.text.substr(line.text.find(", ") + 2)) + ", %rdi\n\tmovabsq\t$" + site +
+             ", %rsi\n\tcall\twarpglass_bare_store@PLT\n\tpopq\t%rsi\n\tpopq\t%rdi\n";
+    case Line::Role::division:  // so that a division by zero has its line
+      return "\tpushq\t%r11\n" + find_site + "\tmovw\t$" + std::to_string(line.site.line) +
+             ", %fs:(%r11)\n\tpopq\t%r11\n";
+    case Line::Role::plain: break;
+  }
+  return {};
+}
+
 class Marker {
  public:
   explicit Marker(std::string_view own_file) : own_file_(own_file) {}
@@ -77,20 +115,19 @@ class Marker {
     Line& line = lines_.emplace_back(Line{text});
     if (!own_ || !text.starts_with('\t') || body.starts_with('.')) return;
     // The sequence that finds a thread-local variable must stay in one piece for the linker.
-    if (is_call && !has(body, "__tls_get_addr")) line = {text, true, {.line = line_, .id = ++last_id_}};
+    if (is_call && !has(body, "__tls_get_addr"))
+      line = {text, Line::Role::call, {.line = line_, .id = ++last_id_}};
+    if (is_call && has(body, "__asan_")) store_hook_line_ = has(body, "__asan_store") ? line_ : 0;
+    // GCC checks an address once, so the store of `a[i] += 1` has no hook of its own.
+    if (const std::uint8_t bytes = bytes_stored(body); bytes != 0 && store_hook_line_ != line_)
+      line = {text, Line::Role::bare_store, {.line = line_, .id = ++last_id_, .instructions = bytes}};
+    if (starts_with_any(body, {"idiv", "divl", "divq"})) line = {text, Line::Role::division, {.line = line_}};
     if (block_ != 0 && !starts_block) count_instruction(body, line_, lines_[block_].site);
   }
 
   [[nodiscard]] std::string result() const {
     std::string text;
-    for (const Line& line : lines_) {
-      // No call passes anything in r10 or r11, but an indirect one may go through them.
-      if (line.is_site && !has(line.text, "%r1")) {
-        text += "\tmovabsq\t$" + std::to_string(std::bit_cast<std::int64_t>(line.site)) +
-                ", %r10\n\tmovq\twarpglass_site@gottpoff(%rip), %r11\n\tmovq\t%r10, %fs:(%r11)\n";
-      }
-      (text += line.text) += '\n';
-    }
+    for (const Line& line : lines_) text.append(text_before(line)).append(line.text) += '\n';
     return text;
   }
 
@@ -101,7 +138,8 @@ class Marker {
   bool own_ = false;
   std::uint16_t line_ = 0;
   std::uint16_t last_id_ = 0;
-  std::size_t block_ = 0;  // the line that started the current basic block, or zero
+  std::uint16_t store_hook_line_ = 0;  // of the latest hook, if that was a store's
+  std::size_t block_ = 0;              // the line that started the current basic block, or zero
 };
 
 }  // namespace

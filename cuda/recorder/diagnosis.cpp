@@ -11,7 +11,7 @@ namespace warpglass::emulator {
 namespace {
 
 // About a second's work.
-constexpr double steps_watched = 6e7;
+constexpr double steps_watched = 3e7;
 // A minute on the emulator; a second on a small GPU.
 constexpr double most_steps_in_pass = 4e10;
 // Half a million pixels, one after another, each waiting for memory.
@@ -125,6 +125,10 @@ class Diagnoser {
   void watch_pass(OpenPass open) {
     const bool glance = depth_ == Depth::glance;
     if (++passes_seen_ > 1 && glance) return;
+    if (finder_.steps > 6 * steps_watched) {  // as with hundreds of passes
+      diagnosis_.sampled = true;
+      return;
+    }
     if (passes_seen_ == 1) diagnosis_.launch_line = open.pass->line;
     // A later pass may need all that this one writes.
     const bool needed_whole = passes_seen_ < passes_ && !glance;

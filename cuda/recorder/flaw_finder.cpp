@@ -124,8 +124,7 @@ void FlawFinder::access(std::uintptr_t address, std::size_t bytes, Use use) {
 void FlawFinder::check_race(const Place& place, std::uintptr_t address, int bytes, Use use) {
   Thread& thread = threads_[running_];
   Visitor visitor{block_ * static_cast<std::uint32_t>(threads_.size()) + running_ + 1, warpglass_site.line,
-                  static_cast<std::uint8_t>(thread.barriers)};
-  visitor.warp_barriers = thread.warp_barriers & 31U;
+                  static_cast<std::uint16_t>(thread.barriers), thread.warp_barriers};
   const auto conflict = races_->visit(place, bytes, use, visitor);
   if (!conflict) return;
   if (use == Use::read) {
@@ -162,7 +161,7 @@ void FlawFinder::settle_doubts() {
 void FlawFinder::barrier() {
   Thread& thread = current();
   settle_doubts();
-  steps += 8;  // for the fiber
+  steps += 24;  // for the fiber
   if (thread.barriers == barriers_.size()) barriers_.push_back(warpglass_site);
   if (const Site first = barriers_[thread.barriers++]; first.id != warpglass_site.id && closely_) {
     // The earlier one is the one in the branch.
@@ -176,7 +175,7 @@ void FlawFinder::barrier() {
 void FlawFinder::warp_barrier() {
   ++current().warp_barriers;
   settle_doubts();
-  steps += 8;
+  steps += 24;
 }
 
 // Returning before a barrier is allowed. Going round it, and on to write the output, is not.

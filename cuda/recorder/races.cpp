@@ -1,17 +1,11 @@
 #include "cuda/recorder/races.hpp"
 
-#include <bit>
-
 namespace warpglass::emulator {
 namespace {
 
 Visitor* slots_of(PageBuffer& pages, const Place& place, bool make) {
   if (make && pages.size() < place.size * sizeof(Visitor)) pages = PageBuffer(place.size * sizeof(Visitor));
   return pages.size() != 0 ? static_cast<Visitor*>(pages.data()) + place.offset : nullptr;
-}
-
-bool repeats(const Visitor* slots, int i) {
-  return i > 0 && std::bit_cast<std::uint64_t>(slots[i]) == std::bit_cast<std::uint64_t>(slots[i - 1]);
 }
 
 }  // namespace
@@ -51,7 +45,8 @@ std::optional<RaceDetector::Conflict> RaceDetector::visit(const Place& place, in
   Visitor* reads = slots_of(shadow.reads, place, reading && (shared || writes != nullptr));
   std::optional<Conflict> conflict;
   for (int i = 0; i < bytes && writes != nullptr && !conflict; ++i) {
-    if (!repeats(writes, i) && unordered(writes[i], visitor, shared)) conflict = {writes[i], true};
+    if ((i == 0 || writes[i] != writes[i - 1]) && unordered(writes[i], visitor, shared))
+      conflict = {writes[i], true};
   }
   for (int i = 0; i < bytes && reads != nullptr; ++i) {
     if (reading) {

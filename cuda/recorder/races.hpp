@@ -11,11 +11,13 @@ namespace warpglass::emulator {
 struct Visitor {
   std::uint32_t thread = 0;  // in the grid, from 1
   std::uint16_t line = 0;
-  std::uint8_t barriers = 0;
-  std::uint8_t warp_barriers : 5 = 0;
-  bool atomic : 1 = false;
-  bool with_own_warp : 1 = false;  // for a read: others made it too
-  bool with_other_warps : 1 = false;
+  std::uint16_t barriers = 0;
+  std::uint32_t warp_barriers : 29 = 0;
+  std::uint32_t atomic : 1 = 0;
+  std::uint32_t with_own_warp : 1 = 0;  // for a read: others made it too
+  std::uint32_t with_other_warps : 1 = 0;
+
+  bool operator==(const Visitor&) const = default;
 };
 
 // Remembers the last write and the reads of every byte in one pass, and finds accesses by two threads that

@@ -80,9 +80,9 @@ class Compilers {
                         "-O2",
                         "-w",
                         "-shared",
-                        "-D__NV_LEGACY_LAUNCH",
+
                         "-Xcompiler=-fPIC,-fvisibility=hidden,-fpermissive",
-                        "-Xlinker=--wrap=cudaLaunchKernel",
+                        "-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel",
                         path("gpu.cu")} +
                   includes_;
     // The host reads such memory directly, so it really has to wait.

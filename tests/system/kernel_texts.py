@@ -20,6 +20,8 @@ def course(launch: str, top: str = '#include "utils.h"\n', body: str = "") -> st
             f"{{\n  {launch}\n  cudaDeviceSynchronize(); checkCudaErrors(cudaGetLastError());\n}}\n")
 
 
+# Far too long for one thread, yet it would end within seconds if it did reach a GPU.
+LONG_LOOP = "for (volatile int n = 0; i == 0 && n < 100000000; n = n + 1) {}"
 COVER = "rgba_to_greyscale<<<rows * cols / 128 + 1, 128>>>(d, grey, rows, cols);"
 
 # Each must pass, with exactly this advice.
@@ -55,18 +57,18 @@ FLAWED: dict[str, tuple[str, str, int | None]] = {
     "no_guard": (lone(guard="\n"), "out-of-bounds", 5),
     "read_before_guard": (lone("uchar4 early = in[i];"), "out-of-bounds", 3),
     "write_from_a_helper": (lone(top=TO_GRAY, guard="\n", after="out[i] = gray(in[min(i, width * height - 1)]);"), "out-of-bounds", 6),
-    "before_the_start": (lone("if (y < height && x < width && in[i - 1].x > 300) return;"), "out-of-bounds", 3),
+    "before_the_start": (lone("if (y < height && x < width && in[i - 1].x > 300 + x) return;"), "out-of-bounds", 3),
     "small_tile": (lone("__shared__ int s[100]; s[threadIdx.y * 16 + threadIdx.x] = 1;"), "out-of-bounds", 3),
     "no_dynamic_shared": (lone("extern __shared__ int s[]; s[threadIdx.y * 16 + threadIdx.x] = 1;"), "out-of-bounds", 3),
     "harmless_race": (lone("__shared__ int last; last = i;"), "race", 3),
     "race_in_a_warp": (lone("__shared__ int s[256]; int t = threadIdx.y * 16 + threadIdx.x; s[t] = t; if (s[t ^ 1] == -7) return;"), "race", 3),
-    "race_between_blocks": (lone("if (threadIdx.x + threadIdx.y == 0) count += 1 + const_cast<uchar4*>(in)[0].w++ * 0;", top="__device__ int count; "), "race", 3),
+    "race_between_blocks": (lone("if (threadIdx.x + threadIdx.y == 0) const_cast<uchar4*>(in)[0].w++;"), "race", 3),
+    "histogram_without_atomics": (lone("__shared__ int bins[4]; bins[x % 4] += 1;"), "race", 3),
     "barrier_gone_round": (lone("if (threadIdx.y < 8) __syncthreads();"), "divergent-barrier", 3),
     "drops_alpha": (lone(after=GRAY.replace("p.w)", "255)")), "wrong-value", 5),
     "skips_a_column": (lone("if (x == width - 1) return;"), "unwritten", 5),
     "misaligned": (lone("if (*(const int*)((const char*)in + 1) == 7) return;"), "crash", 3),
     "divides_by_zero": (lone("if (i / (x - x * (width > 0)) == -5) return;"), "crash", 3),
-    "endless_when_wide": (lone("for (volatile unsigned char n = 0; n < width; n = n + 1) {}"), "timeout", 3),
     "typo": (lone("int z = threadidx.x;"), "compile-error", 3),
     "wrong_parameters": ("\n__global__ void k(float* a) {}\n", "compile-error", 2),
     "course_host_pointer": (course(COVER.replace("(d,", "(h,")), "crash", 6),

@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from kernel_texts import COVER, FLAWED, RIGHT, course, lone
+from kernel_texts import COVER, FLAWED, LONG_LOOP, RIGHT, course, lone
 from program import BIN, ROOT, SHARED, InFolder, has_gpu, run, run_json
 
 
@@ -72,8 +72,17 @@ class Check(InFolder):
                 self.assertEqual(row["verdict"], case["verdict"], row)
                 self.assertTrue(set(case["finding"].split("|")) & ({each["kind"] for each in row["findings"]} or {"-"}), row)
 
+    def test_a_loop_that_is_endless_only_for_wide_pictures_is_refused_before_it_runs(self):
+        job = [self.write("k.cu", lone("for (volatile unsigned char n = 0; n < width; n = n + 1) {}")), "--backend", "emulator"]
+        self.assertEqual([(each["kind"], each["line"]) for each in self.check(*job, status=1)["k"]["findings"]], [("timeout", 3)])
+        self.assertTrue(run_json("run", *job, "--size", "200x100")["correct"])
+        self.assert_refused(["run", *job, "--size", "300x100"], r"still running.*\(line 3\)")
+
+    def test_the_emulator_screens_what_goes_to_any_back_end(self):
+        self.assert_refused(["run", self.write("k.cu", lone(LONG_LOOP))], "At 40x24, a thread is still running")
+
     def test_copies_of_rungs_pass(self):
-        for rung in ["blur/04_tiled", "stats/03_shuffle", "transpose/03_padded"]:
+        for rung in ["blur/04_tiled", "stats/03_shuffle", "sort/02_radix"]:
             row = self.check(ROOT / "cuda" / "kernels" / f"{rung}.cu", "--op", rung.split("/")[0], status=0).popitem()[1]
             self.assertEqual(row["form"], "rung")
 

@@ -33,7 +33,7 @@ class Editor(WithWindow):
 
     def test_a_fault_costs_one_run_and_the_next_save_works(self):
         (self.folder / "k.cu").write_text(lone())
-        window = self.start(self.picture("in.png"), "--kernel", "k.cu")
+        window = self.start(self.picture("in.png"), "--kernel", "k.cu", "--backend", "emulator")
         window.settle(variant="yours", correct=True)
         for text, words in [(lone("out = nullptr;"), "memory that is not there"), (lone("oops"), "does not compile (line"),
                             (lone("for (volatile int n = 1; n;) {}"), "still running")]:
@@ -49,12 +49,10 @@ class Editor(WithWindow):
 
     def test_a_right_picture_from_a_flawed_kernel_is_not_called_correct(self):
         (self.folder / "k.cu").write_text(FLAWED["read_before_guard"][0])
-        window = self.start(self.picture("in.png"), "--kernel", "k.cu", "--tab", "findings")
+        window = self.start(self.picture("in.png", size=(100, 60)), "--kernel", "k.cu", "--tab", "findings")
         window.see("Flawed")
-        window.click("Show at 557 × 313")
-        window.settle(width=557)
-        window.see("Flawed")
-        red, green, _ = middle(window.screenshot("Output picture"), y=0.999)
+        stage = window.screenshot("Stage")
+        self.assertGreater(dict((colour, count) for count, colour in stage.getcolors(1 << 20)).get((255, 122, 128), 0), 200)
         window.click("Line 3")
         window.see("for gray")
 

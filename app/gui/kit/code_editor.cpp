@@ -55,8 +55,8 @@ int CodeEditor::on_edit(ImGuiInputTextCallbackData* data) {
     data->CursorPos = data->SelectionStart = data->SelectionEnd = static_cast<int>(at);
     editor.wanted_line_ = 0;
     editor.caret_ = -1;
-  } else if (data->BufTextLen == editor.length_before_ + 1 && data->CursorPos == editor.caret_ + 1 &&
-             data->Buf[editor.caret_] == '\n') {
+  } else if (editor.typing_ && data->BufTextLen > editor.length_before_ && data->CursorPos > 0 &&
+             data->Buf[data->CursorPos - 1] == '\n') {
     indent(*data);
   }
   editor.length_before_ = data->BufTextLen;
@@ -110,6 +110,7 @@ std::optional<std::string> CodeEditor::draw(Rect area, int document, const std::
     ImGui::InputTextMultiline("##code", buffer_.data(), buffer_.capacity() + 1,
                               content - ImVec2(gutter, px(6)), flags, on_edit, this);
     const bool active = ImGui::IsItemActive();
+    typing_ = active && !ImGui::GetIO().KeyCtrl;
     ImGui::PopFont();
     ImGui::PopStyleColor(2);
     ImGui::PopStyleVar(2);

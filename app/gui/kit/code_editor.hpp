@@ -31,6 +31,7 @@ class CodeEditor {
   int generation_ = 0;  // of the field: ImGui ignores outside changes to one that is being typed in
   int caret_ = 0;
   int length_before_ = 0;
+  bool typing_ = false;  // as opposed to pasting, or having just clicked
   bool caret_moved_ = false;
   bool take_focus_ = false;
   int wanted_line_ = 0;

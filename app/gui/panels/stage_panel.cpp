@@ -89,6 +89,9 @@ void draw_output(Frame& frame, const Scene& scene, Rect stage) {
   } else {
     draw_pixel_values(scene.output, result.output, result.poison);
   }
+  Placement marked = scene.output;
+  if (scene.mode != CompareMode::side_by_side) marked.area = stage;
+  draw_finding_marks(frame, marked);
   if (frame.view.block_grid) {
     const std::string caption = draw_block_grid(scene.output, *result.plan);
     draw_chip(stage.max - ImVec2(px(12), px(scene.mode == CompareMode::difference ? 78 : 12)), {1, 1},
@@ -104,9 +107,6 @@ void draw_output(Frame& frame, const Scene& scene, Rect stage) {
   const std::string what =
       scene.mode == CompareMode::difference ? "Output against input, largest channel" : "Output";
   draw_label(scene.output, what + (emulated ? " (emulated)" : ""), Align::right);
-  Placement marked = scene.output;
-  if (scene.mode != CompareMode::side_by_side) marked.area = stage;
-  draw_finding_marks(frame, marked);
   if (!frame.lab.shown_is_stale()) return;
   fill(scene.output.visible(), faded(palette().stage, 0.45f));
   draw_chip(stage.max - ImVec2(px(12), px(12)), {1, 1}, "Stale: the last good picture",

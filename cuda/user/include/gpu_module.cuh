@@ -33,12 +33,16 @@ class GpuLauncher final : public Launcher {
     cudaGetKernel(&handle, pass.kernel);
     Pass shared = pass;
     shared.kernel = handle;
+    launch_by_handle(shared, arguments);
+  }
+
+  void launch_by_handle(const Pass& pass, void** arguments) {
 #ifdef WARPGLASS_PROBED
     const Probe probe = outer_->probe(pass);
     cudaMemcpyToSymbolAsync(warpglass_probe, &probe, sizeof probe, 0, cudaMemcpyHostToDevice,
                             static_cast<cudaStream_t>(stream()));
 #endif
-    outer_->launch(shared, arguments);
+    outer_->launch(pass, arguments);
   }
 
  private:
@@ -47,16 +51,25 @@ class GpuLauncher final : public Launcher {
 
 }  // namespace warpglass::module
 
-// The linker sends the file's own <<<>>> launches here, so that they are checked, shown and timed.
-extern "C" cudaError_t __wrap_cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                                               size_t shared_bytes, cudaStream_t /*stream*/) {
-  warpglass::module::launcher->launch({"kernel",
-                                       {grid.x, grid.y, grid.z},
-                                       {block.x, block.y, block.z},
-                                       static_cast<unsigned>(shared_bytes),
-                                       kernel},
-                                      arguments);
+// The linker sends the file's own <<<>>> launches to one of these two, so that they are checked, shown and
+// timed.
+extern "C" cudaError_t __wrap___cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
+                                                 size_t shared_bytes, cudaStream_t /*stream*/) {
+  static_cast<warpglass::module::GpuLauncher*>(warpglass::module::launcher)
+      ->launch_by_handle({"kernel",
+                          {grid.x, grid.y, grid.z},
+                          {block.x, block.y, block.z},
+                          static_cast<unsigned>(shared_bytes),
+                          kernel},
+                         arguments);
   return cudaSuccess;
+}
+
+extern "C" cudaError_t __wrap_cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                               size_t shared_bytes, cudaStream_t stream) {
+  cudaKernel_t handle = nullptr;
+  cudaGetKernel(&handle, kernel);
+  return __wrap___cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
 }
 
 // Waiting here would count the host's delay as kernel time. Copies are still in order with the kernels.
