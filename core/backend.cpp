@@ -1,5 +1,7 @@
 #include "core/backend.hpp"
 
+#include <algorithm>
+
 #include "core/failure.hpp"
 #include "core/text.hpp"
 

@@ -1,4 +1,7 @@
 #include "app/cli/commands.hpp"
+
+#include <fmt/ranges.h>
+
 #include "app/cli/json.hpp"
 #include "app/cli/order.hpp"
 #include "app/cli/result_text.hpp"

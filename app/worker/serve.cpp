@@ -48,7 +48,9 @@ void transfer(const void* data, std::size_t bytes, bool sending) {
   for (auto* at = static_cast<char*>(const_cast<void*>(data)); bytes > 0;) {
     const ssize_t count = sending ? send(channel, at, bytes, MSG_NOSIGNAL) : recv(channel, at, bytes, 0);
     if (count < 0 && errno == EINTR) continue;
-    while (count <= 0) pause();  // until end_with_parent() has tidied up
+    if (count <= 0) {
+      for (;;) pause();  // until end_with_parent() has tidied up
+    }
     at += count;
     bytes -= static_cast<std::size_t>(count);
   }

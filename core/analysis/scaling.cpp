@@ -71,7 +71,8 @@ Scaling start_scaling(const Plan& plan) {
   Scaling scaling{setup_of(plan), {}};
   scaling.setup.launch.grid.reset();
   const Size shape = plan.input.size();
-  for (double pixels = 7680.0 * 4320 / 262'144; pixels < 4e7; pixels *= 4) {
+  for (int quarterings = 9; quarterings >= 0; --quarterings) {
+    const double pixels = 7680.0 * 4320 / std::pow(4, quarterings);
     const double scale = std::sqrt(pixels / static_cast<double>(shape.pixels()));
     const auto side = [&](int length) {
       return static_cast<int>(std::clamp<double>(std::round(length * scale), 1, max_picture_side));

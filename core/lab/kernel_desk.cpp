@@ -33,7 +33,7 @@ KernelDesk::KernelDesk(const Backends& backends, Snapshot& state, std::string fo
 KernelDesk::Stamp KernelDesk::stamp_of(const std::string& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {};
-  return {status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec, status.st_size, status.st_ino};
+  return {status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec, status.st_size, status.st_ino};
 }
 
 Draft& KernelDesk::draft() {
@@ -44,6 +44,7 @@ Draft& KernelDesk::draft() {
 void KernelDesk::replace_draft(std::optional<Draft> fresh) {
   Workshop& workshop = *workshop_;
   if (workshop.draft && workshop.draft->unsaved) {
+    keep_draft(folder_, *workshop.draft);
     if (workshop.draft->keepsake.empty())
       fail(Cause::bad_request, "Save the kernel in the editor first, or discard it.");
     state_->notify(false, "The unsaved text is set aside; the editor's menu brings it back.");
@@ -129,6 +130,7 @@ void KernelDesk::run() {
       },
       [this](const Failure& failure) {
         workshop_->building = false;
+        reviewed_.reset();
         state_->notify(true, failure.message());
       });
 }
@@ -146,6 +148,7 @@ bool KernelDesk::follow_file() {
       const bool first = first_of_draft_;
       replace_draft(Draft{draft().op, draft().path, file});
       first_of_draft_ = first;
+      seen_ = loaded_ = stamp;
     }
     saved_text_ = file.text;
     draft().file = std::move(file);

@@ -222,9 +222,10 @@ void Lab::adopt(const LabFile& file) {
   if (!file.job.source.empty()) {
     kernels_.open_text(file.job.source, file.job.op);
     state_.notify(false, "The lab's own kernel is in the editor. Read it before you run it.");
-  } else if (variant != file.job.variant)
+  } else if (variant != file.job.variant) {
     state_.notify(true, fmt::format("The lab's variant, {}, cannot run here; this is {}.",
                                     printable(file.job.variant), variant));
+  }
 }
 
 void Lab::apply(const command::ChooseSource& choose) {

@@ -1,5 +1,7 @@
 #include "core/replay/lettering.hpp"
 
+#include <cmath>
+
 #include <stb_truetype.h>
 
 #include "core/embedded.hpp"

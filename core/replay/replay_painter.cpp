@@ -28,6 +28,31 @@ Pixel sample(const Image& image, PixelAt first, PixelAt second) {
   return mixed(night, mixed(a, b, 128), (a.a + b.a) / 2U + 1);
 }
 
+struct Look {
+  bool written = false;
+  Pixel tint = night;
+  unsigned weight = waiting_shade;
+  unsigned edge = 0;
+};
+
+// Of a pixel that its block comes to at `share` of the way through its work.
+Look look_at(const Replay& replay, std::uint32_t block, double share, double ns) {
+  const Schedule& schedule = replay.trace().schedule;
+  const BlockRun& run = schedule.run_of(block);
+  if (ns < run.start) return {};
+  const Pixel colour = replay.colour_of(block / schedule.every);
+  const double duration = run.end - run.start;
+  if (ns >= run.start + duration * share) {
+    // A finished pixel keeps enough of its colour to tell a start or a duration by.
+    const double settled_tint = replay.colouring() == ColourBy::sm ? 0 : 90;
+    const double glow = std::clamp(1 - (ns - run.end) * 12 / replay.span_ns(), 0.0, 1.0);
+    return {true, colour, static_cast<unsigned>(std::lerp(settled_tint, 130, glow)), ns < run.end ? 110U : 0};
+  }
+  // A block that strides over the picture may be far from this pixel yet.
+  const bool near = share == 1 || share - (ns - run.start) / duration < 0.08;
+  return near ? Look{false, colour, 215, 190} : Look{false, mixed(night, colour, 60), waiting_shade, 30};
+}
+
 }  // namespace
 
 Size ReplayPainter::size_at(const Replay& replay, const ReplayPictures& pictures, double ns) {
@@ -50,6 +75,7 @@ void ReplayPainter::look_up(const Image& layer, const Image& before, const Image
   const double spread = view.pixels_apart > 1.5 ? 0.5 : 0;
   const auto width = static_cast<std::size_t>(view.canvas.width);
   std::vector<std::pair<int, int>> columns;
+  columns.reserve(width);
   for (int x = 0; x < view.canvas.width; ++x)
     columns.emplace_back(place(view.left, x + 0.5, size.width),
                          place(view.left, x + 0.5 + spread, size.width));
@@ -91,38 +117,14 @@ void ReplayPainter::paint(const Replay& replay, const ReplayPictures& pictures, 
           layer == 0 ? pictures.output : Image{}, pictures.poison, view);
 
   // Neighbours mostly share an owner, so what depends on the owner alone is worked out when it changes.
-  struct {
-    std::uint32_t word = Owner::nobody;
-    bool written = false;
-    Pixel tint = night;
-    unsigned weight = waiting_shade;
-    unsigned edge = 0;
-  } look;
-  // A finished pixel keeps enough of its colour to tell a start or a duration by.
-  const double settled_tint = replay.colouring() == ColourBy::sm ? 0 : 90;
-  const double afterglow_ns = replay.span_ns() / 12;
+  Owner owner;
+  Look look;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     const Cell& cell = cells_[i];
-    if (cell.owner.word != look.word) {
-      look = {cell.owner.word};
-      if (cell.owner.exists()) {
-        const std::uint32_t block = first_block + cell.owner.block();
-        const BlockRun& run = trace.schedule.run_of(block);
-        const Pixel colour = replay.colour_of(block / trace.schedule.every);
-        look.written = ns >= run.start + (run.end - run.start) * static_cast<double>(cell.owner.share());
-        if (look.written) {
-          const double glow = std::clamp(1 - (ns - run.end) / afterglow_ns, 0.0, 1.0);
-          look = {look.word, true, colour, static_cast<unsigned>(std::lerp(settled_tint, 130, glow)),
-                  ns < run.end ? 110U : 0};
-        } else if (ns >= run.start) {
-          // A block that strides over the picture is not yet at this pixel.
-          const bool near =
-              cell.owner.share() - (ns - run.start) / (run.end - run.start) < 0.08 || cell.owner.share() == 1;
-          look = {look.word, false, near ? colour : mixed(night, colour, 60), near ? 215U : waiting_shade,
-                  near ? 190U : 30U};
-        }
-        if (block == lit) look = {look.word, look.written, white, 230, 0};
-      }
+    if (cell.owner.word != owner.word) {
+      owner = cell.owner;
+      look = owner.exists() ? look_at(replay, first_block + owner.block(), owner.share(), ns) : Look{};
+      if (owner.exists() && first_block + owner.block() == lit) look = {look.written, white, 230, 0};
     }
     const Pixel pixel = mixed(look.written ? cell.after : cell.before, look.tint, look.weight);
     canvas[i] = cell.before.a != 0 ? mixed(pixel, white, look.edge) : pixel;

@@ -1,5 +1,7 @@
 #include "core/store/lab_check.hpp"
 
+#include <cmath>
+
 #include <algorithm>
 #include <bit>
 

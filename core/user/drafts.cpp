@@ -35,6 +35,9 @@ std::optional<Draft> read_draft(const fs::path& keepsake) {
       !std::getline(file, line))
     return std::nullopt;
   draft.path = percent_decoded(line);
+  // Saving must not replace a file that has been changed since.
+  if (std::error_code gone; fs::last_write_time(draft.path, gone) > fs::last_write_time(keepsake, gone))
+    draft.path.clear();
   if (attempt([&] { find_operation(draft.op); })) draft.op = "gray";
   std::string bytes(std::istreambuf_iterator<char>(file), {});
   std::erase(bytes, '\0');

@@ -40,8 +40,8 @@ Image test_picture(Size size, bool with_alpha) {
 
 class Reviewer {
  public:
-  Reviewer(Job job, const Backends& backends, const std::stop_token& stop)
-      : job_(std::move(job)), runner_(backends), stop_(stop) {}
+  Reviewer(Job job, const Backends& backends, std::stop_token stop)
+      : job_(std::move(job)), runner_(backends), stop_(std::move(stop)) {}
 
   Review report;
 
@@ -66,21 +66,22 @@ class Reviewer {
   }
 
  private:
-  PlanPtr on_emulator() const {
+  [[nodiscard]] PlanPtr on_emulator() const {
     Job job = job_;
     job.backend = "emulator";
     return make_plan(job, runner_.backends());
   }
 
-  std::optional<Failure> run(const PlanPtr& plan, const Diagnosis& diagnosis) {
-    const Result result = runner_.check(plan, stop_);
-    if (report.prints.empty()) report.prints = result.prints;
+  std::optional<Failure> run(PlanPtr plan, const Diagnosis& diagnosis) {
+    Result result = runner_.check(plan, stop_);
     if (result.failure && result.failure->cause() == Cause::too_slow && plan->on_gpu() &&
         plan->variant->runs_on("emulator")) {
       note(at_size(plan->input.size()) +
            "it is too slow for a GPU that drives a display, so the emulator gave the result.");
-      return run(on_emulator(), diagnosis);
+      plan = on_emulator();
+      result = runner_.check(plan, stop_);
     }
+    if (report.prints.empty()) report.prints = result.prints;
     if (result.failure) return result.failure;
     judge(result, diagnosis);
     if (plan->input.size() != timed_size || !report.passes()) return std::nullopt;
@@ -100,6 +101,14 @@ class Reviewer {
           counted(static_cast<double>(verdict.inexact), "pixel") + (verdict.inexact == 1 ? " is" : " are"),
           verdict.max_error, operation.tolerance_reason));
     }
+    if (result.passes.empty())
+      add({FindingKind::invalid_launch,
+           at_size(size) + "no kernel is launched. Host code cannot work on the device's memory itself.",
+           0,
+           0,
+           {},
+           {},
+           size});
     if (verdict.stray_writes != 0 && !has(FindingKind::out_of_bounds)) {
       add({FindingKind::out_of_bounds,
            at_size(size) + "the kernel writes outside the output. Is the bounds check missing?",
@@ -135,10 +144,8 @@ class Reviewer {
     finding.size = result.plan->input.size();
     finding.marks =
         marks_where(result.output, [&](Pixel pixel, PixelAt /*at*/) { return pixel == result.poison; });
-    const char* hint =
-        "Is the grid rounded up to cover them all, and is a row `width` pixels long in the index?";
+    const char* hint = "Is the grid rounded up? Are x and y, or the width and the height, swapped anywhere?";
     if (verdict.unwritten == verdict.pixels) hint = "Does any thread reach a write to the output?";
-    if (result.passes.empty()) hint = "No kernel is launched.";
     finding.message = fmt::format("{}{} never written, starting at ({}, {}). {}", at_size(finding.size),
                                   counted(count, "pixel") + (count == 1 ? " is" : " are"), first % width,
                                   first / width, hint);

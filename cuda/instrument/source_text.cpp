@@ -19,6 +19,23 @@ std::size_t end_of_literal(std::string_view source, std::size_t open) {
   return std::min(at, source.size());
 }
 
+// Old attempts are often left between `#if 0` and its `#else` or `#endif`.
+void blank_disabled_lines(std::string& code) {
+  int depth = 0;
+  for (std::size_t at = 0, end = 0; at < code.size(); at = end + 1) {
+    end = std::min(code.find('\n', at), code.size());
+    std::string line = code.substr(at, end - at);
+    std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
+    if (depth > 0 ? line.starts_with("#if") : line == "#if0") {
+      ++depth;
+    } else if (depth > 0 && (line.starts_with("#endif") || (depth == 1 && line.starts_with("#el")))) {
+      --depth;
+    } else if (depth > 0) {
+      code.replace(at, end - at, end - at, ' ');
+    }
+  }
+}
+
 }  // namespace
 
 std::string code_only(std::string_view source) {
@@ -41,6 +58,7 @@ std::string code_only(std::string_view source) {
       ++at;
     }
   }
+  blank_disabled_lines(code);
   return code;
 }
 

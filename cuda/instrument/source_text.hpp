@@ -9,7 +9,7 @@ namespace warpglass::emulator {
 
 inline constexpr std::size_t nowhere = std::string_view::npos;
 
-// The same length, with comments and the insides of literals turned into spaces.
+// The same length, with comments, `#if 0` lines and the insides of literals turned into spaces.
 std::string code_only(std::string_view source);
 
 bool is_name_character(char c);

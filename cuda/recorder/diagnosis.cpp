@@ -4,6 +4,7 @@
 
 #include "core/analysis/requests.hpp"
 #include "core/text.hpp"
+#include "cuda/instrument/source_text.hpp"
 #include "cuda/recorder/flaw_finder.hpp"
 #include "cuda/recorder/warp_log.hpp"
 
@@ -65,7 +66,7 @@ class Diagnoser {
  public:
   Diagnoser(const Plan& plan, Depth depth)
       : workspace_(plan),
-        finder_(workspace_, plan.variant->source().find("__threadfence()") != std::string_view::npos),
+        finder_(workspace_, find_word(code_only(plan.variant->source()), "__threadfence") != nowhere),
         depth_(depth) {}
 
   Diagnosis run() {

@@ -23,6 +23,7 @@ void FlawFinder::begin_pass(const Pass& pass) {
 }
 
 void FlawFinder::watch(OpenPass open, std::size_t block, bool closely) {
+  host_stack_ = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   closely_ = closely;
   block_ = static_cast<std::uint32_t>(block);
   ++blocks_watched_;
@@ -82,6 +83,7 @@ void FlawFinder::check_unknown(std::uintptr_t address, Use use) {
   const Image& host = workspace_->plan().input;
   if (address - reinterpret_cast<std::uintptr_t>(host.data()) < host.size().bytes())
     end_with(Flaw::host_memory, use);
+  if (address - host_stack_ < 1U << 20U) end_with(Flaw::host_memory, use);
   const std::uintptr_t page = address >> 12U;
   std::uintptr_t& known = mapped_pages_[page % mapped_pages_.size()];
   if (known == page && page != 0) return;
@@ -133,13 +135,9 @@ void FlawFinder::check_race(const Place& place, std::uintptr_t address, int byte
   }
   constexpr std::size_t most_doubts = 1U << 16U;
   if (doubts_.size() == most_doubts) return;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the hooks get addresses as numbers
-  Doubt& doubt = doubts_.emplace_back(Doubt{place,
-                                            reinterpret_cast<const std::byte*>(address),
-                                            std::min(bytes, 16),
-                                            {},
-                                            warpglass_site.line,
-                                            *conflict});
+  const auto* memory = reinterpret_cast<const std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
+  Doubt& doubt =
+      doubts_.emplace_back(Doubt{place, memory, std::min(bytes, 16), {}, warpglass_site.line, *conflict});
   std::copy_n(doubt.address, doubt.bytes, doubt.before.begin());
 }
 

@@ -64,7 +64,8 @@ class FlawFinder final : public Observer {
   Pass pass_;
   std::optional<RaceDetector> races_;
   double steps_allowed_ = 0;
-  double deadline_ = 0;  // in steps
+  double deadline_ = 0;            // in steps
+  std::uintptr_t host_stack_ = 0;  // the host code's own variables lie above this
   bool closely_ = true;
   std::uint32_t block_ = 0;
   std::uint32_t blocks_watched_ = 0;

@@ -63,7 +63,7 @@ std::string sentence(const Tally& tally, bool sampled) {
           threads(verb), buffer, line, on_line(tally.other_line), race_hint);
     case Flaw::repeated_write:
       return fmt::format(
-          "{} the same value to {} as another thread{}. It does no harm, but the work is done twice.",
+          "{} the same value to {} as another thread{}. It does no harm, but the work is repeated. Does the launch have more dimensions than the index uses?",
           threads(verb), buffer, line);
     case Flaw::different_barriers:
       return fmt::format(
@@ -82,7 +82,7 @@ std::string sentence(const Tally& tally, bool sampled) {
           "a thread {}s memory that is not there{}. Is the pointer null, or the index far off?", verb, line);
     case Flaw::host_memory:
       return fmt::format(
-          "a thread {}s the host's picture{}, which a GPU cannot reach. Pass the kernel the device's copy.",
+          "a thread {}s the host's memory{}, which a GPU cannot reach. Pass the kernel a copy in device memory.",
           verb, line);
     case Flaw::misaligned:
       return fmt::format(
@@ -90,8 +90,9 @@ std::string sentence(const Tally& tally, bool sampled) {
           verb, line);
     case Flaw::endless: break;
   }
-  return fmt::format("a thread is still running long after it should have ended{}. Can the loop there end?",
-                     line);
+  return fmt::format(
+      "a thread is still running long after it should have ended{}. Can the loop there end, or does every thread do the whole picture?",
+      line);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "cuda/recorder/inspect.hpp"
 
+#include <ranges>
+
 #include <algorithm>
 
 #include "core/text.hpp"
@@ -47,6 +49,7 @@ std::vector<Request> requests_of(const WarpLog::Warp& warp, unsigned lane, const
     }
   }
   std::vector<Request> requests;
+  requests.reserve(warp.streams.size());
   for (const WarpLog::Stream& stream : warp.streams)
     requests.push_back(stream.request(std::ranges::max(stream.visits) == repeats ? time : 0));
   return requests;
@@ -80,8 +83,9 @@ std::optional<Inspection> inspect_pixel(Workspace& workspace, const Survey& surv
   workspace.open(found.pass, stop, [&](OpenPass open) {
     PixelLog pixels(workspace, target);
     const std::vector<PixelAccess>& accesses = pixels.record(open, block);
-    const auto access = std::find_if(accesses.rbegin(), accesses.rend(),
-                                     [&](const PixelAccess& one) { return index - one.pixel < one.length; });
+    const auto access = std::ranges::find_if(std::views::reverse(accesses), [&](const PixelAccess& one) {
+      return index - one.pixel < one.length;
+    });
     if (access == accesses.rend()) return;
     found.found = true;
     found.thread_index = index_in(found.launch.block, access->thread);

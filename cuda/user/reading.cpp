@@ -1,5 +1,7 @@
 #include "cuda/user/reading.hpp"
 
+#include <ranges>
+
 #include <algorithm>
 
 #include "cuda/instrument/source_text.hpp"
@@ -104,8 +106,8 @@ Reading read_source(std::string_view text, const Operation& operation) {
   }
   const std::vector<Function> functions = functions_in(code);
   // Earlier ones are usually earlier attempts.
-  const auto kernel = std::find_if(functions.rbegin(), functions.rend(),
-                                   [&](const Function& each) { return fits(each, operation); });
+  const auto kernel = std::ranges::find_if(std::views::reverse(functions),
+                                           [&](const Function& each) { return fits(each, operation); });
   if (kernel == functions.rend()) return {.misfit = misfit(code, functions, operation)};
   Reading reading{Form::kernel, kernel->name};
   for (std::size_t i = 2; i < kernel->parameters.size(); ++i) {

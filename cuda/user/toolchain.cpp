@@ -165,18 +165,23 @@ Build BuildFolder::build(KernelSource source, int gpu) const {
   const Compilers compilers(folder_, build.source);
   build.form = compilers.reading.form;
   if (build.form == Form::course) build.source.op = "gray";
+  const bool uses_thrust = text.find("thrust::") != std::string::npos;  // nvcc takes half a minute over it
   auto emulating = std::async(std::launch::async, [&] { return compilers.emulated(); });
   auto recording = std::async(std::launch::async, [&] { return compilers.recorded(); });
   std::optional<Compiled> cuda = compilers.with_nvrtc(gpu, false);
-  if (gpu != 0 && !cuda) cuda = compilers.with_nvcc(gpu, false);
+  // g++ alone would let a kernel call a host function, or read a host variable.
+  if (!cuda && (gpu != 0 || (build.form == Form::course && !uses_thrust)))
+    cuda = compilers.with_nvcc(gpu, false);
   Compiled emulated = emulating.get();
   Compiled recorded = recording.get();
   const bool emulates = emulated.ok() && recorded.ok();
   // NVRTC alone rejects a right kernel that uses the standard library. nvcc is slow, so it is the last
   // resort.
-  const bool lacks_header = cuda && (cuda->log.find("open source file") != std::string::npos ||
-                                     cuda->log.find("std") != std::string::npos);
-  if (cuda ? !cuda->ok() && build.form == Form::kernel && (emulates || lacks_header) : !emulates)
+  const bool lacks_header =
+      cuda && (cuda->log.find("open source file") != std::string::npos ||
+               cuda->log.find("std") != std::string::npos || cuda->log.find("JIT mode") != std::string::npos);
+  if (cuda ? !cuda->ok() && build.form == Form::kernel && (emulates || lacks_header)
+           : !emulates && !uses_thrust)
     cuda = compilers.with_nvcc(gpu, false);
 
   const Findings errors = emulates ? Findings{} : compile_errors(emulated.ok() ? recorded.log : emulated.log);

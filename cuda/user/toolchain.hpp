@@ -34,8 +34,8 @@ class BuildFolder {
   ~BuildFolder();
 
   // `gpu` is its architecture, such as 90. With zero, a CUDA compiler only says whose fault an error is.
-  Build build(KernelSource source, int gpu) const;
-  GpuCode build_probed(const Build& build, int architecture) const;
+  [[nodiscard]] Build build(KernelSource source, int gpu) const;
+  [[nodiscard]] GpuCode build_probed(const Build& build, int architecture) const;
 
  private:
   std::string folder_;

@@ -61,7 +61,11 @@ std::string with_supplied_headers(std::string_view text, bool for_nvrtc) {
     const std::size_t close =
         open == nowhere || text[open] == '\n' ? nowhere : text.find_first_of(">\"\n", open + 1);
     if (close == nowhere || text[close] == '\n') continue;
-    const char* stand_in = stand_in_for(text.substr(open + 1, close - open - 1), for_nvrtc);
+    const std::string_view header = text.substr(open + 1, close - open - 1);
+    // The emulator lacks these, and many files include them without using them.
+    const bool unused = (header.starts_with("thrust/") && code.find("thrust::") == nowhere &&
+                         code.find("namespace thrust") == nowhere);
+    const char* stand_in = unused ? "" : stand_in_for(header, for_nvrtc);
     if (stand_in != nullptr)
       edits.push_back({hash, close + 1,
                        *stand_in == '\0' ? "" : fmt::format("#include \"cuda/user/include/{}\"", stand_in)});
@@ -108,11 +112,15 @@ std::string glue(const Reading& reading) {
   } else {
     return "\n";
   }
-  return fmt::format(
-      "\n\n#line 1 \"the lab's call\"\n"
-      "static void warpglass_call(warpglass::Launcher& launcher, const warpglass::Work& work) {{\n{}\n}}\n"
-      "static const bool warpglass_offered = warpglass::register_module(0, 0, {{.launch = warpglass_call}});\n",
-      call);
+  std::string freed;
+  for (const char* name : {"width", "height", "input", "output", "work", "launch", "launcher", "names"})
+    freed += fmt::format("#undef {}\n", name);
+  return "\n\n" + freed +
+         fmt::format(
+             "#line 1 \"the lab's call\"\n"
+             "static void warpglass_call(warpglass::Launcher& launcher, const warpglass::Work& work) {{\n{}\n}}\n"
+             "static const bool warpglass_offered = warpglass::register_module(0, 0, {{.launch = warpglass_call}});\n",
+             call);
 }
 
 std::string as_module(std::string_view text, const Reading& reading,

@@ -31,6 +31,7 @@ RIGHT: dict[str, tuple[str, set[str]]] = {
                                  + TO_GRAY + "__device__ int clamp(int a, int b) { return min(a, b); }\n",
                                  after="  out[uint32_t(clamp(i, i))] = gray(in[i]);\n"), set()),
     "standard_library": (lone(top="#include <cmath>\n#include <climits>\n", before="if (std::sqrt(4.f) > INT_MAX) return;"), set()),
+    "old_attempt_left_in": (lone() + "#if 0\n" + HEAD.replace(" k(", " old(") + "}\n#endif\n", set()),
     "with_a_main": (lone() + "int main() { k<<<1, 1>>>(nullptr, nullptr, 0, 0); }\n", set()),
     "bytes": ("namespace mine { " + HEAD.replace("uchar4", "unsigned char").replace("int ", "size_t ") + INDEX + GUARD
               + "for (int c = 0; c < 3; ++c) out[4 * i + c] = .299f * in[4 * i] + .587f * in[4 * i + 1] + .114f * in[4 * i + 2];\n"
@@ -42,7 +43,7 @@ RIGHT: dict[str, tuple[str, set[str]]] = {
     "warp_barrier": (lone("__shared__ int s[256]; int t = threadIdx.y * 16 + threadIdx.x; s[t] = t; __syncwarp(); if (s[t ^ 1] < 0) return;"), set()),
     "column_of_a_tile": (lone("__shared__ int s[16][32]; s[threadIdx.x][threadIdx.y] = i;"), {"bank-conflict"}),
     "doubles": (lone(after=GRAY.replace("9f", "9")), {"double-precision"}),
-    "course": (course(COVER), set()),
+    "course": (course(COVER, '#include "utils.h"\n#include <thrust/device_vector.h>\n#define width cols\n'), set()),
     "course_as_visual_studio_saves_it": ("\ufeff" + course("rgba_to_greyscale << <dim3(ceil(rows * cols / 64.0), 1, 1), 64 >> > (d, grey,\n rows, cols);",
                                                            '#include "reference_calc.cpp"\n#include "../utils.h"\n#include "timer.h"\nusing namespace std;\n'
                                                            ).replace("\n", "\r\n"), set()),
@@ -75,5 +76,7 @@ FLAWED: dict[str, tuple[str, str, int | None]] = {
     "course_rounds_down": (course(COVER.replace(" + 1", "")), "unwritten", 10),
     "course_block_grows": (course("rgba_to_greyscale<<<rows, cols>>>(d, grey, rows, cols);"), "invalid-launch", 10),
     "course_one_too_many": (course(COVER, body="if (i <= rows * cols) grey[i] = .299f * rgba[i].x + .587f * rgba[i].y + .114f * rgba[i].z;"), "out-of-bounds", 6),
+    "course_host_array": (course("uchar4 mine[1] = {}; " + COVER.replace("(d,", "(mine,")), "crash", 6),
+    "course_host_loop": (course("cudaMemset(grey, 0, rows * cols);"), "invalid-launch", None),
     "course_exits": (course("exit(0);"), "crash", None),
 }

@@ -28,6 +28,7 @@ TEST(Sweep, RanksOnlyRightResultsAndMarksTies) {
   EXPECT_EQ(sweep.best(), &sweep.points[1]);
   EXPECT_EQ(sweep.best(true), &sweep.points[5]);
   std::vector<bool> ties;
+  ties.reserve(sweep.points.size());
   for (const SweepPoint& point : sweep.points) ties.push_back(sweep.ties(point));
   EXPECT_EQ(ties, (std::vector{false, true, true, false, false, true}));
 }
@@ -159,11 +160,11 @@ TEST_F(LabFileTest, ADamagedOrNewerFileChangesNothing) {
 
 TEST_F(LabFileTest, ContentsThatMakeNoSenseAreRefusedDespiteAGoodChecksum) {
   const std::string good = store::inflated(contents_of(path).substr(8), 1U << 30U);
-  for (const auto& [from, to] : {std::pair{"\"every\":1", "\"every\":0"},
-                                 {"\"layer\":0", "\"layer\":7"},
-                                 {"\"multiprocessors\":132,\"runs", "\"multiprocessors\":  2,\"runs"},
-                                 {"\"height\":48,\"rows", "\"height\":49,\"rows"},
-                                 {"\"correct\":true", "\"correct\":\"no\""}}) {
+  for (const auto& [from, to] : {std::pair{R"("every":1)", R"("every":0)"},
+                                 {R"("layer":0)", R"("layer":7)"},
+                                 {R"("multiprocessors":132,"runs)", R"("multiprocessors":  2,"runs)"},
+                                 {R"("height":48,"rows)", R"("height":49,"rows)"},
+                                 {R"("correct":true)", R"("correct":"no")"}}) {
     std::string changed = good;
     changed.replace(changed.find(from), std::string_view(from).size(), to);
     EXPECT_TRUE(contains(failure_of([&] { decode_lab("WGLAB 1\n" + store::deflated(changed, 1)); }),

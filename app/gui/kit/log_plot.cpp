@@ -1,5 +1,7 @@
 #include "app/gui/kit/log_plot.hpp"
 
+#include <fmt/format.h>
+
 #include "app/gui/kit/log_axis.hpp"
 
 namespace warpglass::gui {

@@ -1,5 +1,7 @@
 #include "app/gui/panels/inspector_overlay.hpp"
 
+#include <fmt/ranges.h>
+
 #include "app/gui/kit/draw.hpp"
 #include "core/text.hpp"
 
