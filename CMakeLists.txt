@@ -24,6 +24,7 @@ endif()
 add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+add_subdirectory(portable)
 add_subdirectory(render)
 add_subdirectory(app)
 

@@ -16,6 +16,7 @@ enum class Tab : std::uint8_t {
   editor,
   findings,
   compare,
+  platforms,
   replay,
   inspect,
   why,
@@ -25,12 +26,12 @@ enum class Tab : std::uint8_t {
   transfers,
   history
 };
-inline constexpr std::array all_tabs{Tab::source, Tab::editor,  Tab::findings,  Tab::compare,
-                                     Tab::replay, Tab::inspect, Tab::why,       Tab::ladder,
-                                     Tab::sweep,  Tab::scaling, Tab::transfers, Tab::history};
+inline constexpr std::array all_tabs{
+    Tab::source, Tab::editor, Tab::findings, Tab::compare, Tab::platforms, Tab::replay, Tab::inspect,
+    Tab::why,    Tab::ladder, Tab::sweep,    Tab::scaling, Tab::transfers, Tab::history};
 inline const char* tab_name(Tab tab) {
   return std::array{
-      "source", "editor", "findings", "compare", "replay",    "inspect",
+      "source", "editor", "findings", "compare", "platforms", "replay", "inspect",
       "why",    "ladder", "sweep",    "scaling", "transfers", "history"}[static_cast<std::size_t>(tab)];
 }
 

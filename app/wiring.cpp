@@ -4,14 +4,28 @@
 #include "cpu/cpu_backend.hpp"
 #include "cuda/emulator/emulator_backend.hpp"
 #include "cuda/recorder/recorder.hpp"
+#include "portable/backends.hpp"
+#include "render/compute.hpp"
 
 namespace warpglass {
 
+void register_ports() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    register_ports("shaders/compute/", "gl");
+    register_portable_variants();
+  });
+}
+
 Backends make_backends(std::string_view wanted) {
+  register_ports();
   Backends backends;
-  if (wanted != "emulator" && wanted != "cpu") add_cuda_backend(backends, false);
+  if (wanted == "auto" || wanted == "cuda") add_cuda_backend(backends, false);
   add_emulator_backend(backends);
   add_cpu_backend(backends);
+  backends.add_on_demand("gl", render::start_gl);
+  backends.add_on_demand("opencl", start_opencl);
+  backends.add_on_demand("openacc", start_openacc);
   backends.set_examiner(make_recorder());
   backends.set_kernel_builder(worker::build_in_child);
   return backends;

@@ -9,6 +9,8 @@ namespace warpglass {
 // With `wanted` set to a back end that needs no GPU, the GPU is not started.
 Backends make_backends(std::string_view wanted = "auto");
 
+// Completes the registry of variants. make_backends() does so too.
+void register_ports();
 // Those of a child process that runs a user's kernel.
 Backends make_child_backends(bool with_gpu);
 

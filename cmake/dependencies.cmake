@@ -25,7 +25,7 @@ endif()
 set(glad_dir "${PROJECT_BINARY_DIR}/glad")
 add_custom_command(
   OUTPUT "${glad_dir}/src/gl.c" "${glad_dir}/include/glad/gl.h"
-  COMMAND "${WARPGLASS_PYTHON}" -m glad --quiet --reproducible --api gl:core=3.3 --extensions= --out-path "${glad_dir}" c
+  COMMAND "${WARPGLASS_PYTHON}" -m glad --quiet --reproducible --api gl:core=4.3 --extensions= --out-path "${glad_dir}" c
   COMMENT "Generating the OpenGL loader" VERBATIM)
 add_library(glad STATIC "${glad_dir}/src/gl.c")
 target_include_directories(glad SYSTEM PUBLIC "${glad_dir}/include")

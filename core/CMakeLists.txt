@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB operations CONFIGURE_DEPENDS ops/*.cpp)
-warpglass_library(warpglass_core ${sources} LINKS fmt::fmt Threads::Threads PkgConfig::codecs nlohmann_json::nlohmann_json)
+warpglass_library(warpglass_core ${sources} LINKS fmt::fmt Threads::Threads ${CMAKE_DL_LIBS} PkgConfig::codecs nlohmann_json::nlohmann_json)
 warpglass_variant_sources(warpglass_core ${operations})
 warpglass_embed(warpglass_core "${WARPGLASS_FONT_TEXT}" "${WARPGLASS_FONT_STRONG}" "${WARPGLASS_FONT_CODE}"
   AS fonts/text fonts/strong fonts/code)

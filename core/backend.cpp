@@ -8,14 +8,30 @@
 namespace warpglass {
 
 void Backends::add(std::unique_ptr<Backend> backend) {
-  infos_.push_back(backend->info());
-  working_.push_back(std::move(backend));
+  Entry& entry = entries_.emplace_back(Entry{backend->info()});
+  entry.by_device[-1] = std::move(backend);
 }
 
-void Backends::add_unavailable(BackendInfo info) { infos_.push_back(std::move(info)); }
+void Backends::add_unavailable(BackendInfo info) { entries_.push_back({std::move(info)}); }
+
+void Backends::add_on_demand(const std::string& name, Starter start) {
+  entries_.push_back({{.name = name, .started = false}, start});
+}
+
+void Backends::start_all() const {
+  for (const BackendInfo& info : infos()) attempt([&] { static_cast<void>(get(info.name)); });
+}
+
+std::vector<BackendInfo> Backends::infos() const {
+  const std::scoped_lock lock(*mutex_);
+  std::vector<BackendInfo> all;
+  all.reserve(entries_.size());
+  for (const Entry& entry : entries_) all.push_back(entry.info);
+  return all;
+}
 
 bool Backends::has(std::string_view name) const {
-  return std::ranges::any_of(working_, [&](const auto& backend) { return backend->info().name == name; });
+  return !attempt([&] { static_cast<void>(get(name)); });
 }
 
 BuiltKernel Backends::build_kernel(const KernelSource& source, bool for_gpu,
@@ -24,16 +40,26 @@ BuiltKernel Backends::build_kernel(const KernelSource& source, bool for_gpu,
   return kernel_builder_(source, for_gpu && has("cuda") ? get("cuda").info().model->architecture : 0, stop);
 }
 
-Backend& Backends::get(std::string_view name) const {
-  for (const auto& backend : working_) {
-    if (backend->info().name == name) return *backend;
+Backend& Backends::get(std::string_view name, int device) const {
+  const std::scoped_lock lock(*mutex_);
+  const auto entry =
+      std::ranges::find(entries_, name, [](const Entry& each) { return std::string_view(each.info.name); });
+  if (entry == entries_.end()) {
+    std::vector<std::string> names{"auto"};
+    for (const Entry& each : entries_) names.push_back(each.info.name);
+    fail(Cause::bad_request, "There is no back end \"{}\". Choose from {}.", printable(name), joined(names));
   }
-  std::vector<std::string> names{"auto"};
-  for (const BackendInfo& info : infos_) {
-    if (info.name == name) fail(Cause::unavailable, "The {} back end is unavailable. {}", name, info.reason);
-    names.push_back(info.name);
+  BackendInfo& info = entry->info;
+  if (!std::exchange(info.started, true)) {
+    const auto failure =
+        attempt([&] { info = entry->by_device.emplace(-1, entry->start(-1)).first->second->info(); });
+    if (failure) info.reason = failure->message();
   }
-  fail(Cause::bad_request, "There is no back end \"{}\". Choose from {}.", printable(name), joined(names));
+  if (!info.available()) fail(Cause::unavailable, "The {} back end is unavailable. {}", name, info.reason);
+  if (device >= 0 && info.devices.empty())
+    fail(Cause::bad_request, "The {} back end has no choice of device.", name);
+  if (!entry->by_device.contains(device)) entry->by_device.emplace(device, entry->start(device));
+  return *entry->by_device.at(device);
 }
 
 }  // namespace warpglass

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <limits>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -42,6 +44,8 @@ struct BackendInfo {
   Limits limits{};
   // Set where blocks can be traced.
   std::optional<GpuModel> model{};
+  std::vector<std::string> devices{};  // where there is a choice
+  bool started = true;                 // until then, only the name is known
 
   [[nodiscard]] bool available() const { return reason.empty(); }
 };
@@ -53,6 +57,11 @@ struct Computed {
   // Of a user's kernel: its launches, and the start of what it printed.
   std::vector<Pass> passes{};
   std::string prints{};
+  std::vector<ChildLaunches::Tile> child_launches{};
+
+  void take_child_launches(const ChildLaunches& log) {
+    child_launches.assign(log.tiles, log.tiles + std::min(log.count, ChildLaunches::most));
+  }
 };
 
 struct Span {
@@ -114,11 +123,16 @@ class Backends {
  public:
   void add(std::unique_ptr<Backend> backend);
   void add_unavailable(BackendInfo info);
+  // For one that is slow to start or large, and is started when it is first asked for. That has to be on the
+  // main thread.
+  using Starter = std::unique_ptr<Backend> (*)(int device);
+  void add_on_demand(const std::string& name, Starter start);
+  void start_all() const;
   void set_examiner(std::unique_ptr<Examiner> examiner) { examiner_ = std::move(examiner); }
 
-  [[nodiscard]] const std::vector<BackendInfo>& infos() const { return infos_; }
+  [[nodiscard]] std::vector<BackendInfo> infos() const;
   // Fails on an unknown name, and with the reason on an unavailable back end.
-  [[nodiscard]] Backend& get(std::string_view name) const;
+  [[nodiscard]] Backend& get(std::string_view name, int device = -1) const;
   [[nodiscard]] bool has(std::string_view name) const;
   void set_kernel_builder(KernelBuilder builder) { kernel_builder_ = builder; }
   // For the emulator, and for the GPU if there is one and it is wanted.
@@ -127,8 +141,14 @@ class Backends {
   [[nodiscard]] Examiner* examiner() const { return examiner_.get(); }
 
  private:
-  std::vector<BackendInfo> infos_;
-  std::vector<std::unique_ptr<Backend>> working_;
+  struct Entry {
+    BackendInfo info;
+    Starter start = nullptr;
+    std::map<int, std::unique_ptr<Backend>> by_device{};
+  };
+
+  std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
+  mutable std::vector<Entry> entries_;
   std::unique_ptr<Examiner> examiner_;
   KernelBuilder kernel_builder_ = nullptr;
 };

@@ -41,7 +41,9 @@ Computed HostBackend::compute(const Plan& plan, Pixel poison, const std::stop_to
   std::ranges::fill(output.all(), poison);
   launcher_->begin(stop);
   plan.issue(*launcher_, plan.input.data(), output.pixels().data());
-  return strip_guards(output.all(), plan.output_size, poison);
+  Computed computed = strip_guards(output.all(), plan.output_size, poison);
+  if (plan.variant->spec.nested) computed.take_child_launches(*launcher_->child_launches);
+  return computed;
 }
 
 Samples HostBackend::time(const Plan& plan, Method /*method*/, const Effort& effort,

@@ -35,6 +35,7 @@ struct Job {
   Settings settings{};
   LaunchRequest launch{};
   Transfer transfer = Transfer::pinned;
+  int device = -1;  // of the back end's, where it has several; -1 for its own choice
   // What the variant `yours` stands for, if the user has built a kernel for this operation.
   std::shared_ptr<UserKernel> kernel{};
   bool operator==(const Job&) const = default;

@@ -43,7 +43,8 @@ void check_block(Dim3 block, const Limits& limits, std::string_view device) {
 }
 
 std::string_view name_of(const BackendInfo& backend) {
-  return backend.processor == Processor::gpu ? "this GPU" : "the emulated GPU";
+  return std::array{"this GPU", "the emulated GPU",
+                    "this device"}[static_cast<std::size_t>(backend.processor)];
 }
 
 void check_limits(const Pass& pass, const Limits& limits, std::string_view device) {
@@ -96,6 +97,9 @@ void check_duration(const Plan& plan, const Limits& limits) {
   if (strides) most_pixels = std::min(most_pixels, limits.steps_in_thread * pass->threads() / steps);
   const Size size = plan.input.size();
   if (static_cast<double>(size.pixels()) <= most_pixels) return;
+  if (plan.operation->own_input != nullptr && size.pixels() == 1)
+    fail(Cause::too_slow, "{} is too slow with these settings and so few threads. Try a larger grid.",
+         plan.variant->name);
   const auto pixels_that_fit = static_cast<std::size_t>(most_pixels);
   throw Failure(Cause::too_slow,
                 fmt::format("{}{} is too slow for {}{}. The largest it takes is {}.", plan.variant->name,

@@ -50,6 +50,21 @@ struct Pass {
   [[nodiscard]] double threads() const { return grid.count() * block.count(); }
 };
 
+// What a kernel notes of the launches that it makes itself, for the window to draw.
+struct ChildLaunches {
+  static constexpr unsigned most = 16'384;
+
+  struct Tile {
+    int left;
+    int top;
+    int side;
+    int depth;  // of the block that launched it
+  };
+
+  unsigned count;
+  Tile tiles[most];
+};
+
 // All that a variant's host code may do.
 class Launcher {
  public:
@@ -71,6 +86,9 @@ class Launcher {
   virtual Probe probe(const Pass& /*pass*/) { return {}; }
   // Long loops on the host call this now and then. It throws once the result is no longer wanted.
   virtual void stop_if_cancelled() {}
+
+  // Set by host code that keeps one, in the back end's memory.
+  const ChildLaunches* child_launches = nullptr;
 };
 
 using HostCode = void (*)(Launcher&, const Work&);
@@ -112,6 +130,8 @@ struct VariantSpec {
   double (*steps)(const Work&) = nullptr;
   // `best` is a ladder's last rung. What wins on a GPU may lose on the emulator; this marks the winner there.
   bool best_emulated = false;
+  // Its kernels launch kernels, which neither the probes nor the recorder follow.
+  bool nested = false;
   // Loads what the variant needs. Returns null, or why it cannot run.
   const char* (*why_unavailable)() = nullptr;
 };

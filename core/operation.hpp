@@ -51,6 +51,10 @@ struct Operation {
   // For an operation that does not use the picture.
   Image (*own_input)(const Settings&) = nullptr;
   bool shows_histogram = false;
+  // The share of the pixels that may be beyond the tolerance.
+  double outlier_share = 0;
+  // It draws a Plane at the picture's size, and reads none of its pixels.
+  bool shows_plane = false;
 
   [[nodiscard]] bool yields_picture() const {
     return yields == Yield::picture || yields == Yield::turned_picture;

@@ -26,6 +26,7 @@ class DryLauncher final : public Launcher {
 std::string choose_backend(const Job& job, const Backends& backends) {
   std::string unavailable;
   for (const BackendInfo& info : backends.infos()) {
+    if (!info.started && variants_on(job.op, info.name).empty()) continue;
     if (job.variant != "best" && !variant_for(job, info.name).runs_on(info.name)) continue;
     if (info.available()) return info.name;
     if (unavailable.empty()) unavailable = info.name;
@@ -103,7 +104,7 @@ PlanPtr make_plan(Job job, const Backends& backends) {
   }
 
   if (job.backend == "auto") job.backend = choose_backend(job, backends);
-  plan->backend = &backends.get(job.backend);
+  plan->backend = &backends.get(job.backend, job.device);
   plan->examiner = backends.examiner();
   plan->multiprocessors = plan->backend->info().limits.multiprocessors;
   plan->variant = &variant_for(job, job.backend);

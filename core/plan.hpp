@@ -33,8 +33,11 @@ struct Plan {
   // The pass that the user's block and grid go to; null if the variant launches nothing itself.
   [[nodiscard]] const Pass* main_pass() const { return passes.empty() ? nullptr : passes.data(); }
   [[nodiscard]] bool on_gpu() const { return backend->info().processor == Processor::gpu; }
+  [[nodiscard]] bool on_cuda() const { return job.backend == "cuda"; }
   // What any variant must move: the input once and the output once.
-  [[nodiscard]] std::size_t useful_bytes() const { return input.size().bytes() + output_size.bytes(); }
+  [[nodiscard]] std::size_t useful_bytes() const {
+    return (operation->shows_plane ? 0 : input.size().bytes()) + output_size.bytes();
+  }
   // Null if its copies and kernels can overlap, band by band.
   [[nodiscard]] const char* why_no_overlap() const;
   [[nodiscard]] bool allows(Transfer transfer) const {

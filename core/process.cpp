@@ -1,7 +1,9 @@
 #include "core/process.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -66,6 +68,13 @@ ProgramOutput run_program(const std::vector<std::string>& arguments) {
   }
   output.succeeded = status == 0;
   return output;
+}
+
+void* open_library_in_memory(std::string_view bytes) {
+  // The descriptor stays open, which keeps the libraries' names apart.
+  const int file = memfd_create("library", MFD_CLOEXEC);
+  if (file < 0 || write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) throw std::bad_alloc();
+  return dlopen(fmt::format("/proc/self/fd/{}", file).c_str(), RTLD_NOW);
 }
 
 std::string find_program(const std::vector<std::string>& candidates) {

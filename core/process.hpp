@@ -43,6 +43,9 @@ struct ProgramOutput {
 // Runs it to its end, with a cap on its memory.
 ProgramOutput run_program(const std::vector<std::string>& arguments);
 
+// dlopen() with no file to leave behind. Null if it fails, and dlerror() then says why.
+void* open_library_in_memory(std::string_view bytes);
+
 // The first of these that can be run, each a path or a name on the PATH; empty if there is none.
 std::string find_program(const std::vector<std::string>& candidates);
 

@@ -50,6 +50,8 @@ Comparison compare(const Result& result, const Timings& timings) {
   comparison.round_trip_over_plain = ratio(timings.cpu_plain, timings.round_trip.total);
   comparison.round_trip_over_simd = ratio(timings.cpu_best, timings.round_trip.total);
 
+  if (result.plan->input.size().pixels() == 1 && result.plan->operation->own_input != nullptr)
+    return comparison;  // no data to move
   const auto bytes = static_cast<double>(result.plan->useful_bytes());
   comparison.gigabytes_per_second = bytes / median(timings.kernel) / 1e3;
   if (const auto time_ratio = ratio(timings.device_copy, timings.kernel)) {

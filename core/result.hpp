@@ -30,6 +30,7 @@ struct Result {
   Timings timings{};
   std::vector<Pass> passes{};  // as launched
   std::string prints{};
+  std::vector<ChildLaunches::Tile> child_launches{};
 
   [[nodiscard]] bool correct() const { return !failure && verdict.correct(); }
 };

@@ -36,6 +36,8 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
       if (operation.yields_picture()) result.histograms.push_back(luma_histogram(computed.output.pixels()));
     }
     if (plan->variant->isolated) result.passes = computed.passes;
+    forgive_outliers(result.verdict, operation.outlier_share);
+    result.child_launches = computed.child_launches;
     result.prints = computed.prints;
     result.output = computed.output;
     result.poison = problem_.poison;

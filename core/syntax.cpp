@@ -11,6 +11,7 @@ constexpr std::string_view keywords =
     " auto bool break case char class const constexpr continue default do double else enum extern false float for if"
     " inline int long namespace nullptr reinterpret_cast return short signed size_t sizeof static static_cast struct"
     " switch template true typedef typename unsigned using void volatile while"
+    " buffer constant global kernel layout readonly uniform writeonly ivec2 uchar uint uvec3 uvec4 vec2 vec3 vec4"
     " dim3 float2 float3 float4 int2 int3 int4 uchar2 uchar3 uchar4 uint2 uint3 uint4 ";
 constexpr std::string_view builtins = " threadIdx blockIdx blockDim gridDim warpSize ";
 
@@ -49,7 +50,8 @@ Token next_token(std::string_view text) {
             })};
   }
   const std::string_view word = while_true(text, 1, in_word);
-  if (word.starts_with("__") || word.starts_with("atomic") || listed(builtins, word))
+  if (word.starts_with("__") || word.starts_with("atomic") || word.starts_with("gl_") ||
+      word.starts_with("get_") || listed(builtins, word))
     return {TokenKind::builtin, word};
   if (listed(keywords, word)) return {TokenKind::keyword, word};
   return {text.substr(word.size()).starts_with('(') ? TokenKind::function : TokenKind::plain, word};

@@ -46,7 +46,15 @@ std::vector<std::string> Variant::backends() const {
   return {names.begin(), names.end()};
 }
 
-std::string_view Variant::source() const { return text.empty() ? embedded_file(path) : text; }
+std::string_view Variant::source(std::string_view backend) const {
+  const auto port = ports.find(backend);
+  return text.empty() ? embedded_file(port != ports.end() ? port->second.path : path) : text;
+}
+
+std::string_view Variant::lesson(std::string_view backend) const {
+  const auto port = ports.find(backend);
+  return port != ports.end() ? port->second.lesson.c_str() : spec.lesson;
+}
 
 std::string Variant::why_unavailable() const {
   const char* reason = spec.why_unavailable != nullptr ? spec.why_unavailable() : nullptr;
@@ -80,14 +88,19 @@ void add_variant(Variant variant, std::string_view backend, const VariantSpec& s
   entry.host_code[std::string(backend)] = spec.launch;
 }
 
-bool register_variant(const char* path, const char* backend, const VariantSpec& spec) noexcept {
+Variant& variant_of_file(std::string_view path) {
   std::string_view stem = path;
   stem.remove_prefix(stem.rfind('/') + 1);
   stem = stem.substr(0, stem.rfind('.'));
-  Variant variant{
-      .op = folder_name(path), .name = with_hyphens(stem.substr(stem.find('_') + 1)), .path = path};
+  Variant variant{.op = folder_name(path),
+                  .name = with_hyphens(stem.substr(stem.find('_') + 1)),
+                  .path = std::string(path)};
   std::from_chars(stem.begin(), stem.end(), variant.order);
-  add_variant(std::move(variant), backend, spec);
+  return entry_for(std::move(variant));
+}
+
+bool register_variant(const char* path, const char* backend, const VariantSpec& spec) noexcept {
+  add_variant(variant_of_file(path), backend, spec);
   return true;
 }
 
@@ -118,7 +131,11 @@ const Variant& find_variant(std::string_view op, std::string_view name, std::str
     if (const Variant* best = best_of(ladder, backend)) return *best;
     fail(Cause::unavailable, "{} has no variant for the {} back end.", op, backend);
   }
-  const std::string wanted = name == "textbook" && backend == "cpu" ? "plain" : with_hyphens(name);
+  std::string wanted = with_hyphens(name);
+  if (name == "textbook" && backend == "cpu") wanted = "plain";
+  if (name == "textbook" && backend == "openacc") wanted = "directives";
+  if (name == "textbook" && variants_on(op, backend).empty() && backend != "cuda" && backend != "auto")
+    fail(Cause::bad_request, "{} has no variant for the {} back end.", op, backend);
   std::vector<std::string> names;
   for (const Variant* variant : ladder) {
     if (variant->name == wanted) return *variant;

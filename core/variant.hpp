@@ -9,6 +9,12 @@
 
 namespace warpglass {
 
+// A rung in another language, with the same launch.
+struct Port {
+  std::string path;
+  std::string lesson;
+};
+
 // One way to compute an operation. A file compiled for several back ends is one variant.
 struct Variant {
   std::string op;
@@ -21,6 +27,7 @@ struct Variant {
   // recorded.
   HostCode probed = nullptr;
   HostCode recorded = nullptr;
+  std::map<std::string, Port, std::less<>> ports{};  // by back end
   std::string why_not_built{};
   std::string text{};  // a user's source; a built-in variant's is embedded
   // It may fault, hang or stray, so only a child process runs it.
@@ -33,7 +40,8 @@ struct Variant {
   // Whether it launches kernels of its own, with the user's block and grid.
   [[nodiscard]] bool takes_launch() const { return spec.kind == Kind::rung || spec.kind == Kind::trap; }
   [[nodiscard]] std::vector<std::string> backends() const;
-  [[nodiscard]] std::string_view source() const;
+  [[nodiscard]] std::string_view source(std::string_view backend = {}) const;
+  [[nodiscard]] std::string_view lesson(std::string_view backend) const;
   // Empty if it can run. The first call may load a library.
   [[nodiscard]] std::string why_unavailable() const;
 };
@@ -49,6 +57,8 @@ std::string folder_name(std::string_view path);
 void add_variant(Variant variant, std::string_view backend, const VariantSpec& spec);
 // Adds or replaces it. Only for a process whose one thread of control owns the registry.
 void register_loaded_variant(const Variant& variant);
+// The entry that a file named OP/NN_name.* belongs to. Only while the program starts.
+Variant& variant_of_file(std::string_view path);
 // Lists a library variant that this build could not compile.
 bool register_unbuilt_variant(const char* path, const char* lesson, const char* reason) noexcept;
 // In ladder order. The pointers stay valid for the life of the program.

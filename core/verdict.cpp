@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 #include "core/failure.hpp"
 #include "core/parallel.hpp"
@@ -132,6 +133,12 @@ Verdict judge_values(const Computed& computed, const Image& reference, Pixel poi
   return verdict;
 }
 
+void forgive_outliers(Verdict& verdict, double share) {
+  if (static_cast<double>(verdict.wrong) > share * static_cast<double>(verdict.pixels)) return;
+  verdict.outliers = std::exchange(verdict.wrong, 0);
+  verdict.first_wrong.reset();
+}
+
 const char* verdict_title(const Verdict& verdict) {
   if (verdict.correct()) return "Correct";
   if (verdict.wrong != 0) return "Wrong";
@@ -145,6 +152,10 @@ std::string verdict_text(const Verdict& verdict, const Operation& operation) {
     return counted(static_cast<double>(count), cells ? "cell" : "pixel");
   };
   if (verdict.correct()) {
+    if (verdict.outliers != 0) {
+      return fmt::format("Equal to the CPU reference but for {}; {:g}% may differ. {}",
+                         pixels(verdict.outliers), 100 * operation.outlier_share, operation.tolerance_reason);
+    }
     if (verdict.inexact == 0) return fmt::format("Equal to the CPU reference in {}.", pixels(verdict.pixels));
     return fmt::format("Within {} of the CPU reference; {} not equal. {}", verdict.max_error,
                        pixels(verdict.inexact), operation.tolerance_reason);

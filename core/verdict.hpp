@@ -23,7 +23,8 @@ struct Verdict {
   std::size_t wrong = 0;    // written, and beyond the tolerance
   std::size_t inexact = 0;  // within the tolerance, and not equal
   std::size_t stray_writes = 0;
-  int max_error = 0;  // over written pixels
+  std::size_t outliers = 0;  // beyond the tolerance, but few enough
+  int max_error = 0;         // over written pixels
   std::optional<Mismatch> first_wrong{};
   // For an operation that yields values; `wrong` then counts those.
   Values values{};
@@ -43,6 +44,8 @@ Verdict judge(const Computed& computed, const Image& reference, Pixel poison, in
 
 Verdict judge_values(const Computed& computed, const Image& reference, Pixel poison, const ValueRules& rules,
                      Size input);
+
+void forgive_outliers(Verdict& verdict, double share);
 
 const char* verdict_title(const Verdict& verdict);
 std::string verdict_text(const Verdict& verdict, const Operation& operation);

@@ -10,6 +10,8 @@ warpglass_precompile(warpglass_emulator)
 
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*/*.cu)
 warpglass_kernels(warpglass_kernels ${kernels})
+file(GLOB nested CONFIGURE_DEPENDS nested/*/*.cu)
+warpglass_nested_kernels(warpglass_kernels ${nested})
 
 if(WARPGLASS_HAS_CUDA)
   file(GLOB runtime CONFIGURE_DEPENDS runtime/*.cpp runtime/*.cu)
@@ -42,6 +44,6 @@ file(CONFIGURE OUTPUT generated/toolchain_settings.hpp CONTENT [[
 target_include_directories(warpglass_user_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # What a loaded file may call in the program.
 foreach(symbol _ZN9warpglass8emulator* _ZN9warpglass6module* _ZNK9warpglass4Work* _ZN9warpglass9radius_of*
-    _ZN9warpglass8GaussianC* warpglass_site warpglass_bare_store __asan_* __sanitizer_*)
+    _ZN9warpglass8GaussianC* _ZN9warpglass5PlaneC* warpglass_site warpglass_bare_store __asan_* __sanitizer_*)
   target_link_options(warpglass_user INTERFACE "LINKER:--export-dynamic-symbol=${symbol}")
 endforeach()

@@ -44,7 +44,9 @@ std::size_t largest_buffer_texture() {
 }
 
 void attach(GLuint program, GLenum stage, std::string_view path, std::string_view defines) {
-  const std::string source = fmt::format("#version 330 core\n{}\n#line 1\n{}", defines, embedded_file(path));
+  const std::string source =
+      fmt::format("#version {} core\n{}\n#line 1\n{}", stage == GL_COMPUTE_SHADER ? 430 : 330, defines,
+                  embedded_file(path));
   const char* text = source.data();
   const auto length = static_cast<GLint>(source.size());
   const Handle<release_shader> shader(glCreateShader(stage));
@@ -58,6 +60,14 @@ void attach(GLuint program, GLenum stage, std::string_view path, std::string_vie
     fail(Cause::failed, "OpenGL could not compile {}: {}", path, log.data());
   }
   glAttachShader(program, shader.id());
+}
+
+Program linked(Program program, std::string_view path) {
+  glLinkProgram(program.id());
+  GLint succeeded = 0;
+  glGetProgramiv(program.id(), GL_LINK_STATUS, &succeeded);
+  if (succeeded == 0) fail(Cause::failed, "OpenGL could not link {}.", path);
+  return program;
 }
 
 }  // namespace
@@ -136,11 +146,13 @@ Program link_program(std::string_view vertex_path, std::string_view fragment_pat
   Program program(glCreateProgram());
   attach(program.id(), GL_VERTEX_SHADER, vertex_path, defines);
   attach(program.id(), GL_FRAGMENT_SHADER, fragment_path, defines);
-  glLinkProgram(program.id());
-  GLint linked = 0;
-  glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);
-  if (linked == 0) fail(Cause::failed, "OpenGL could not link {}.", fragment_path);
-  return program;
+  return linked(std::move(program), fragment_path);
+}
+
+Program link_compute_program(std::string_view path, std::string_view defines) {
+  Program program(glCreateProgram());
+  attach(program.id(), GL_COMPUTE_SHADER, path, defines);
+  return linked(std::move(program), path);
 }
 
 int max_texture_side() {

@@ -77,6 +77,8 @@ class Texture {
 VertexArray make_vertex_array();
 // From embedded GLSL 3.30 files, which get their version line and `defines` put in front.
 Program link_program(std::string_view vertex_path, std::string_view fragment_path, std::string_view defines);
+// The same from a GLSL 4.30 compute shader.
+Program link_compute_program(std::string_view path, std::string_view defines);
 int max_texture_side();
 // The back buffer, top row first.
 Image read_frame(Size size);

@@ -9,7 +9,9 @@ target_precompile_headers(warpglass_tests PRIVATE <gtest/gtest.h> <fmt/format.h>
 target_compile_options(warpglass_tests PRIVATE -O1)
 target_compile_definitions(warpglass_tests PRIVATE WARPGLASS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
-add_test(NAME unit COMMAND warpglass_tests --gtest_filter=-*cuda* --gtest_brief=1)
+add_test(NAME unit COMMAND warpglass_tests --gtest_filter=-*cuda*:*_gl:*_opencl:*_openacc --gtest_brief=1)
+add_test(NAME portable COMMAND xvfb-run -a $<TARGET_FILE:warpglass_tests> --gtest_filter=*_gl:*_opencl:*_openacc --gtest_brief=1)
+set_tests_properties(portable PROPERTIES FAIL_REGULAR_EXPRESSION SKIPPED ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl)
 add_test(NAME gpu COMMAND warpglass_tests --gtest_filter=*cuda* --gtest_brief=1)
 set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 

@@ -92,6 +92,8 @@ void add_job(CLI::App& app, Arguments& args, Text default_variant) {
   });
   add(app, "--kernel", "FILE.cu", "Your own kernel, as the variant",
       [&](Text text) { args.kernel = parse_path(text, "kernel"); });
+  add(app, "--device", "N", "Which of OpenCL's devices (the first GPU); `warpglass info` numbers them",
+      [&](Text text) { job.device = parse_whole(text, "--device", 0, 255); });
   add(app, "--transfer", "NAME", "pageable, pinned or overlapped copies to and from a GPU (pinned)",
       [&](Text text) { job.transfer = parse_choice(text, "--transfer", all_transfers, transfer_name); });
   add(app, "--pattern", "NAME", "The built-in picture: sample, noise or flat (sample)",

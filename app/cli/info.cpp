@@ -6,7 +6,7 @@
 namespace warpglass::cli {
 namespace {
 
-bool has_limits(const BackendInfo& info) { return info.available() && info.processor != Processor::cpu; }
+bool has_limits(const BackendInfo& info) { return info.available() && info.limits.shared_bytes != 0; }
 
 Json backend_json(const BackendInfo& info) {
   Json json;
@@ -15,6 +15,8 @@ Json backend_json(const BackendInfo& info) {
   json["device"] = text_json(info.device);
   json["reason"] = text_json(info.reason);
   json["details"] = text_json(info.details);
+  json["software"] = info.available() ? Json(info.processor != Processor::gpu) : Json();
+  json["devices"] = info.devices;
   Json& limits = json["limits"];
   if (has_limits(info)) {
     limits["block_threads"] = info.limits.block_threads;
@@ -31,6 +33,8 @@ void print_backend(const BackendInfo& info) {
     return;
   }
   fmt::print("{:<10}{}\n{:<10}{}\n", info.name, info.device, "", info.details);
+  for (int number = 0; const std::string& device : info.devices)
+    fmt::print("{:<10}--device {}: {}\n", "", number++, device);
   if (!has_limits(info)) return;
   const Limits& limits = info.limits;
   fmt::print(
@@ -43,6 +47,7 @@ void print_backend(const BackendInfo& info) {
 
 ExitStatus info_command(const Arguments& args) {
   const Backends backends = make_backends();
+  backends.start_all();
   Json document;
   document["version"] = WARPGLASS_VERSION;
   for (const BackendInfo& info : backends.infos()) {

@@ -56,13 +56,15 @@ Json result_json(const Result& result) {
     for (const Pixel cell : result.output.pixels())
       json["cells"].push_back(cell == result.poison ? Json() : Json(std::bit_cast<float>(cell)));
   }
+  json["outliers"] = result.verdict.outliers;
+  json["child_launches"] = plan.variant->spec.nested ? Json(result.child_launches.size()) : Json();
   json["prints"] = text_json(result.prints);
   json["method"] = method_name(timings.method);
   json["samples"] = timings.kernel.size();
   json["kernel_us"] = median_json(timings.kernel);
   json["kernel_p10_us"] = percentile_json(timings.kernel, 0.1);
   json["kernel_p90_us"] = percentile_json(timings.kernel, 0.9);
-  json["transfer"] = plan.on_gpu() ? Json(transfer_name(plan.job.transfer)) : Json();
+  json["transfer"] = plan.on_cuda() ? Json(transfer_name(plan.job.transfer)) : Json();
   json["upload_us"] = median_json(timings.round_trip.upload);
   json["download_us"] = median_json(timings.round_trip.download);
   json["round_trip_us"] = median_json(timings.round_trip.total);

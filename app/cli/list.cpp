@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
+#include "app/wiring.hpp"
 #include "core/launch_check.hpp"
 #include "core/text.hpp"
 
@@ -40,7 +41,7 @@ void print_operation(const Operation& operation) {
                parameter.max, parameter.help);
   }
   for (const Variant* variant : variants_of(operation.name)) {
-    fmt::print("  {:<18}{:<10}{:<16}{}\n", variant->name, kind_name(variant->spec.kind),
+    fmt::print("  {:<18}{:<10}{:<29}{}\n", variant->name, kind_name(variant->spec.kind),
                joined(variant->backends()), variant->spec.lesson);
     if (const std::string reason = variant->why_unavailable(); !reason.empty())
       fmt::print("{:<20}Unavailable. {}\n", "", reason);
@@ -51,6 +52,7 @@ void print_operation(const Operation& operation) {
 }  // namespace
 
 ExitStatus list_command(const Arguments& args) {
+  register_ports();
   Json document;
   for (const Operation* operation : operations()) {
     document["ops"].push_back(operation_json(*operation));

@@ -13,6 +13,7 @@ Job with_flags(Job job, const Arguments& args) {
   if (args.variant_given && flags.variant != job.variant)
     job = {.op = job.op, .variant = flags.variant, .settings = job.settings};
   if (flags.backend != "auto") job.backend = flags.backend;
+  job.device = flags.device;
   if (flags.launch.block) job.launch.block = flags.launch.block;
   if (flags.launch.grid) job.launch.grid = flags.launch.grid;
   if (flags.launch.shared_bytes != 0) job.launch.shared_bytes = flags.launch.shared_bytes;

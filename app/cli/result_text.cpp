@@ -68,7 +68,8 @@ void print_result(const Result& result) {
   const RoundTrip& trip = timings.round_trip;
   if (!trip.total.empty()) {
     print_time("GPU with copies", trip.total,
-               fmt::format("{}, upload {}, download {}", transfer_name(plan.job.transfer),
+               fmt::format("{}, upload {}, download {}",
+                           transfer_name(plan.on_cuda() ? plan.job.transfer : Transfer::pageable),
                            duration_text(median(trip.upload)), duration_text(median(trip.download))));
   }
   print_time("GPU kernel", timings.kernel, method_name(timings.method));

@@ -76,8 +76,7 @@ ExitStatus sweep_command(const Arguments& args) {
   if (args.json) {
     print_json(sweep_json(sweep, results, took_us));
   } else {
-    fmt::print("{}; {}\n", job_title(*plan, true),
-               plan->on_gpu() ? "warm" : "emulated: CPU times, not a GPU's");
+    fmt::print("{}; {}\n", job_title(*plan, true), plan->on_gpu() ? "warm" : "CPU times, not a GPU's");
     print_points(sweep, false);
     print_points(sweep, true);
   }

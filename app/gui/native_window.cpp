@@ -12,17 +12,6 @@
 namespace warpglass::gui {
 namespace {
 
-std::string glfw_error() {
-  const char* text = nullptr;
-  glfwGetError(&text);
-  return text != nullptr ? text : "no reason given";
-}
-
-bool is_set(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0';
-}
-
 Size default_size() {
   Size size{1600, 900};
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
@@ -44,15 +33,6 @@ NativeWindow& owner_of(GLFWwindow* window) {
 
 }  // namespace
 
-NativeWindow::Library::Library() {
-  if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
-    fail(Cause::unavailable, "there is no display (DISPLAY is not set).");
-  }
-  if (glfwInit() == GLFW_FALSE) fail(Cause::unavailable, "the display did not open ({}).", glfw_error());
-}
-
-NativeWindow::Library::~Library() { glfwTerminate(); }
-
 NativeWindow::NativeWindow(std::optional<Size> size) : window_(nullptr, glfwDestroyWindow) {
   const Size wanted = size.value_or(default_size());
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -62,7 +42,8 @@ NativeWindow::NativeWindow(std::optional<Size> size) : window_(nullptr, glfwDest
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "warpglass");
   window_.reset(glfwCreateWindow(wanted.width, wanted.height, "Warpglass", nullptr, nullptr));
-  if (!window_) fail(Cause::unavailable, "this display has no OpenGL 3.3 ({}).", glfw_error());
+  if (!window_)
+    fail(Cause::unavailable, "this display has no OpenGL 3.3 ({}).", render::GlfwLibrary::last_error());
   glfwMakeContextCurrent(handle());
   if (gladLoadGL(glfwGetProcAddress) == 0) fail(Cause::unavailable, "OpenGL's functions did not load.");
 

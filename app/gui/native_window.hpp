@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "render/glfw_library.hpp"
 
 struct GLFWwindow;
 
@@ -32,14 +33,7 @@ class NativeWindow {
   bool take_damage();
 
  private:
-  struct Library {
-    Library();
-    Library(const Library&) = delete;
-    Library& operator=(const Library&) = delete;
-    ~Library();
-  };
-
-  Library library_;
+  render::GlfwLibrary library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   std::optional<std::string> dropped_;
   Size size_;

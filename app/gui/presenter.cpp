@@ -1,6 +1,7 @@
 #include "app/gui/presenter.hpp"
 
 #include "core/text.hpp"
+#include "render/compute.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -16,6 +17,8 @@ bool is_short(const Snapshot& lab) {
 }  // namespace
 
 Presenter::Presenter(std::unique_ptr<LiveRunner> live, PresentChoice choice) : live_(std::move(live)) {
+  if (choice != PresentChoice::copy) gl_live_ = render::make_gl_live_runner();
+  if (gl_live_ && attempt([this] { gl_live_->check_interop(); })) gl_live_.reset();
   if (choice == PresentChoice::copy) {
     why_not_interop_ = "--present copy asked for it.";
   } else if (!live_) {
@@ -31,19 +34,45 @@ Presenter::Presenter(std::unique_ptr<LiveRunner> live, PresentChoice choice) : l
 bool Presenter::is_live(const Snapshot& lab) const {
   const Result* result = lab.result();
   // A kernel that writes out of bounds is kept away from buffers without guard bands.
-  return live_ && !lab.paused && lab.plan->on_gpu() && !lab.plan->variant->isolated && result != nullptr &&
+  return live_ && !lab.paused && lab.plan->on_cuda() && !lab.plan->variant->isolated && result != nullptr &&
          result->output && result->verdict.stray_writes == 0 && is_short(lab);
 }
 
 bool Presenter::uses_interop(const Snapshot& lab) const {
   const bool known_slow = !lab.readings.timings.kernel.empty() && !is_short(lab);
-  return lab.plan->on_gpu() && why_not_interop_.empty() && !known_slow && !lab.plan->variant->isolated;
+  return lab.plan->on_cuda() && why_not_interop_.empty() && !known_slow && !lab.plan->variant->isolated;
 }
 
-const char* Presenter::path(const Snapshot& lab) const { return uses_interop(lab) ? "interop" : "copy"; }
+const char* Presenter::path(const Snapshot& lab) const {
+  if (dispatches_directly(lab)) return "direct";
+  return uses_interop(lab) ? "interop" : "copy";
+}
+
+bool Presenter::dispatches_directly(const Snapshot& lab) const {
+  const Samples& kernel = lab.readings.timings.kernel;
+  return gl_live_ && lab.plan->job.backend == "gl" && (kernel.empty() || is_short(lab));
+}
+
+// Once for each plan: a dispatch in every frame would disturb the timings, which another context takes.
+void Presenter::dispatch(const Snapshot& lab) {
+  const Result* result = lab.result();
+  if (result == nullptr || !result->output || !is_short(lab) ||
+      std::exchange(dispatched_plan_, lab.plan->id) == lab.plan->id)
+    return;
+  if (gl_buffer_.size() != lab.plan->output_size) gl_buffer_ = render::PixelBuffer(lab.plan->output_size);
+  gl_live_->share_buffer(gl_buffer_.id());
+  gl_live_->launch_into_shared_buffer(*result);
+  output_.show(gl_buffer_);
+  output_id_ = result->output.id();
+  ++live_frames_;
+}
 
 std::string Presenter::reason(const Snapshot& lab) const {
   if (uses_interop(lab)) return "The kernel writes straight into an OpenGL pixel buffer, every frame.";
+  if (dispatches_directly(lab))
+    return "The compute shader writes straight into the buffer that the window draws.";
+  if (lab.plan->on_gpu() && !lab.plan->on_cuda())
+    return "The output is copied from the GPU through the host.";
   if (!lab.plan->on_gpu()) return "The output is computed in host memory and copied to OpenGL.";
   if (lab.plan->variant->isolated)
     return "The kernel runs in a process of its own, so its output is copied through the host.";
@@ -57,6 +86,7 @@ void Presenter::update(Lab& lab) {
   const Snapshot& state = lab.snapshot();
   if (failed_plan_ == state.plan->id) return;
   const auto failure = attempt([&] {
+    if (dispatches_directly(state)) dispatch(state);
     upload_still_pictures(state);
     if (!is_live(state)) return;
     lab.send(command::ReportLiveTimes{state.plan, live_->take_times(state.plan)});
@@ -74,7 +104,9 @@ void Presenter::upload_still_pictures(const Snapshot& lab) {
     if (image) texture.upload(image.size(), image.data());
     id = image.id();
   };
-  upload(lab.shown() != nullptr ? lab.shown()->output : Image{}, output_, output_id_);
+  // The checked copy would only be uploaded to be replaced.
+  if (!dispatches_directly(lab) || lab.shown() == nullptr)
+    upload(lab.shown() != nullptr ? lab.shown()->output : Image{}, output_, output_id_);
   upload(lab.picture.image, input_, input_id_);
 }
 

@@ -26,13 +26,15 @@ class Presenter {
   // Whether the current job is launched every frame.
   [[nodiscard]] bool is_live(const Snapshot& lab) const;
   [[nodiscard]] int live_frames() const { return live_frames_; }
-  // "interop" or "copy", and a sentence on why.
+  // "interop", "direct" or "copy", and a sentence on why.
   [[nodiscard]] const char* path(const Snapshot& lab) const;
   [[nodiscard]] std::string reason(const Snapshot& lab) const;
 
  private:
   [[nodiscard]] bool uses_interop(const Snapshot& lab) const;
   void upload_still_pictures(const Snapshot& lab);
+  [[nodiscard]] bool dispatches_directly(const Snapshot& lab) const;
+  void dispatch(const Snapshot& lab);
   void launch(const Snapshot& lab);
   void share_buffer_of(Size size);
 
@@ -41,8 +43,11 @@ class Presenter {
   std::uint64_t input_id_ = 0;
   std::uint64_t output_id_ = 0;
   std::uint64_t failed_plan_ = 0;
+  std::uint64_t dispatched_plan_ = 0;
   render::PixelBuffer buffer_;
   std::unique_ptr<LiveRunner> live_;  // after the buffer, so that it lets go of it first
+  render::PixelBuffer gl_buffer_;
+  std::unique_ptr<LiveRunner> gl_live_;  // null where the window's context has no compute shaders
   std::string why_not_interop_;
   int live_frames_ = 0;
 };

@@ -6,7 +6,8 @@ namespace warpglass::gui {
 
 void ViewState::show(Tab wanted) {
   // Two sources need the whole width.
-  if ((wanted == Tab::compare) != (tab == Tab::compare)) dock_maximised = wanted == Tab::compare;
+  const auto is_wide = [](Tab which) { return which == Tab::compare || which == Tab::platforms; };
+  if (is_wide(wanted) != is_wide(tab)) dock_maximised = is_wide(wanted);
   tab = wanted;
   dock_open = true;
 }

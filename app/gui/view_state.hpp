@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "app/window_options.hpp"
 
@@ -17,6 +18,8 @@ struct Camera {
   // The point of the picture, as a share of its size, that is in the middle of the stage.
   double centre_x = 0.5;
   double centre_y = 0.5;
+
+  bool operator==(const Camera&) const = default;
 };
 
 // How the lab is being looked at, as opposed to what it computes.
@@ -32,13 +35,16 @@ struct ViewState {
   bool dock_open = true;
   bool dock_maximised = false;
   // Of the window's height, in the order of Tab.
-  std::array<float, all_tabs.size()> dock_shares{0.32f, 0.5f, 0.4f,  0.3f,  0.36f, 0.36f,
-                                                 0.45f, 0.3f, 0.56f, 0.56f, 0.3f,  0.45f};
+  std::array<float, all_tabs.size()> dock_shares{0.32f, 0.5f, 0.4f,  0.3f,  0.5f, 0.36f, 0.36f,
+                                                 0.45f, 0.3f, 0.56f, 0.56f, 0.3f, 0.45f};
   std::optional<PixelAt> inspected;
   bool inspection_held = false;
   const void* base_pin = nullptr;  // what the history's pins are compared with
   Dialog dialog = Dialog::none;
-  std::size_t finding = 0;  // whose pixels are marked
+  std::size_t finding = 0;                            // whose pixels are marked
+  std::vector<std::size_t> platforms{0, 2, 3, 4, 1};  // the most recently chosen first
+  std::string gl_offer;             // a GPU that could run compute shaders, where there is no CUDA
+  std::uint64_t plane_on_show = 0;  // the plan that the camera is over
   int labs_seen = 0;
   int drafts_seen = 0;
   bool quit = false;

@@ -10,6 +10,7 @@
 #include "app/wiring.hpp"
 #include "core/pictures/recent_files.hpp"
 #include "core/pictures/save.hpp"
+#include "render/compute.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -41,6 +42,8 @@ class Session {
               options.frames ? "" : drafts_folder()},
              glfwPostEmptyEvent),
         presenter_(make_live_runner(backends), options.present) {
+    if (!options.frames && !backends.has("cuda") && lab_.snapshot().plan->job.backend == "emulator")
+      view_.gl_offer = render::hardware_for_compute();
     if (start.lab) lab_.adopt(*start.lab);
     if (!start.kernel.empty()) {
       lab_.send(command::OpenPicture{start.kernel});

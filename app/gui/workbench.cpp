@@ -35,8 +35,10 @@ void middle_column(Frame& frame, Rect area) {
   stage_toolbar(frame, area.cut_top(px(46)));
   frame.stage = area;
   const Operation& operation = *frame.lab.plan->operation;
-  if (operation.yields == Yield::cells) {
+  if (operation.own_input != nullptr) {
     numbers_panel(frame, area);
+  } else if (operation.shows_plane && !frame.view.shows(Tab::replay) && !frame.view.shows(Tab::inspect)) {
+    plane_stage(frame, area);
   } else if (!replay_stage(frame, area)) {
     (operation.yields_picture() || frame.view.shows(Tab::inspect) ? stage_panel : numbers_panel)(frame, area);
   }

@@ -51,8 +51,16 @@ void check_examinable(const Plan& plan) {
   if (!plan.variant->takes_launch()) {
     fail(Cause::bad_request,
          "{} is {}, so there are no blocks or threads of ours to look into. Choose a kernel.",
-         plan.job.variant, plan.variant->spec.kind == Kind::library ? "a library call" : "a CPU loop");
+         plan.job.variant, plan.variant->spec.kind == Kind::library ? "a library call" : "a plain loop");
   }
+  if (plan.variant->ports.contains(plan.job.backend))
+    fail(Cause::bad_request,
+         "Only CUDA kernels can be looked into. Choose the cuda or the emulator back end.");
+  if (plan.variant->spec.nested)
+    fail(
+        Cause::bad_request,
+        "{} launches kernels from kernels, which cannot be followed here. The window draws them on the picture.",
+        plan.job.variant);
   if (plan.refusal) throw Failure(*plan.refusal);
   constexpr Size largest{7680, 4320};
   if (plan.input.size().pixels() > largest.pixels()) {

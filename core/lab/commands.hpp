@@ -18,7 +18,9 @@ struct SelectVariant {
 };
 struct SelectBackend {
   std::string name;
+  int device = -1;
 };
+struct StartBackends {};
 struct SetLaunch {
   LaunchRequest launch;
 };
@@ -112,12 +114,12 @@ struct ReportFailure {
 }  // namespace command
 
 using Command = std::variant<
-    command::SelectOperation, command::SelectVariant, command::SelectBackend, command::SetLaunch,
-    command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture, command::OpenPattern,
-    command::StepPicture, command::AnswerOffer, command::Resize, command::SaveOutput, command::SaveLab,
-    command::OpenRecording, command::ExportTrace, command::ChooseSource, command::Inspect, command::Act,
-    command::RemoveEntry, command::ShowEntry, command::NewKernel, command::TakeUpDraft, command::EditKernel,
-    command::RunKernel, command::SaveKernel, command::CloseKernel, command::SetPaused, command::ShowError,
-    command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
+    command::SelectOperation, command::SelectVariant, command::SelectBackend, command::StartBackends,
+    command::SetLaunch, command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture,
+    command::OpenPattern, command::StepPicture, command::AnswerOffer, command::Resize, command::SaveOutput,
+    command::SaveLab, command::OpenRecording, command::ExportTrace, command::ChooseSource, command::Inspect,
+    command::Act, command::RemoveEntry, command::ShowEntry, command::NewKernel, command::TakeUpDraft,
+    command::EditKernel, command::RunKernel, command::SaveKernel, command::CloseKernel, command::SetPaused,
+    command::ShowError, command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

@@ -72,7 +72,7 @@ void Lab::set_job(Job job, const Picture& picture) {
   job.picture = picture.image;
   job.kernel = kernel_ && kernel_->variant().op == job.op ? kernel_ : nullptr;
   PlanPtr plan = make_plan(std::move(job), *backends_);
-  if (state_.device_fault && plan->on_gpu()) {
+  if (state_.device_fault && plan->on_cuda()) {
     fail(Cause::unavailable, "After a fault the GPU cannot be used until Warpglass restarts.");
   }
   state_.picture = picture;
@@ -84,7 +84,8 @@ void Lab::set_job(Job job, const Picture& picture) {
   studies_.plan_changed();
 }
 
-void Lab::switch_to(const std::string& op, const std::string& variant, const std::string& backend) {
+void Lab::switch_to(const std::string& op, const std::string& variant, const std::string& backend,
+                    std::optional<int> device) {
   const LaunchRequest launch =
       launches_[{op, variant == users_variant ? variant : find_variant(op, variant, backend).name}];
   Transfer transfer = state_.plan->job.transfer;
@@ -95,11 +96,18 @@ void Lab::switch_to(const std::string& op, const std::string& variant, const std
            .backend = backend,
            .settings = settings_[op],
            .launch = launch,
-           .transfer = transfer});
+           .transfer = transfer,
+           .device = device.value_or(backend == state_.plan->job.backend ? state_.plan->job.device : -1)});
 }
 
 void Lab::apply(const command::SelectOperation& select) {
-  switch_to(select.name, "textbook", state_.plan->job.backend);
+  std::string backend = state_.plan->job.backend;
+  if (variants_on(select.name, backend).empty()) {
+    state_.notify(false, fmt::format("{} has no variant for the {} back end, so this is its CUDA kernel.",
+                                     select.name, backend));
+    backend = backends_->has("cuda") && !state_.device_fault ? "cuda" : "emulator";
+  }
+  switch_to(select.name, "textbook", backend);
 }
 
 void Lab::apply(const command::SelectVariant& select) {
@@ -108,7 +116,16 @@ void Lab::apply(const command::SelectVariant& select) {
 
 void Lab::apply(const command::SelectBackend& select) {
   const Plan& plan = *state_.plan;
-  switch_to(plan.job.op, plan.variant->runs_on(select.name) ? plan.job.variant : "textbook", select.name);
+  switch_to(plan.job.op, plan.variant->runs_on(select.name) ? plan.job.variant : "textbook", select.name,
+            select.device);
+}
+
+void Lab::apply(const command::StartBackends& /*start*/) {
+  backends_->start_all();
+  for (const BackendInfo& info : backends_->infos()) {
+    BackendInfo& known = *std::ranges::find(state_.backends, info.name, &BackendInfo::name);
+    if (!known.started) known = info;
+  }
 }
 
 void Lab::apply(const command::SetLaunch& set) {
@@ -163,6 +180,7 @@ void Lab::apply(const command::SetTransfer& set) {
 }
 
 void Lab::apply(const command::SetExtras& set) {
+  if (set.extras.platforms) apply(command::StartBackends{});
   state_.extras = set.extras;
   if (!state_.studies.sweeping && !state_.studies.scaling) measurer_.cancel_errand();
 }
@@ -298,10 +316,9 @@ void Lab::leave_device(const Failure& failure) {
   if (state_.device_fault) return;
   state_.device_fault = failure.message();
   for (BackendInfo& info : state_.backends) {
-    if (info.processor == Processor::gpu && info.available())
-      info.reason = "It had a fault. Restart to use it again.";
+    if (info.name == "cuda" && info.available()) info.reason = "It had a fault. Restart to use it again.";
   }
-  if (state_.plan->on_gpu()) apply(command::SelectBackend{"emulator"});
+  if (state_.plan->on_cuda()) apply(command::SelectBackend{"emulator"});
 }
 
 }  // namespace warpglass

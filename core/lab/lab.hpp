@@ -40,6 +40,7 @@ class Lab {
   void apply(const command::SelectOperation& select);
   void apply(const command::SelectVariant& select);
   void apply(const command::SelectBackend& select);
+  void apply(const command::StartBackends& start);
   void apply(const command::SetLaunch& set);
   void apply(const command::SetSetting& set);
   void apply(const command::SetTransfer& set);
@@ -72,7 +73,8 @@ class Lab {
 
   void set_job(Job job) { set_job(std::move(job), state_.picture); }
   void set_job(Job job, const Picture& picture);
-  void switch_to(const std::string& op, const std::string& variant, const std::string& backend);
+  void switch_to(const std::string& op, const std::string& variant, const std::string& backend,
+                 std::optional<int> device = {});
   void save_in_background(const std::string& path, std::function<void(const Progress&)> save);
   void run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft);
   void leave_device(const Failure& failure);

@@ -42,7 +42,7 @@ void Measurer::set_plan(PlanPtr plan) {
     worker_.cancel();
   }
   if (plan_ && plan_->job.kernel != plan->job.kernel) readings.ladder.erase(std::string(users_variant));
-  if (plan_ && plan_->job.backend != plan->job.backend) {
+  if (plan_ && (plan_->job.backend != plan->job.backend || plan_->job.device != plan->job.device)) {
     readings.ladder.clear();
     readings.timings.device_copy.clear();
     readings.history.erase(Series::kernel);
@@ -93,7 +93,7 @@ const Variant* Measurer::untimed_variant() const {
 }
 
 std::optional<Transfer> Measurer::untimed_transfer() const {
-  if (!extras_->transfers || !has_output() || !plan_->on_gpu()) return std::nullopt;
+  if (!extras_->transfers || !has_output() || !plan_->on_cuda()) return std::nullopt;
   for (const Transfer transfer : all_transfers) {
     if (plan_->allows(transfer) && !readings_->transfers.contains(transfer)) return transfer;
   }
@@ -122,6 +122,7 @@ Measurer::Step Measurer::next_step() const {
   if (timings.cpu_plain.empty()) return Step::cpu_plain;
   if (timings.cpu_best.empty()) return Step::cpu_best;
   if (untimed_transfer()) return Step::transfers;
+  if (untimed_platform()) return Step::platforms;
   return untimed_variant() != nullptr ? Step::ladder : Step::repeat;
 }
 
@@ -179,7 +180,12 @@ Worker::Task Measurer::task_for(Step step) {
     case Step::cpu_plain: return sample(Series::cpu_plain, first_look);
     case Step::cpu_best: return sample(Series::cpu_best, first_look);
     case Step::transfers: return time_transfer(untimed_transfer().value_or(Transfer::pinned));
-    case Step::ladder: return time_variant(*untimed_variant());
+    case Step::platforms: {
+      const Platform platform = untimed_platform().value();
+      return time_variant(*platform.variant, platform.backend, readings_->platforms, platform.name);
+    }
+    case Step::ladder:
+      return time_variant(*untimed_variant(), plan_->job.backend, readings_->ladder, untimed_variant()->name);
     case Step::repeat: break;
   }
   return sample_next_in_turn();
@@ -224,20 +230,31 @@ Worker::Task Measurer::sample_next_in_turn() {
   };
 }
 
-Worker::Task Measurer::time_variant(const Variant& variant) {
+std::optional<Platform> Measurer::untimed_platform() const {
+  if (!extras_->platforms) return std::nullopt;
+  for (const Platform& platform : platforms_of(plan_->job.op, backends_->infos())) {
+    if (platform.variant != nullptr && !readings_->platforms.contains(platform.name)) return platform;
+  }
+  return std::nullopt;
+}
+
+Worker::Task Measurer::time_variant(const Variant& variant, const std::string& backend,
+                                    std::map<std::string, LadderEntry>& entries, const std::string& key) {
   Job job = plan_->job;
   job.variant = variant.name;
   job.launch = {};
   job.transfer = Transfer::pinned;
-  return [this, plan = make_plan(job, *backends_)](const Progress& progress) {
-    const Result result = runner_.check(plan, progress.stop);
-    LadderEntry entry{result.failure, result.correct(), {}};
-    if (!entry.failure) {
-      entry.failure = attempt(
-          [&] { entry.kernel = plan->backend->time(*plan, Method::warm, first_look, progress.stop); });
-    }
-    return [this, plan, entry] {
-      readings_->ladder[plan->variant->name] = entry;
+  if (std::exchange(job.backend, backend) != backend) job.device = -1;
+  return [this, job, &entries, key](const Progress& progress) {
+    LadderEntry entry;
+    entry.failure = attempt([&] {
+      const Result result = runner_.check(make_plan(job, *backends_), progress.stop);
+      if (result.failure) throw Failure(*result.failure);
+      entry.correct = result.correct();
+      entry.kernel = result.plan->backend->time(*result.plan, Method::warm, first_look, progress.stop);
+    });
+    return [this, &entries, key, entry] {
+      entries[key] = entry;
       if (entry.failure && entry.failure->cause() == Cause::device_lost) on_trouble_(*entry.failure);
     };
   };

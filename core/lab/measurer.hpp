@@ -2,6 +2,7 @@
 
 #include "core/lab/readings.hpp"
 #include "core/lab/worker.hpp"
+#include "core/portable/platforms.hpp"
 #include "core/runner.hpp"
 
 namespace warpglass {
@@ -62,6 +63,7 @@ class Measurer {
     cpu_plain,
     cpu_best,
     transfers,
+    platforms,
     ladder,
     repeat
   };
@@ -75,7 +77,9 @@ class Measurer {
   Worker::Task sample_next_in_turn();
   [[nodiscard]] std::optional<Transfer> untimed_transfer() const;
   Worker::Task time_transfer(Transfer transfer);
-  Worker::Task time_variant(const Variant& variant);
+  [[nodiscard]] std::optional<Platform> untimed_platform() const;
+  Worker::Task time_variant(const Variant& variant, const std::string& backend,
+                            std::map<std::string, LadderEntry>& entries, const std::string& key);
 
   const Backends* backends_;
   Readings* readings_;

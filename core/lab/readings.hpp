@@ -40,6 +40,7 @@ struct Extras {
   bool replay = false;
   bool inspector = false;
   bool why = false;
+  bool platforms = false;
   bool operator==(const Extras&) const = default;
 };
 
@@ -52,6 +53,7 @@ struct Readings {
   std::map<Series, std::deque<HistoryPoint>> history;
   std::map<std::string, LadderEntry> ladder;
   std::map<Transfer, RoundTrip> transfers;
+  std::map<std::string, LadderEntry> platforms{};
 
   [[nodiscard]] const Samples& samples(Series series) const;
   // Keeps the newest samples only, so that memory stays flat.

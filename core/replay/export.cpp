@@ -108,7 +108,8 @@ class Projector {
 
 ReplayPictures pictures_of(const Result& result) {
   const Plan& plan = *result.plan;
-  return {plan.input, plan.operation->yields_picture() ? result.output : Image{}, result.poison};
+  return {plan.operation->shows_plane ? result.output : plan.input,
+          plan.operation->yields_picture() ? result.output : Image{}, result.poison};
 }
 
 bool exports_animation(const std::string& path) {

@@ -35,7 +35,9 @@ Job job_for(const Setup& setup, const Backends& backends) {
   const auto ladder = variants_of(find_operation(setup.op).name);
   const auto variant = std::ranges::find(ladder, setup.variant, &Variant::name);
   for (const BackendInfo& info : backends.infos()) {
-    if (!info.available() || variant == ladder.end() || !(*variant)->runs_on(info.name)) continue;
+    if (variant == ladder.end() || !(*variant)->runs_on(info.name) ||
+        (!info.started && info.name != setup.backend) || !backends.has(info.name))
+      continue;
     if (job.backend == "auto" || (info.name == setup.backend && setup.origin != Origin::simulated))
       job.backend = info.name;
   }

@@ -61,6 +61,29 @@ __device__ inline T* dynamic_shared() {
   return (count + size - 1) / size;
 }
 
+// kernel<<<grid, block>>>(values...) from inside a kernel; the parent does not wait for it. Returns whether
+// there was room for it. Only files in cuda/nested may call this: they are linked with the device runtime.
+template <class... Parameters, class... Values>
+__device__ bool launch_child([[maybe_unused]] void (*kernel)(Parameters...), [[maybe_unused]] dim3 grid,
+                             [[maybe_unused]] dim3 block, [[maybe_unused]] Values... values) {
+#if defined(__CUDACC_RDC__)
+  kernel<<<grid, block, 0, cudaStreamFireAndForget>>>(values...);
+  return cudaGetLastError() == cudaSuccess;
+#elif defined(__CUDACC__) || defined(WARPGLASS_RECORDED)
+  return false;
+#else
+  auto thread = [=] { kernel(values...); };
+  warpglass::emulator::queue_child(
+      {"child",
+       {grid.x, grid.y, grid.z},
+       {block.x, block.y, block.z},
+       0,
+       reinterpret_cast<const void*>(+[](void* call) { (*static_cast<decltype(thread)*>(call))(); })},
+      &thread, sizeof thread);
+  return true;
+#endif
+}
+
 // Launches a kernel as it is. The kernel is a template argument, so that probe.cuh can wrap it instead.
 struct Direct {
   template <auto Kernel, class... Parameters>
@@ -166,6 +189,12 @@ class JobOf {
   template <class T>
   void zero(T* memory, std::size_t count) const {
     launcher_->zero(memory, count * sizeof(T));
+  }
+  [[nodiscard]] warpglass::ChildLaunches* child_launch_log() const {
+    auto* log = scratch<warpglass::ChildLaunches>(1);
+    launcher_->zero(log, sizeof log->count);
+    launcher_->child_launches = log;
+    return log;
   }
 #ifdef __CUDACC__
   [[nodiscard]] cudaStream_t stream() const { return static_cast<cudaStream_t>(launcher_->stream()); }

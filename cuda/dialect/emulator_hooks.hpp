@@ -34,6 +34,8 @@ void* dynamic_shared_memory();
 // Memory that stays with this host thread, and so with whichever block it is running.
 void* declare_shared_memory(const char* name, std::size_t bytes);
 [[noreturn]] void trap();
+// It runs once the launch under way has ended. `call` is copied.
+void queue_child(const Pass& pass, const void* call, std::size_t bytes);
 // Only a recording build calls this.
 void note_atomic(const volatile void* address, std::size_t bytes);
 

@@ -2,13 +2,50 @@
 
 #include <algorithm>
 
+#include <mutex>
+#include <utility>
+
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "cuda/dialect/emulator_hooks.hpp"
 #include "cuda/emulator/block_runner.hpp"
 
 namespace warpglass {
 
+namespace {
+
+struct Child {
+  Pass pass;
+  std::vector<std::max_align_t> call;
+};
+
+std::mutex children_mutex;
+std::vector<Child> children;
+
+// A generation at a time, and each child on one core.
+void run_children(Launcher& launcher) {
+  while (!children.empty()) {
+    std::vector<Child> generation = std::exchange(children, {});
+    parallel_for(generation.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+      launcher.stop_if_cancelled();
+      void* call = generation[i].call.data();
+      emulator::run_blocks(generation[i].pass, &call, 0,
+                           static_cast<std::size_t>(generation[i].pass.grid.count()));
+    });
+  }
+}
+
+}  // namespace
+
+void emulator::queue_child(const Pass& pass, const void* call, std::size_t bytes) {
+  Child child{pass, std::vector<std::max_align_t>(bytes / sizeof(std::max_align_t) + 1)};
+  std::memcpy(child.call.data(), call, bytes);
+  const std::scoped_lock lock(children_mutex);
+  children.push_back(std::move(child));
+}
+
 void run_in_parallel(const Pass& pass, void** arguments, Launcher& launcher) {
+  children.clear();  // of a launch that was cancelled
   const auto blocks = static_cast<std::size_t>(pass.grid.count());
   // Enough threads to outweigh the hand-over, and enough pieces to balance and to cancel promptly.
   const std::size_t grain = std::min(static_cast<std::size_t>(16'384 / pass.block.count()), blocks / 64);
@@ -16,6 +53,7 @@ void run_in_parallel(const Pass& pass, void** arguments, Launcher& launcher) {
     launcher.stop_if_cancelled();
     emulator::run_blocks(pass, arguments, first, last);
   });
+  run_children(launcher);
 }
 
 BackendInfo describe_emulator() {

@@ -60,8 +60,16 @@ Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_to
     Trip(plan, {plan.input.data(), input_.pixels(), output(plan), pixels}, launcher_, stream()).run();
     picture_ = std::move(pinned);
   }
+  std::unique_ptr<ChildLaunches> log;
+  if (plan.variant->spec.nested && launcher_.child_launches != nullptr) {
+    log = std::make_unique<ChildLaunches>();
+    check(cudaMemcpy(log.get(), launcher_.child_launches, sizeof *log, cudaMemcpyDeviceToHost),
+          "running a kernel");
+  }
   lock.unlock();
-  return strip_guards({staging_.pixels(), count}, plan.output_size, poison);
+  Computed computed = strip_guards({staging_.pixels(), count}, plan.output_size, poison);
+  if (log) computed.take_child_launches(*log);
+  return computed;
 }
 
 Samples CudaBackend::time_span(const Plan& plan, std::size_t output_bytes, Method method,

@@ -2,10 +2,9 @@
 
 #include <cxxabi.h>
 #include <dlfcn.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "core/launch_check.hpp"
+#include "core/process.hpp"
 #include "core/text.hpp"
 #include "core/verdict.hpp"
 #include "cuda/recorder/workspace.hpp"
@@ -88,13 +87,9 @@ HostCode checked(HostCode code) {
        printable(name ? name.get() : mangled));
 }
 
-// From memory, so that there is no file to leave behind. The descriptor stays open, which keeps the names
-// apart.
 VariantSpec open_library(const std::string& bytes) {
-  const int file = memfd_create("kernel", MFD_CLOEXEC);
-  if (file < 0 || write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) throw std::bad_alloc();
   offered.reset();
-  if (dlopen(fmt::format("/proc/self/fd/{}", file).c_str(), RTLD_NOW) == nullptr) fail_to_load(dlerror());
+  if (open_library_in_memory(bytes) == nullptr) fail_to_load(dlerror());
   if (!offered)
     fail(Cause::bad_file, "It does not compile: its WARPGLASS_VARIANT line is left out by the preprocessor.");
   return *offered;

@@ -134,6 +134,7 @@ void describe_build(Variant& variant, const Build& build) {
   variant.output_pixel_bytes = build.form == Form::course ? 1 : 4;
   variant.spec.kind = Kind::rung;
   variant.spec.best_emulated = false;
+  variant.spec.nested = false;
   if (build.form != Form::rung) variant.spec.lesson = "Your kernel, as last run.";
 }
 

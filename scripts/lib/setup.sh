@@ -11,10 +11,12 @@ build_packages=(
   libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev
   zlib1g-dev libpng-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev libtiff-dev
   libfontconfig-dev libfribidi-dev fonts-dejavu-core fonts-wqy-microhei fonts-freefont-ttf
+  # The OpenCL and OpenACC back ends; the program does without them.
+  '?ocl-icd-libopencl1' '?pocl-opencl-icd' '?gcc-offload-nvptx'
   # Only newer releases split libheif's decoders out.
   '?libheif-plugin-libde265' '?libheif-plugin-dav1d'
 )
-test_packages=(libgtest-dev python3-pil python3-xlib xvfb x11-apps xdotool)
+test_packages=(ocl-icd-libopencl1 pocl-opencl-icd xauth libgtest-dev python3-pil python3-xlib xvfb x11-apps xdotool)
 
 say() { printf 'warpglass: %s\n' "$*" >&2; }
 

@@ -58,7 +58,7 @@ class Commands(InFolder):
         self.assert_refused(["inspect", *SMALL], "--pixel is required")
         self.assert_refused(["inspect", *SMALL, "--pixel", "200,0"], "outside the output")
         self.assert_refused(["inspect", *SMALL, "--pixel", "-1,3"], "--pixel")
-        self.assert_refused(["trace", "--backend", "cpu"], "CPU loop")
+        self.assert_refused(["trace", "--backend", "cpu"], "plain loop")
         self.assert_refused(["trace", "--block", "64x64"], "4,096 threads")
         self.assert_refused(["trace", "--gpu", "voodoo"], "h100")
         self.assert_refused(["trace", "-o", "a.txt"], r"\.gif")

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/wiring.hpp"
 #include "core/pictures/patterns.hpp"
 #include "core/text.hpp"
 #include "tests/unit/support.hpp"
@@ -15,6 +16,7 @@ struct Subject {
 };
 
 std::vector<Subject> all_subjects() {
+  register_ports();
   std::vector<Subject> subjects;
   for (const Operation* operation : operations()) {
     for (const Variant* variant : variants_of(operation->name)) {
@@ -86,7 +88,7 @@ TEST_P(Conformance, IsRightAcrossItsParameters) {
     for (const double value : {parameter.min, 2.0, 3.0, 7.0, 9.0, 13.0, parameter.max}) {
       for (const Size size : {Size{5, 3}, Size{150, 21}}) {
         Job job = job_on(noise(size));
-        job.settings[parameter.name] = std::min(value, parameter.max);
+        job.settings[parameter.name] = std::min({value, parameter.max, 1e6});
         SCOPED_TRACE(fmt::format("{} = {}", parameter.name, value));
         expect_right(job);
       }

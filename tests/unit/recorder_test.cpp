@@ -100,7 +100,7 @@ std::vector<const Variant*> all_rungs() {
   std::vector<const Variant*> rungs;
   for (const Operation* operation : operations()) {
     for (const Variant* variant : variants_on(operation->name, "emulator")) {
-      if (variant->spec.kind == Kind::rung) rungs.push_back(variant);
+      if (variant->spec.kind == Kind::rung && !variant->spec.nested) rungs.push_back(variant);
     }
   }
   return rungs;
@@ -109,6 +109,7 @@ std::vector<const Variant*> all_rungs() {
 TEST(Layout, ExtrapolatesToWhatRecordingEveryBlockFinds) {
   int extrapolated = 0;
   for (const Variant* variant : all_rungs()) {
+    if (variant->op == "pi") continue;  // it touches no picture
     SCOPED_TRACE(variant->path);
     const PlanPtr plan = plan_of(variant->op.c_str(), variant->name.c_str(), {333, 131});
     emulator::Workspace workspace(*plan);

@@ -16,7 +16,8 @@ const Backends& backends() {
 }
 
 std::string why_unavailable(const std::string& backend) {
-  return std::ranges::find(backends().infos(), backend, &BackendInfo::name)->reason;
+  const auto failure = attempt([&] { static_cast<void>(backends().get(backend)); });
+  return failure ? failure->message() : "";
 }
 
 Image noise(Size size, unsigned seed) {

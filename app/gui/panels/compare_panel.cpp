@@ -27,7 +27,7 @@ const Variant* draw_side(const Frame& frame, Rect area, const char* name, const 
                  px(12));
   }
   draw_text(row, display_name(shown.path), faint(), Align::right);
-  code_view(area, name, shown.source(), other.source());
+  code_view(area, name, shown.source(frame.lab.plan->job.backend), other.source(frame.lab.plan->job.backend));
   return chosen;
 }
 

@@ -66,7 +66,8 @@ void dock_panel(Frame& frame, Rect area) {
                       .transfers = view.shows(Tab::transfers),
                       .replay = view.shows(Tab::replay),
                       .inspector = view.shows(Tab::inspect),
-                      .why = view.shows(Tab::why)};
+                      .why = view.shows(Tab::why),
+                      .platforms = view.shows(Tab::platforms)};
   if (wanted != frame.lab.extras) frame.send(command::SetExtras{wanted});
   if (!view.dock_open) return;
 
@@ -76,6 +77,7 @@ void dock_panel(Frame& frame, Rect area) {
     case Tab::editor: editor_panel(frame, area); break;
     case Tab::findings: findings_panel(frame, inside); break;
     case Tab::compare: compare_panel(frame, area); break;
+    case Tab::platforms: platforms_panel(frame, area); break;
     case Tab::replay: replay_panel(frame, inside); break;
     case Tab::inspect: inspect_panel(frame, inside); break;
     case Tab::why: why_panel(frame, inside); break;

@@ -23,7 +23,7 @@ std::vector<Bar> gather_bars(const Snapshot& lab) {
     if (kind == Kind::trap) continue;
     Bar& bar = bars.emplace_back(
         Bar{variant->name, kind == Kind::library ? palette().good : processor_colour(plan), variant});
-    bar.hint = variant->spec.lesson;
+    bar.hint = variant->lesson(plan.job.backend);
     const auto entry = lab.readings.ladder.find(variant->name);
     if (entry == lab.readings.ladder.end()) {
       bar.note = "measuring";

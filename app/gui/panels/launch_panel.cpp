@@ -97,8 +97,9 @@ void launch_panel(Frame& frame, Rect& area) {
   Rect heading = draw_heading(panel, "LAUNCH");
   if (!plan.variant->takes_launch()) {
     draw_paragraph(panel,
-                   plan.variant->spec.kind == Kind::library ? "The library chooses its own blocks and grids."
-                                                            : "A CPU variant has no blocks and no grid.",
+                   plan.variant->spec.kind == Kind::library
+                       ? "The library chooses its own blocks and grids."
+                       : "A plain loop has no blocks and no grid to set.",
                    muted());
     return;
   }

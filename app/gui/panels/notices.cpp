@@ -59,6 +59,14 @@ void notices(Frame& frame, Rect area) {
         *lab.device_fault + " The emulator has taken over. A restart brings the GPU back.";
     if (!banner(area, text, palette().bad, {"Restart"}).empty()) frame.view.restart = frame.view.quit = true;
   }
+  if (std::string& device = frame.view.gl_offer; !device.empty()) {
+    const std::string_view answer = banner(
+        area,
+        fmt::format("There is no CUDA here, but {} can run compute shaders, with real GPU times.", device),
+        palette().gpu, {"Use it", "Not now"});
+    if (answer == "Use it") frame.send(command::SelectBackend{"gl"});
+    if (!answer.empty()) device.clear();
+  }
   if (const auto& offer = lab.offer) {
     const std::string accept = "Work at " + with_times_sign(size_text(offer->size));
     const std::string_view answer = banner(area, offer->reason, palette().warning, {accept, "Cancel"});

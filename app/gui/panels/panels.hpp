@@ -14,6 +14,8 @@ void launch_panel(Frame& frame, Rect& area);
 
 void stage_toolbar(Frame& frame, Rect area);
 void stage_panel(Frame& frame, Rect area);
+// In place of the stage, for an operation that shows a plane: panning and zooming change its settings.
+void plane_stage(Frame& frame, Rect area);
 // In place of the stage, if there is a replay to show.
 bool replay_stage(Frame& frame, Rect area);
 // Notices and progress, over the stage.
@@ -28,6 +30,7 @@ void editor_panel(Frame& frame, Rect area);
 // To its file, or by way of the dialog.
 void save_kernel(Frame& frame);
 void findings_panel(Frame& frame, Rect area);
+void platforms_panel(Frame& frame, Rect area);
 void replay_panel(Frame& frame, Rect area);
 void timeline_view(Frame& frame, Rect area);
 void inspect_panel(Frame& frame, Rect area);

@@ -22,13 +22,14 @@ inline SeriesLook look_of(Series series, Processor processor) {
     case Series::round_trip:
       return {
           "GPU with copies", blended(p.gpu, p.panel, 0.4f),
-          "Upload, the kernel, and download, between CUDA events. The Transfers tab chooses how the copies are made."};
+          "Upload, the kernel, and download. On CUDA, the Transfers tab chooses how the copies are made."};
     case Series::kernel: break;
   }
   switch (processor) {
     case Processor::gpu:
-      return {"GPU kernel", p.gpu,
-              "The kernel alone, between CUDA events. Warm: a small picture stays in the L2 cache."};
+      return {
+          "GPU kernel", p.gpu,
+          "The kernel alone, by the GPU's own timer (for OpenACC, the clock). Warm: a small picture stays in the L2 cache."};
     case Processor::emulated_gpu:
       return {"Emulated kernel", p.emulated,
               "How long the CPU takes to play the GPU's part. It says nothing about a GPU's speed."};

@@ -6,11 +6,13 @@ namespace warpglass::gui {
 void source_panel(Frame& frame, Rect area) {
   const Variant& variant = *frame.lab.plan->variant;
   Rect row = area.cut_top(px(30)).inset(px(16), px(1));
-  if (variant.takes_launch() && variant.text.empty() && button_at_right(row, "Edit a copy"))
+  const std::string& backend = frame.lab.plan->job.backend;
+  if (variant.takes_launch() && variant.text.empty() && !variant.spec.nested &&
+      !variant.ports.contains(backend) && button_at_right(row, "Edit a copy"))
     frame.send(command::NewKernel{true});
-  draw_text(row, variant.spec.lesson, {Font::strong});
-  tooltip(row, variant.path);
-  code_view(area, "source", variant.source());
+  draw_text(row, variant.lesson(backend), {Font::strong});
+  tooltip(row, variant.ports.contains(backend) ? variant.ports.at(backend).path : variant.path);
+  code_view(area, "source", variant.source(backend));
 }
 
 }  // namespace warpglass::gui

@@ -22,7 +22,8 @@ void draw_bandwidth(Rect area, const Comparison& comparison, const Timings& timi
   const Rect track = area.cut_top(px(10));
   fill(track, palette().card, px(3));
   if (!comparison.gigabytes_per_second || !comparison.share_of_copy) {
-    draw_text(words, "Bandwidth", faint());
+    const auto& rate = comparison.gigabytes_per_second;
+    draw_text(words, rate ? ratio_text(*rate) + " GB/s" : "Bandwidth", rate ? Style{Font::strong} : faint());
     return;
   }
   const double share = *comparison.share_of_copy;

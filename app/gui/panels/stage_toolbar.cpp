@@ -65,20 +65,31 @@ void stage_toolbar(Frame& frame, Rect area) {
   constexpr std::array<std::string_view, 3> modes{"Wipe", "Side by side", "Difference"};
   const Operation& operation = *frame.lab.plan->operation;
   if (operation.own_input != nullptr) {
-    draw_text(row, "Each cell shows its index and its result. Shades tell the blocks apart.",
+    draw_text(row,
+              operation.yields == Yield::cells
+                  ? "Each cell shows its index and its result. Shades tell the blocks apart."
+                  : "This operation uses no picture.",
               muted(Font::body));
     return;
   }
-  if (operation.yields == Yield::picture && !view.shows(Tab::replay)) {
+  if (operation.yields == Yield::picture && !view.shows(Tab::replay) && !operation.shows_plane) {
     if (const auto mode = segmented(row, modes, static_cast<std::size_t>(view.mode)))
       view.mode = static_cast<CompareMode>(*mode);
   }
+  // The quadtree is on until the button turns it off.
+  const bool nested = frame.lab.plan->variant->spec.nested;
   if (operation.yields_picture() && !view.shows(Tab::replay) &&
-      button_at_left(row, "Blocks", view.block_grid ? Look::selected : Look::plain))
+      button_at_left(row, nested ? "Launches" : "Blocks",
+                     view.block_grid != nested ? Look::selected : Look::plain))
     view.block_grid = !view.block_grid;
-
   size_chooser(frame, row.cut_right(px(146)));
   row.cut_right(px(8));
+  if (operation.shows_plane && !view.shows(Tab::replay) && !view.shows(Tab::inspect)) {
+    if (!button_at_right(row, "The whole set")) return;
+    for (const char* name : {"x", "y", "zoom"})
+      frame.send(command::SetSetting{name, complete_settings(operation, {}).at(name)});
+    return;
+  }
   if (row.width() > px(70) && button_at_right(row, "Open…")) view.dialog = Dialog::open;
   if (row.width() < px(110) || !operation.yields_picture()) return;
   if (button_at_right(row, "1:1", view.camera.zoom == 1.0 ? Look::selected : Look::plain))

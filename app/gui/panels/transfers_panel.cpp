@@ -33,8 +33,10 @@ void draw_run(Rect area, const std::vector<Span>& spans, double longest_us) {
 
 void transfers_panel(Frame& frame, Rect area) {
   const Plan& plan = *frame.lab.plan;
-  if (!plan.on_gpu()) {
-    draw_text(area, "Nothing is copied here: the CPU and the emulator work in host memory.",
+  if (!plan.on_cuda()) {
+    draw_text(area,
+              plan.on_gpu() ? "Only the cuda back end has a choice of transfers."
+                            : "Nothing is copied here: the CPU and the emulator work in host memory.",
               muted(Font::body), Align::centre);
     return;
   }

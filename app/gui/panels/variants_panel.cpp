@@ -28,7 +28,7 @@ void variant_row(Frame& frame, Rect row, const Variant& variant, int place) {
     draw_text(badge, std::to_string(place), {Font::small, selected ? colour : palette().faint});
   if (variant.spec.kind == Kind::library)
     draw_dot(badge.left_middle() + ImVec2(px(4), 0), px(3.5f), palette().good);
-  std::string hint = variant.spec.lesson;
+  std::string hint(variant.lesson(plan.job.backend));
   if (const auto entry = frame.lab.readings.ladder.find(variant.name);
       entry != frame.lab.readings.ladder.end()) {
     draw_time(inside.cut_right(px(84)), entry->second, selected ? colour : palette().muted);

@@ -1,0 +1,68 @@
+#include <cmath>
+#include <numbers>
+
+#include "core/operation.hpp"
+#include "core/ops/plane.hpp"
+
+namespace warpglass {
+namespace {
+
+void mandelbrot(Launcher& host, const Work& work) {
+  const Plane plane(work);
+  auto* out = static_cast<unsigned*>(work.output);
+  for (int y = 0; y < work.height; ++y) {
+    host.stop_if_cancelled();
+    for (int x = 0; x < work.width; ++x) {
+      const double cr = plane.left + x * plane.step;
+      const double ci = plane.top - y * plane.step;
+      double r = 0;
+      double i = 0;
+      int steps = 0;
+      for (; steps < plane.iterations && r * r + i * i <= 4; ++steps) {
+        const double next = r * r - i * i + cr;
+        i = 2 * r * i + ci;
+        r = next;
+      }
+      *out++ = steps == plane.iterations ? Plane::inside : plane.colours[steps % Plane::shades];
+    }
+  }
+}
+
+const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+  return Operation{
+      .name = "mandelbrot",
+      .summary =
+          "How soon z² + c escapes: some pixels take far longer than others. Drag and scroll to explore.",
+      .order = 110,
+      .parameters = {{"x", "The real part of the centre", -2.5, 2.5, false,
+                      [](const Settings&) { return -0.6; }},
+                     {"y", "Its imaginary part", -2, 2, false, [](const Settings&) { return 0.0; }},
+                     {"zoom", "The picture is 3.6 / zoom wide", 0.25, 1e10, false,
+                      [](const Settings&) { return 1.0; }},
+                     {"iterations", "Steps before a point counts as inside", 1, 10'000, true,
+                      [](const Settings&) { return 256.0; }}},
+      .tolerance_reason = "At the set's edge, rounding or a skipped filament changes the count.",
+      .reference = mandelbrot,
+      .outlier_share = 0.005,
+      .shows_plane = true};
+});
+
+}  // namespace
+
+Plane::Plane(const Work& work)
+    : step(width_at_zoom_1 / work.setting("zoom") / work.width),
+      left(work.setting("x") - step * (work.width - 1) / 2),
+      top(work.setting("y") + step * (work.height - 1) / 2),
+      iterations(static_cast<int>(work.setting("iterations"))) {
+  for (int shade = 0; shade < shades; ++shade) {
+    // From night blue through white to amber, and back.
+    const auto wave = [&](double lag) {
+      return static_cast<unsigned>(
+          132 -
+          122 * std::cos(2 * std::numbers::pi * (std::sqrt(static_cast<double>(shade) / shades) - lag)));
+    };
+    colours[shade] = 0xFF000000U | wave(0.02) << 16U | wave(0.14) << 8U | wave(0.24);
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,97 @@
+#include <dlfcn.h>
+
+#include "core/embedded.hpp"
+#include "core/portable/device.hpp"
+#include "core/process.hpp"
+#include "portable/backends.hpp"
+#include "portable/openacc/call.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::string_view folder = "portable/openacc/";
+constexpr const char* remedy = "install gcc's nvptx offloading (gcc-offload-nvptx) and build again";
+
+class OpenAccDevice final : public Device {
+ public:
+  BackendInfo open() override {
+    const std::string_view bytes = embedded_file("openacc.so");
+    if (bytes.empty()) fail(Cause::unavailable, "This build's compiler has no OpenACC. Build with GCC.");
+    module_ = open_library_in_memory(bytes);
+    if (module_ == nullptr)
+      fail(Cause::unavailable, "Its module did not load: {}. Install libgomp1.", dlerror());
+    if (function<bool()>("runs_on_host")()) {
+      return {.name = "openacc",
+              .device = "OpenACC on the host, one core",
+              .details = WARPGLASS_OFFLOADS
+                             ? "no NVIDIA GPU answered, so the loops run as plain loops"
+                             : fmt::format("built without offloading; to use a GPU, {}", remedy)};
+    }
+    constexpr int nvidia = 5;
+    constexpr int name_property = 0x10001;
+    const char* name =
+        function<const char*(int, int, int)>("acc_get_property_string")(0, nvidia, name_property);
+    return {.name = "openacc",
+            .processor = Processor::gpu,
+            .device = fmt::format("OpenACC on {}", name != nullptr ? name : "a GPU"),
+            .details = "offloaded by GCC; timed by the clock"};
+  }
+
+  Buffer allocate(std::size_t bytes) override {
+    void* memory = function<void*(std::size_t)>("acc_malloc")(bytes);
+    if (memory == nullptr) throw std::bad_alloc();
+    return {memory, function<void(void*)>("acc_free")};
+  }
+
+  void write(void* buffer, const void* data, std::size_t bytes) override {
+    function<void(void*, const void*, std::size_t)>("acc_memcpy_to_device")(buffer, data, bytes);
+  }
+
+  void read(void* buffer, void* data, std::size_t bytes) override {
+    function<void(void*, void*, std::size_t)>("acc_memcpy_from_device")(data, buffer, bytes);
+  }
+
+  double run(const Plan& plan, Buffers buffers) override {
+    const Size size = plan.input.size();
+    const int count =
+        plan.operation->own_input != nullptr ? static_cast<int>(plan.work(nullptr, nullptr).setting("n")) : 0;
+    const Call call{static_cast<const Rgba*>(buffers.in),
+                    static_cast<Rgba*>(buffers.out),
+                    static_cast<const float*>(buffers.weights),
+                    size.width,
+                    size.height,
+                    radius_for(plan),
+                    count};
+    auto* const loop = function<void(const Call&)>("run_" + plan.job.op);
+    return clock_us([&] { loop(call); });
+  }
+
+ private:
+  template <class Signature>
+  Signature* function(const std::string& name) const {
+    void* address = dlsym(module_, name.c_str());
+    if (address == nullptr) fail(Cause::unavailable, "The OpenACC runtime has no {}.", name);
+    return reinterpret_cast<Signature*>(address);
+  }
+
+  void* module_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> start_openacc(int /*device*/) {
+  return make_device_backend(std::make_unique<OpenAccDevice>());
+}
+
+void register_portable_variants() {
+  register_ports("portable/opencl/", "opencl");
+  for (const std::string& name : embedded_names(folder)) {
+    const std::string path = std::string(folder) + name;
+    add_variant({.op = folder_name(path), .name = "directives", .order = baseline_order - 1, .path = path},
+                "openacc",
+                {.lesson = "The plain loop under a directive: the compiler makes the launch.",
+                 .kind = Kind::baseline});
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,39 @@
+#include "render/glfw_library.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <cstdlib>
+
+#include "core/failure.hpp"
+
+namespace warpglass::render {
+namespace {
+
+int users = 0;
+
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
+}  // namespace
+
+GlfwLibrary::GlfwLibrary() {
+  if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
+    fail(Cause::unavailable, "there is no display (DISPLAY is not set).");
+  if (glfwInit() == GLFW_FALSE) fail(Cause::unavailable, "the display did not open ({}).", last_error());
+  glfwDefaultWindowHints();
+  ++users;
+}
+
+GlfwLibrary::~GlfwLibrary() {
+  if (--users == 0) glfwTerminate();
+}
+
+const char* GlfwLibrary::last_error() {
+  const char* text = nullptr;
+  glfwGetError(&text);
+  return text != nullptr ? text : "no reason given";
+}
+
+}  // namespace warpglass::render
