@@ -27,6 +27,7 @@ Backends make_backends(std::string_view wanted) {
   backends.add_on_demand("opencl", start_opencl);
   backends.add_on_demand("openacc", start_openacc);
   backends.set_examiner(make_recorder());
+  backends.set_isolator(worker::run_in_child);
   backends.set_kernel_builder(worker::build_in_child);
   return backends;
 }

@@ -30,14 +30,23 @@ add_custom_command(
 add_library(glad STATIC "${glad_dir}/src/gl.c")
 target_include_directories(glad SYSTEM PUBLIC "${glad_dir}/include")
 
-# Debian ships Dear ImGui's GLFW and OpenGL back ends as sources.
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui freetype2)
-find_path(WARPGLASS_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED PATHS /usr/share/doc/libimgui-dev/examples/backends)
-add_library(imgui_backends STATIC
-  "${WARPGLASS_IMGUI_BACKENDS}/imgui_impl_glfw.cpp" "${WARPGLASS_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp")
-target_include_directories(imgui_backends SYSTEM PUBLIC "${imgui_imgui_INCLUDEDIR}/backends")
-target_compile_definitions(imgui_backends PUBLIC GLFW_INCLUDE_NONE)
-target_link_libraries(imgui_backends PUBLIC PkgConfig::imgui glfw ${CMAKE_DL_LIBS})
+# Dear ImGui's CMake package has the GLFW and OpenGL back ends built in. Debian has no such package, and ships
+# them as sources.
+find_package(imgui CONFIG QUIET)
+if(imgui_FOUND)
+  message(STATUS "Dear ImGui from ${imgui_DIR}")
+  add_library(imgui_backends INTERFACE)
+  target_link_libraries(imgui_backends INTERFACE imgui::imgui glfw)
+else()
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui freetype2)
+  find_path(WARPGLASS_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED PATHS /usr/share/doc/libimgui-dev/examples/backends)
+  add_library(imgui_backends STATIC
+    "${WARPGLASS_IMGUI_BACKENDS}/imgui_impl_glfw.cpp" "${WARPGLASS_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp")
+  target_include_directories(imgui_backends SYSTEM PUBLIC "${imgui_imgui_INCLUDEDIR}/backends")
+  target_compile_definitions(imgui_backends PRIVATE GLFW_INCLUDE_NONE)
+  target_link_libraries(imgui_backends PUBLIC PkgConfig::imgui glfw ${CMAKE_DL_LIBS})
+endif()
+target_compile_definitions(imgui_backends INTERFACE GLFW_INCLUDE_NONE)
 
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/inter /usr/share/fonts/truetype/jetbrains-mono)
 find_file(WARPGLASS_FONT_TEXT NAMES Inter-Regular.otf Inter-Regular.ttf PATHS ${font_folders} REQUIRED)

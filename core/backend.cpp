@@ -37,7 +37,20 @@ bool Backends::has(std::string_view name) const {
 BuiltKernel Backends::build_kernel(const KernelSource& source, bool for_gpu,
                                    const std::stop_token& stop) const {
   if (kernel_builder_ == nullptr) fail(Cause::unavailable, "This program cannot build kernels.");
-  return kernel_builder_(source, for_gpu && has("cuda") ? get("cuda").info().model->architecture : 0, stop);
+  return kernel_builder_(source, for_gpu ? architecture() : 0, stop);
+}
+
+int Backends::architecture() const {
+  return has("cuda") ? get("cuda").info().model.value_or(GpuModel{}).architecture : 0;
+}
+
+UserKernel* Backends::stand_in_for(const Variant& variant) const {
+  if (isolator_ == nullptr || !variant.spec.strays) return nullptr;
+  const int gpu = architecture();
+  const std::scoped_lock lock(*mutex_);
+  std::shared_ptr<UserKernel>& stand_in = stand_ins_[&variant];
+  if (!stand_in) stand_in = isolator_(variant, gpu);
+  return stand_in.get();
 }
 
 Backend& Backends::get(std::string_view name, int device) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <limits>
 #include <map>
 #include <memory>
@@ -58,6 +59,7 @@ struct Computed {
   std::vector<Pass> passes{};
   std::string prints{};
   std::vector<ChildLaunches::Tile> child_launches{};
+  double claimed_us = 0;  // by host code that times itself
 
   void take_child_launches(const ChildLaunches& log) {
     child_launches.assign(log.tiles, log.tiles + std::min(log.count, ChildLaunches::most));
@@ -77,6 +79,9 @@ struct RoundTrip {
   Samples total;
   std::vector<Span> last_run;
 };
+
+// The least that a CUDA program does, in order: malloc, cudaMalloc, upload, launch and wait, download, free.
+using HostSteps = std::array<Samples, 6>;
 
 struct Ceilings {
   double gigabytes_per_second = 0;
@@ -108,6 +113,9 @@ class Backend {
     return {};
   }
 
+  // By the clock. Empty but on CUDA.
+  virtual HostSteps time_host_steps(const Plan& /*plan*/, const Effort& /*effort*/) { return {}; }
+
   // These three need info().model.
   virtual Schedule trace(const Plan& /*plan*/) { return {}; }
   virtual KernelFacts kernel_facts(const Plan& /*plan*/, std::size_t /*pass*/) { return {}; }
@@ -138,6 +146,10 @@ class Backends {
   // For the emulator, and for the GPU if there is one and it is wanted.
   [[nodiscard]] BuiltKernel build_kernel(const KernelSource& source, bool for_gpu,
                                          const std::stop_token& stop) const;
+  using Isolator = std::shared_ptr<UserKernel> (*)(const Variant&, int architecture);
+  void set_isolator(Isolator isolator) { isolator_ = isolator; }
+  // What runs an isolated built-in variant in a child process. Null in the child itself.
+  [[nodiscard]] UserKernel* stand_in_for(const Variant& variant) const;
   [[nodiscard]] Examiner* examiner() const { return examiner_.get(); }
 
  private:
@@ -147,10 +159,15 @@ class Backends {
     std::map<int, std::unique_ptr<Backend>> by_device{};
   };
 
+  // Zero without a GPU.
+  [[nodiscard]] int architecture() const;
+
   std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
   mutable std::vector<Entry> entries_;
   std::unique_ptr<Examiner> examiner_;
   KernelBuilder kernel_builder_ = nullptr;
+  Isolator isolator_ = nullptr;
+  mutable std::map<const Variant*, std::shared_ptr<UserKernel>> stand_ins_;
 };
 
 }  // namespace warpglass

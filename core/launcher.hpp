@@ -79,6 +79,8 @@ class Launcher {
   virtual const void* upload(const void* data, std::size_t bytes) = 0;
   virtual void copy_to_symbol(void* symbol, const void* data, std::size_t bytes) = 0;
   virtual void zero(void* memory, std::size_t bytes) = 0;
+  // Down to the host and up again. Only a GPU has anywhere to go.
+  virtual void visit_host(void* /*memory*/, std::size_t /*bytes*/) {}
   // For library calls.
   virtual void* stream() { return nullptr; }
   virtual void launch(const Pass& pass, void** arguments) = 0;
@@ -89,6 +91,8 @@ class Launcher {
 
   // Set by host code that keeps one, in the back end's memory.
   const ChildLaunches* child_launches = nullptr;
+  // Set by host code that times itself.
+  double claimed_us = 0;
 };
 
 using HostCode = void (*)(Launcher&, const Work&);
@@ -132,6 +136,9 @@ struct VariantSpec {
   bool best_emulated = false;
   // Its kernels launch kernels, which neither the probes nor the recorder follow.
   bool nested = false;
+  // For a trap: the variant that puts it right, and whether it touches memory that it does not own.
+  const char* fix = "";
+  bool strays = false;
   // Loads what the variant needs. Returns null, or why it cannot run.
   const char* (*why_unavailable)() = nullptr;
 };

@@ -55,6 +55,12 @@ struct Operation {
   double outlier_share = 0;
   // It draws a Plane at the picture's size, and reads none of its pixels.
   bool shows_plane = false;
+  // For one that finds the area under a curve from 0 to 1, in `n` strips.
+  double (*curve)(double) = nullptr;
+  // For an exported program: an expression for word `i` of an own input, and statements that print
+  // `output`, which holds the words of a result that is no picture.
+  const char* exported_input = "";
+  const char* exported_print = "";
 
   [[nodiscard]] bool yields_picture() const {
     return yields == Yield::picture || yields == Yield::turned_picture;

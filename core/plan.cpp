@@ -42,7 +42,7 @@ bool Plan::same_problem(const Plan& other) const {
 }
 
 const char* Plan::why_no_overlap() const {
-  if (variant->isolated) return "Only the built-in kernels are cut into bands.";
+  if (variant->isolated) return "A kernel that runs in a child process is not cut into bands.";
   if (operation->reach == nullptr) return "This operation needs its whole input before it can start.";
   return job.launch.grid && variant->takes_launch()
              ? "Each band needs a grid of its own, so the grid has to be automatic."
@@ -114,9 +114,10 @@ PlanPtr make_plan(Job job, const Backends& backends) {
          job.backend, joined(plan->variant->backends(), " and "));
   }
 
-  if (job.kernel && plan->variant == &job.kernel->variant()) {
-    plan->backend = &job.kernel->backend(*plan->backend);
-    plan->examiner = &job.kernel->examiner();
+  const bool is_users = job.kernel && plan->variant == &job.kernel->variant();
+  if (UserKernel* remote = is_users ? job.kernel.get() : backends.stand_in_for(*plan->variant)) {
+    plan->backend = &remote->backend(*plan->backend);
+    plan->examiner = &remote->examiner();
   }
   const Operation& operation = *plan->operation;
   plan->input = operation.own_input != nullptr ? operation.own_input(values) : job.picture;

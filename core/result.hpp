@@ -31,6 +31,7 @@ struct Result {
   std::vector<Pass> passes{};  // as launched
   std::string prints{};
   std::vector<ChildLaunches::Tile> child_launches{};
+  double claimed_us = 0;
 
   [[nodiscard]] bool correct() const { return !failure && verdict.correct(); }
 };

@@ -38,6 +38,7 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
     if (plan->variant->isolated) result.passes = computed.passes;
     forgive_outliers(result.verdict, operation.outlier_share);
     result.child_launches = computed.child_launches;
+    result.claimed_us = computed.claimed_us;
     result.prints = computed.prints;
     result.output = computed.output;
     result.poison = problem_.poison;

@@ -4,9 +4,11 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <ctime>
 #include <limits>
 
 #include "core/failure.hpp"
+#include "core/image.hpp"
 
 namespace warpglass {
 namespace {
@@ -177,6 +179,48 @@ Size parse_size(std::string_view text, std::string_view what) {
          what, printable(text));
   }
   return {static_cast<int>(parts[0]), static_cast<int>(parts[1])};
+}
+
+std::string today() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  return fmt::format("{}-{:02}-{:02}", local.tm_year + 1900, local.tm_mon + 1, local.tm_mday);
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::pair<std::string_view, std::string_view> first_word(std::string_view text) {
+  text = trimmed(text);
+  const std::string_view word = text.substr(0, text.find(' '));
+  return {word, trimmed(text.substr(word.size()))};
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (auto split = first_word(text); !split.first.empty(); split = first_word(split.second))
+    words.push_back(split.first);
+  return words;
+}
+
+int parse_whole(std::string_view text, std::string_view what, int min, int max) {
+  const double value = parse_number(text).value_or(min - 1);
+  if (value < min || value > max || value != static_cast<int>(value)) {
+    fail(Cause::bad_request, "{} takes a whole number from {} to {}; not \"{}\".", what, grouped(min),
+         grouped(max), printable(text));
+  }
+  return static_cast<int>(value);
+}
+
+PixelAt parse_pixel(std::string_view text, std::string_view what) {
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos)
+    fail(Cause::bad_request, "{} takes X,Y, such as 100,50; not \"{}\".", what, printable(text));
+  return {parse_whole(text.substr(0, comma), what, 0, max_picture_side - 1),
+          parse_whole(trimmed(text.substr(comma + 1)), what, 0, max_picture_side - 1)};
 }
 
 }  // namespace warpglass

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/failure.hpp"
 #include "core/geometry.hpp"
 
 namespace warpglass {
@@ -21,6 +22,8 @@ std::string shape_text(Dim3 shape);                        // 256, 16 x 16
 std::string index_text(Dim3 index, Dim3 shape);            // 7, (3, 5): as many axes as the shape has
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
 
+std::string today();  // 2026-01-31
+
 std::string lower_case(std::string text);  // ASCII letters only
 // Just enough to keep a name, which may hold any byte, on one line.
 std::string percent_encoded(std::string_view text);
@@ -34,9 +37,26 @@ std::string printable(std::string_view text);
 // Takes one character off the front of non-empty UTF-8 text; U+FFFD for a broken one.
 char32_t take_code_point(std::string_view& text);
 
+// These three split at spaces.
+std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> words_of(std::string_view text);
+std::pair<std::string_view, std::string_view> first_word(std::string_view text);  // and the rest
+
 std::optional<double> parse_number(std::string_view text);
+int parse_whole(std::string_view text, std::string_view what, int min, int max);
+PixelAt parse_pixel(std::string_view text, std::string_view what);
 // X[xY[xZ]], each at least 1. `what` names the value in the failure.
 Dim3 parse_shape(std::string_view text, std::string_view what);
 Size parse_size(std::string_view text, std::string_view what);
+
+template <class Choices, class Choice>
+Choice parse_choice(std::string_view text, std::string_view what, const Choices& choices,
+                    const char* (*name_of)(Choice)) {
+  std::vector<std::string> names;
+  for (const Choice choice : choices) {
+    if (text == names.emplace_back(name_of(choice))) return choice;
+  }
+  fail(Cause::bad_request, "{} takes one of {}; not \"{}\".", what, joined(names), printable(text));
+}
 
 }  // namespace warpglass

@@ -85,6 +85,7 @@ void add_variant(Variant variant, std::string_view backend, const VariantSpec& s
     return;
   }
   entry.spec = spec;
+  entry.isolated = spec.strays;
   entry.host_code[std::string(backend)] = spec.launch;
 }
 

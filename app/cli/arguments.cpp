@@ -19,28 +19,9 @@ CLI::Option* add(CLI::App& app, Text name, Text value, Text help, const std::fun
   return app.add_option_function<std::string>(name, take, help)->type_name(value);
 }
 
-int parse_whole(Text text, Text flag, int min, int max) {
-  const double value = parse_number(text).value_or(min - 1);
-  if (value < min || value > max || value != static_cast<int>(value)) {
-    fail(Cause::bad_request, "{} takes a whole number from {} to {}; not \"{}\".", flag, grouped(min),
-         grouped(max), printable(text));
-  }
-  return static_cast<int>(value);
-}
-
 std::string parse_path(Text text, Text what) {
   if (text.empty()) fail(Cause::bad_request, "The {} has an empty name.", what);
   return text;
-}
-
-template <class Choice, std::size_t Count>
-Choice parse_choice(Text text, Text flag, const std::array<Choice, Count>& choices,
-                    const char* (*name_of)(Choice)) {
-  std::vector<std::string> names;
-  for (const Choice choice : choices) {
-    if (text == names.emplace_back(name_of(choice))) return choice;
-  }
-  fail(Cause::bad_request, "{} takes one of {}; not \"{}\".", flag, joined(names), printable(text));
 }
 
 void take_setting(Text text, Settings& settings) {
@@ -124,18 +105,11 @@ void add_window(CLI::App& app, WindowOptions& window) {
   });
   add(app, "--tab", "NAME", "The lower panel to start on, such as replay (source)",
       [&](Text text) { window.tab = parse_choice(text, "--tab", all_tabs, tab_name); });
+  app.add_flag("--fullscreen", window.presenting, "Start presenting: the whole screen, with large type");
   add(app, "--frames", "N", "Await the results, draw N frames without vsync, report and exit",
       [&](Text text) { window.frames = parse_whole(text, "--frames", 1, 10'000'000); });
   add(app, "--screenshot", "FILE.png", "Save the last frame, and exit",
       [&](Text text) { window.screenshot = parse_path(text, "screenshot"); });
-}
-
-PixelAt parse_pixel(Text text) {
-  const std::size_t comma = text.find(',');
-  if (comma == std::string::npos)
-    fail(Cause::bad_request, "--pixel takes X,Y, such as 100,50; not \"{}\".", printable(text));
-  return {parse_whole(text.substr(0, comma), "--pixel", 0, max_picture_side - 1),
-          parse_whole(text.substr(comma + 1), "--pixel", 0, max_picture_side - 1)};
 }
 
 void add_studies(CLI::App& app, Arguments& args) {
@@ -155,7 +129,7 @@ void add_studies(CLI::App& app, Arguments& args) {
   add(trace, "--colour,--color", "NAME", "Colour an animation by sm, start or duration (sm)",
       [&](Text text) { args.colouring = parse_choice(text, "--colour", all_colourings, colouring_name); });
   add(study("inspect", "Which thread wrote a pixel, and what its warp touched"), "--pixel", "X,Y",
-      "The pixel of the output", [&](Text text) { args.pixel = parse_pixel(text); })
+      "The pixel of the output", [&](Text text) { args.pixel = parse_pixel(text, "--pixel"); })
       ->required();
   CLI::App& why = study("why", "Occupancy, waves, memory traffic, and the likeliest bottleneck");
   why.add_flag("--exact", args.exact, "Record every block, not a sample");
@@ -173,6 +147,23 @@ void add_studies(CLI::App& app, Arguments& args) {
         "Simulate for " + joined(models) + " (the real GPU, else " + models[0] + ")",
         [&](Text text) { args.gpu = parse_path(text, "GPU model"); });
   }
+}
+
+void add_lesson(CLI::App& app, Arguments& args) {
+  CLI::App& lesson = *app.add_subcommand("lesson", "Give a lesson in the window, or list or verify lessons");
+  add(lesson, "NAME", "", "A built-in lesson's name or number, or a lesson file",
+      [&](Text text) { args.lesson = parse_path(text, "lesson"); });
+  CLI::Option* list = lesson.add_flag("--list", args.list, "Name the lessons");
+  CLI::Option* verify =
+      lesson.add_flag("--verify", args.verify, "Run every step, and fail on a broken one")->excludes(list);
+  add(lesson, "--record", "FOLDER", "Save this GPU's times there, for computers that have none",
+      [&](Text text) { args.output = parse_path(text, "folder"); })
+      ->excludes(list, verify);
+  add(lesson, "--step", "N", "The step to start on (1)",
+      [&](Text text) { args.step = static_cast<std::size_t>(parse_whole(text, "--step", 1, 100'000)); });
+  add_window(lesson, args.window);
+  lesson.remove_option(lesson.get_option("--tab"));
+  add_json(lesson, args);
 }
 
 }  // namespace
@@ -197,6 +188,14 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   bench.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
   add_studies(app, args);
+  add_lesson(app, args);
+  CLI::App& exporter =
+      *app.add_subcommand("export", "Save a job as an HTML report, or a rung as a standalone program");
+  add_job(exporter, args, "best");
+  exporter.remove_option(exporter.get_option("--json"));
+  add(exporter, "-o,--output", "FILE", "The report (.html) or the program (.cu)", [&](Text text) {
+    args.output = parse_path(text, "output");
+  })->required();
   CLI::App& check = *app.add_subcommand("check", "Judge kernel files, and say what is wrong with them");
   check.add_option("FILE", args.files, "A .cu file, or a folder to search for them")
       ->type_name("")
@@ -224,24 +223,13 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     fail(Cause::bad_request, "A recording has its own picture, so give no other.");
   if (const auto commands = app.get_subcommands(); !commands.empty()) {
     args.command = commands.front()->get_name();
-  } else {
+  }
+  if (args.opens_window()) {
+    args.bare = argc == 1 || (app.parse_order().size() == 1 && args.window.size);
     if (!args.variant_given) args.job.variant = "textbook";
     if (!args.window.screenshot.empty() && !args.window.frames) args.window.frames = 3;
   }
   return args;
-}
-
-std::vector<std::string> job_flags(const Job& job) {
-  const auto shape = [](Dim3 sides) { return fmt::format("{}x{}x{}", sides.x, sides.y, sides.z); };
-  std::vector<std::string> flags{"--op=" + job.op, "--variant=" + job.variant, "--backend=" + job.backend};
-  if (job.launch.block) flags.push_back("--block=" + shape(*job.launch.block));
-  if (job.launch.grid) flags.push_back("--grid=" + shape(*job.launch.grid));
-  if (job.launch.shared_bytes != 0) flags.push_back(fmt::format("--shmem={}", job.launch.shared_bytes));
-  if (job.transfer != Transfer::pinned)
-    flags.push_back(fmt::format("--transfer={}", transfer_name(job.transfer)));
-  for (const auto& [name, value] : job.settings) flags.push_back(fmt::format("--set={}={}", name, value));
-  flags.push_back(fmt::format("--size={}x{}", job.picture.size().width, job.picture.size().height));
-  return flags;
 }
 
 }  // namespace warpglass::cli

@@ -16,9 +16,14 @@ struct Arguments {
   Job job;  // without its picture
   bool op_given = false;
   bool variant_given = false;
+  bool bare = false;  // no picture, job or lesson was asked for
   std::string recording;
   std::string kernel;
   std::vector<std::string> files;
+  std::string lesson;
+  std::size_t step = 1;
+  bool list = false;
+  bool verify = false;
   std::string gpu;
   PixelAt pixel;
   ColourBy colouring = ColourBy::sm;
@@ -30,6 +35,7 @@ struct Arguments {
   bool csv = false;
   WindowOptions window;
 
+  [[nodiscard]] bool opens_window() const { return command.empty() || command == "lesson"; }
   [[nodiscard]] Effort effort() const {
     return repeat ? Effort::exactly(static_cast<std::size_t>(*repeat)) : Effort{};
   }
@@ -37,8 +43,5 @@ struct Arguments {
 
 // Nothing after --help or --version, which it prints. Fails on a bad flag.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
-
-// The flags that ask for this job.
-std::vector<std::string> job_flags(const Job& job);
 
 }  // namespace warpglass::cli

@@ -112,7 +112,8 @@ ExitStatus bench_command(const Arguments& args) {
   Job job = order.plan()->job;
   std::vector<std::string> names;
   for (const Variant* variant : variants_for(job)) {
-    if (!args.variant_given || variant->name == job.variant) names.push_back(variant->name);
+    if (args.variant_given ? variant->name == job.variant : variant->spec.kind != Kind::trap)
+      names.push_back(variant->name);
   }
 
   Runner runner(backends);

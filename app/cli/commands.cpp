@@ -4,6 +4,7 @@
 
 #include "app/worker/session.hpp"
 #include "core/files.hpp"
+#include "core/lessons/catalogue.hpp"
 #include "core/pictures/save.hpp"
 #include "core/text.hpp"
 
@@ -25,7 +26,13 @@ ExitStatus dispatch(const Arguments& args, gui::FrameObserver* observer) {
       {"info", info_command},       {"list", list_command},   {"run", run_command},
       {"bench", bench_command},     {"sweep", sweep_command}, {"trace", trace_command},
       {"inspect", inspect_command}, {"why", why_command},     {"scaling", scaling_command},
-      {"record", record_command},   {"check", check_command}};
+      {"record", record_command},   {"check", check_command}, {"export", export_command}};
+  if (args.command == "lesson") return lesson_command(args, observer);
+  if (args.command.empty() && !args.image.empty() && is_lesson_file(args.image)) {
+    Arguments for_lesson = args;
+    for_lesson.lesson = std::exchange(for_lesson.image, "");
+    return lesson_command(for_lesson, observer);
+  }
   return args.command.empty() ? window_command(args, observer) : commands.at(args.command)(args);
 }
 

@@ -28,7 +28,11 @@ ExitStatus inspect_command(const Arguments& args);
 ExitStatus why_command(const Arguments& args);
 ExitStatus record_command(const Arguments& args);
 ExitStatus check_command(const Arguments& args);
-ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer);
+ExitStatus export_command(const Arguments& args);
+ExitStatus lesson_command(const Arguments& args, gui::FrameObserver* observer);
+// Without a display it calls `headless`, or else runs the job.
+ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
+                          const std::function<ExitStatus()>& headless = {});
 
 // One checked run. Fails if it did not run, or has no kernels to look into.
 Result checked_for_study(const Order& order);

@@ -58,6 +58,7 @@ Json result_json(const Result& result) {
   }
   json["outliers"] = result.verdict.outliers;
   json["child_launches"] = plan.variant->spec.nested ? Json(result.child_launches.size()) : Json();
+  json["claimed_us"] = figure_json(result.claimed_us);
   json["prints"] = text_json(result.prints);
   json["method"] = method_name(timings.method);
   json["samples"] = timings.kernel.size();

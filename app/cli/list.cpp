@@ -26,6 +26,7 @@ Json operation_json(const Operation& operation) {
     entry["kind"] = kind_name(variant->spec.kind);
     entry["backends"] = variant->backends();
     entry["lesson"] = variant->spec.lesson;
+    entry["fix"] = text_json(variant->spec.fix);
     entry["available"] = variant->why_unavailable().empty();
     entry["reason"] = text_json(variant->why_unavailable());
     entry["constraints"] = text_json(rules_text(variant->spec.rules));

@@ -34,7 +34,7 @@ Order::Order(const Arguments& args) : job(args.job) {
     picture = args.pattern ? open_picture(*args.pattern, args.size) : open_picture(args.image, args.size);
   }
   // The window can switch to any back end.
-  backends = make_backends(args.command.empty() ? "auto" : job.backend);
+  backends = make_backends(args.opens_window() ? "auto" : job.backend);
   if (lab) job = with_flags(job_for(*lab, backends), args);
   job.picture = picture.image;
   if (!args.kernel.empty() && !args.command.empty()) build_kernel(args.kernel);

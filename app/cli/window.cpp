@@ -1,11 +1,10 @@
 #include <unistd.h>
 
-#include <filesystem>
-
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/result_text.hpp"
 #include "app/gui/window.hpp"
+#include "core/export/command_line.hpp"
 #include "core/runner.hpp"
 #include "core/text.hpp"
 #include "core/user/kernel_file.hpp"
@@ -16,7 +15,7 @@ namespace {
 void print_report(const gui::WindowReport& report, bool as_json) {
   const Samples& frames = report.frame_ms;
   if (!as_json) {
-    print_result(report.result);
+    if (!report.result.failure) print_result(report.result);
     if (frames.empty()) return;
     fmt::print("{}, presented by {}: median {:.2f} ms, 99th percentile {:.2f} ms\n",
                counted(report.frames, "frame"), report.present, median(frames), percentile(frames, 0.99));
@@ -41,13 +40,11 @@ void print_report(const gui::WindowReport& report, bool as_json) {
   job.backend = "auto";
   job.variant = "textbook";
   job.launch = {};
-  std::vector<std::string> words = job_flags(job);
+  job.device = -1;
+  std::vector<std::string> words = job_flags(job, report.picture);
   words.insert(words.begin(), "warpglass");
   words.push_back(fmt::format("--window={}x{}", report.window_size.width, report.window_size.height));
   if (args.window.present == PresentChoice::copy) words.emplace_back("--present=copy");
-  const Picture& picture = report.picture;
-  words.push_back(picture.is_sample() ? fmt::format("--pattern={}", pattern_name(picture.pattern))
-                                      : std::filesystem::absolute(picture.path).string());
 
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
@@ -59,7 +56,8 @@ void print_report(const gui::WindowReport& report, bool as_json) {
 
 }  // namespace
 
-ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer) {
+ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
+                          const std::function<ExitStatus()>& headless) {
   check_output_path(args.window.screenshot, args);
   Order order(args);
   const Backends& backends = order.backends;
@@ -69,10 +67,14 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer) {
 
   gui::WindowReport report;
   std::optional<gui::NativeWindow> window;
-  if (const auto no_window = attempt([&] { window.emplace(args.window.size); })) {
+  // A counted run is the same for everyone.
+  PreferenceFile preferences(args.window.frames ? "" : PreferenceFile::usual_path());
+  if (const auto no_window = attempt([&] { window.emplace(args.window.size, preferences.saved().window); })) {
     if (!args.window.screenshot.empty())
       fail(Cause::unavailable, "No screenshot, because {}", no_window->message());
-    say(fmt::format("No window, because {} Running the same job without one.", no_window->message()));
+    say(fmt::format("No window, because {} Running the same {} without one.", no_window->message(),
+                    headless ? "lesson" : "job"));
+    if (headless) return headless();
     if (!args.kernel.empty()) order.build_kernel(args.kernel);
     report.result = Runner(backends).run(order.plan(), Method::warm, args.effort());
   } else {
@@ -80,13 +82,15 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer) {
     Job job = std::exchange(plan, nullptr)->job;
     order.job = {};
     report = gui::run_window(*window, backends,
-                             {std::move(order.picture), std::move(job), std::move(order.lab), args.kernel},
-                             args.window, observer);
+                             {std::move(order.picture), std::move(job), std::move(order.lab), args.kernel,
+                              args.lesson, args.step - 1, args.bare},
+                             args.window, preferences, observer);
     window.reset();
     if (report.restart) restart(report, args);
     if (!args.window.frames && !args.json) return right;
   }
-  const ExitStatus status = status_of(report.result);
+  // A lesson's step may be wrong or refused on purpose.
+  const ExitStatus status = headless ? right : status_of(report.result);
   print_report(report, args.json);
   return status;
 }

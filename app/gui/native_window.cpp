@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <span>
 #include <utility>
 
 #include "core/failure.hpp"
@@ -12,12 +13,12 @@
 namespace warpglass::gui {
 namespace {
 
-Size default_size() {
-  Size size{1600, 900};
+Size default_size(std::optional<Size> remembered) {
+  Size size = remembered.value_or(Size{1600, 900});
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     float scale = 1;
     Size room;
-    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    if (!remembered) glfwGetMonitorContentScale(monitor, &scale, nullptr);
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
     const auto side = [&](int wanted, int most) {
       return std::min(static_cast<int>(static_cast<float>(wanted) * std::max(scale, 1.0f)), most);
@@ -27,14 +28,31 @@ Size default_size() {
   return size;
 }
 
+GLFWmonitor* monitor_at(PixelAt point) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
+    PixelAt corner;
+    glfwGetMonitorPos(monitor, &corner.x, &corner.y);
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    if (mode != nullptr && point.x >= corner.x && point.y >= corner.y && point.x < corner.x + mode->width &&
+        point.y < corner.y + mode->height)
+      return monitor;
+  }
+  return glfwGetPrimaryMonitor();
+}
+
 NativeWindow& owner_of(GLFWwindow* window) {
   return *static_cast<NativeWindow*>(glfwGetWindowUserPointer(window));
 }
 
 }  // namespace
 
-NativeWindow::NativeWindow(std::optional<Size> size) : window_(nullptr, glfwDestroyWindow) {
-  const Size wanted = size.value_or(default_size());
+NativeWindow::NativeWindow(std::optional<Size> size, std::optional<Size> remembered)
+    : window_(nullptr, glfwDestroyWindow) {
+  const Size wanted = size.value_or(default_size(remembered));
+  // A projector keeps its picture while the lecturer works on the other screen.
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -61,8 +79,32 @@ NativeWindow::NativeWindow(std::optional<Size> size) : window_(nullptr, glfwDest
       handle(), [](GLFWwindow* window, int width, int height) { owner_of(window).size_ = {width, height}; });
   glfwSetWindowIconifyCallback(
       handle(), [](GLFWwindow* window, int minimised) { owner_of(window).minimised_ = minimised != 0; });
+  glfwGetWindowContentScale(handle(), &display_scale_, nullptr);
+  // Type follows the window's size in pixels, so that has to follow the display's scale.
+  glfwSetWindowContentScaleCallback(handle(), [](GLFWwindow* window, float scale, float /*down*/) {
+    NativeWindow& self = owner_of(window);
+    const float growth = scale / std::exchange(self.display_scale_, scale);
+    const auto grown = [&](int side) { return static_cast<int>(static_cast<float>(side) * growth); };
+    if (!self.fills_screen() && self.size_ == self.framebuffer_size_)
+      glfwSetWindowSize(window, grown(self.size_.width), grown(self.size_.height));
+  });
   glfwGetWindowSize(handle(), &size_.width, &size_.height);
   glfwGetFramebufferSize(handle(), &framebuffer_size_.width, &framebuffer_size_.height);
+}
+
+void NativeWindow::fill_screen(bool wanted) {
+  if (wanted == fills_screen()) return;
+  if (const auto before = std::exchange(before_full_screen_, std::nullopt)) {
+    const auto [corner, size] = *before;
+    glfwSetWindowMonitor(handle(), nullptr, corner.x, corner.y, size.width, size.height, GLFW_DONT_CARE);
+    return;
+  }
+  PixelAt corner;
+  glfwGetWindowPos(handle(), &corner.x, &corner.y);
+  before_full_screen_ = {corner, size_};
+  GLFWmonitor* monitor = monitor_at({corner.x + size_.width / 2, corner.y + size_.height / 2});
+  if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr)
+    glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
 std::optional<std::string> NativeWindow::take_dropped_file() { return std::exchange(dropped_, std::nullopt); }

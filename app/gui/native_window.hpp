@@ -16,7 +16,7 @@ namespace warpglass::gui {
 class NativeWindow {
  public:
   // Fails with the reason, worded to follow "because".
-  explicit NativeWindow(std::optional<Size> size);
+  explicit NativeWindow(std::optional<Size> size, std::optional<Size> remembered = {});
   NativeWindow(const NativeWindow&) = delete;
   NativeWindow& operator=(const NativeWindow&) = delete;
   ~NativeWindow() = default;
@@ -28,6 +28,10 @@ class NativeWindow {
   [[nodiscard]] Size framebuffer_size() const { return framebuffer_size_; }
   [[nodiscard]] bool minimised() const { return minimised_; }
 
+  [[nodiscard]] bool fills_screen() const { return before_full_screen_.has_value(); }
+  // The monitor that the window is on.
+  void fill_screen(bool wanted);
+
   // Each reports what has happened since it was last called.
   std::optional<std::string> take_dropped_file();
   bool take_damage();
@@ -38,6 +42,8 @@ class NativeWindow {
   std::optional<std::string> dropped_;
   Size size_;
   Size framebuffer_size_;
+  std::optional<std::pair<PixelAt, Size>> before_full_screen_;
+  float display_scale_ = 1;
   bool minimised_ = false;
   bool damaged_ = true;
 };

@@ -9,8 +9,18 @@
 
 namespace warpglass::gui {
 
-enum class CompareMode : std::uint8_t { wipe, side_by_side, difference, output };
-enum class Dialog : std::uint8_t { none, open, save, save_lab, save_kernel, export_replay, shortcuts };
+enum class Dialog : std::uint8_t {
+  none,
+  open,
+  save,
+  save_lab,
+  save_kernel,
+  export_replay,
+  export_report,
+  export_program,
+  shortcuts,
+  terms
+};
 
 struct Camera {
   // Screen pixels to a picture pixel. Without one, the picture fits the stage.
@@ -45,6 +55,14 @@ struct ViewState {
   std::vector<std::size_t> platforms{0, 2, 3, 4, 1};  // the most recently chosen first
   std::string gl_offer;             // a GPU that could run compute shaders, where there is no CUDA
   std::uint64_t plane_on_show = 0;  // the plan that the camera is over
+  int type_zoom = 100;              // per cent
+  int zoom_step = 0;                // asked for, and not yet taken
+  bool presenting = false;
+  bool welcome = false;
+  bool in_lesson = false;
+  bool exploring = false;  // the whole lab, while a lesson is open
+  CompareMode mode_before_lesson = CompareMode::wipe;
+  int arrivals_seen = 0;
   int labs_seen = 0;
   int drafts_seen = 0;
   bool quit = false;

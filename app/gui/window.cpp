@@ -6,6 +6,7 @@
 #include "app/gui/kit/landmarks.hpp"
 #include "app/gui/player.hpp"
 #include "app/gui/presenter.hpp"
+#include "app/gui/scale.hpp"
 #include "app/gui/workbench.hpp"
 #include "app/wiring.hpp"
 #include "core/pictures/recent_files.hpp"
@@ -33,8 +34,10 @@ void clear(Rect area, ImU32 packed, Size framebuffer) {
 class Session {
  public:
   Session(NativeWindow& window, const Backends& backends, WindowStart start, const WindowOptions& options,
-          FrameObserver* observer)
+          PreferenceFile& preferences, FrameObserver* observer)
       : window_(&window),
+        preferences_(&preferences),
+        remembers_size_(!options.size),
         observer_(observer),
         imgui_(window.handle()),
         lab_(backends, std::move(start.picture), std::move(start.job),
@@ -44,6 +47,20 @@ class Session {
         presenter_(make_live_runner(backends), options.present) {
     if (!options.frames && !backends.has("cuda") && lab_.snapshot().plan->job.backend == "emulator")
       view_.gl_offer = render::hardware_for_compute();
+    const Preferences& saved = preferences.saved();
+    view_.light_theme = saved.light_theme;
+    view_.type_zoom = saved.zoom;
+    view_.mode = saved.mode;
+    view_.welcome = start.may_welcome && !saved.welcomed;
+    view_.presenting = options.presenting;
+    // --window gives the screen's size, for a screenshot of another one.
+    fills_screen_ = !options.presenting || !options.size;
+    if (!start.lesson.empty()) {
+      view_.drafts_seen = lab_.snapshot().workshop.drafts_opened;
+      view_.gl_offer.clear();
+      lab_.send(command::OpenLesson{start.lesson, start.step});
+    }
+    if (!preferences.notice().empty()) lab_.send(command::ShowError{preferences.notice()});
     if (start.lab) lab_.adopt(*start.lab);
     if (!start.kernel.empty()) {
       lab_.send(command::OpenPicture{start.kernel});
@@ -61,6 +78,7 @@ class Session {
     glfwSwapInterval(1);
     int frames_owed = 0;
     double last_frame_us = 0;
+    double last_input_us = 0;
     while (!closing()) {
       const bool changed = take_events();
       if (window_->minimised()) {
@@ -72,13 +90,14 @@ class Session {
         frames_owed = 3;
       const bool live =
           presenter_.is_live(lab_.snapshot()) || (player_.replay() != nullptr && player_.playing);
-      const double period_us =
-          lab_.snapshot().activity || lab_.snapshot().study_progress > 0 ? 50'000 : 500'000;
+      if (frames_owed > 0) last_input_us = now_us();
+      const double period_us = frame_period_us(now_us() - last_input_us);
       if (live || changed || frames_owed > 0 || now_us() - last_frame_us >= period_us) {
         frames_owed = std::max(frames_owed - 1, 0);
         last_frame_us = now_us();
         draw_frame();
         glfwSwapBuffers(window_->handle());
+        remember_view();
       }
       lab_.dispatch();
       // Some drivers ignore vsync; the first wait keeps those from spinning.
@@ -86,6 +105,7 @@ class Session {
       const double wait_us = std::min(next_frame_us - now_us(), live ? 6'000 : lab_.idle_us());
       if (wait_us > 0) glfwWaitEventsTimeout(wait_us / 1e6);
     }
+    remember_view();
   }
 
   void count_frames(int frames, const std::string& screenshot, WindowReport& report) {
@@ -95,6 +115,8 @@ class Session {
     glfwSwapInterval(0);
     // The first frames tell the lab which studies are on show.
     for (int i = 0; i < 2; ++i) step();
+    await([&] { return !lab_.snapshot().lectern.arriving; });
+    for (int i = 0; i < 2 && lab_.snapshot().lectern.lesson; ++i) step();
     await([&] { return screenshot.empty() ? lab_.settled() : lab_.ladder_complete(); });
     for (int i = 0; i < 3; ++i) step();
 
@@ -133,6 +155,36 @@ class Session {
  private:
   [[nodiscard]] bool closing() const { return view_.quit || glfwWindowShouldClose(window_->handle()) != 0; }
 
+  // How long a frame may stand when nothing asks for another.
+  [[nodiscard]] double frame_period_us(double since_input_us) const {
+    const Snapshot& lab = lab_.snapshot();
+    if (lab.activity || lab.study_progress > 0) return 50'000;
+    // Tooltips, notices and the caret come and go by the clock.
+    const bool still =
+        lab.paused && since_input_us > 1e6 && (!lab.notice || lab.notice->is_error) && observer_ == nullptr;
+    return still ? 60e6 : 500'000;
+  }
+
+  void remember_view() {
+    Preferences now = preferences_->saved();
+    now.light_theme = view_.light_theme;
+    now.zoom = view_.type_zoom;
+    if (!view_.in_lesson) now.mode = view_.mode;
+    now.welcomed = now.welcomed || (was_welcoming_ && !view_.welcome);
+    was_welcoming_ = view_.welcome;
+    if (closing() && remembers_size_ && !view_.presenting) now.window = window_->size();
+    preferences_->save(now);
+  }
+
+  void apply_view() {
+    if (fills_screen_) window_->fill_screen(view_.presenting);
+    if (const int step = std::exchange(view_.zoom_step, 0); step != 0)
+      view_.type_zoom = next_zoom(window_->size(), view_.type_zoom, view_.presenting, step);
+    apply_theme(view_.light_theme, scale_for(window_->size(), view_.type_zoom, view_.presenting));
+    const bool paused = lab_.snapshot().paused;
+    if (std::exchange(was_paused_, paused) != paused) player_.playing = !paused;
+  }
+
   bool take_events() {
     glfwPollEvents();
     if (auto path = window_->take_dropped_file()) lab_.send(command::OpenPicture{std::move(*path)});
@@ -163,7 +215,7 @@ class Session {
 
   void draw_frame() {
     presenter_.update(lab_);
-    apply_theme(view_.light_theme, scale_for(window_->size()));
+    apply_view();
     refresh_fonts();
     Landmarks landmarks;
     record_landmarks_into(observer_ != nullptr ? &landmarks : nullptr);
@@ -189,6 +241,8 @@ class Session {
   }
 
   NativeWindow* window_;
+  PreferenceFile* preferences_;
+  bool remembers_size_;
   FrameObserver* observer_;
   compat::ImGuiSession imgui_;
   Lab lab_;
@@ -198,14 +252,17 @@ class Session {
   Player player_;
   CodeEditor editor_;
   Workbench workbench_;
+  bool fills_screen_ = true;
+  bool was_welcoming_ = false;
+  bool was_paused_ = false;
   bool frame_was_quiet_ = true;
 };
 
 }  // namespace
 
 WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,
-                        const WindowOptions& options, FrameObserver* observer) {
-  Session session(window, backends, std::move(start), options, observer);
+                        const WindowOptions& options, PreferenceFile& preferences, FrameObserver* observer) {
+  Session session(window, backends, std::move(start), options, preferences, observer);
   WindowReport report;
   if (options.frames) {
     session.count_frames(*options.frames, options.screenshot, report);

@@ -3,6 +3,7 @@
 #include "app/gui/native_window.hpp"
 #include "app/window_options.hpp"
 #include "core/pictures/picture.hpp"
+#include "core/preferences.hpp"
 #include "core/result.hpp"
 #include "core/store/lab_file.hpp"
 
@@ -41,9 +42,12 @@ struct WindowStart {
   Job job;
   std::optional<LabFile> lab;
   std::string kernel;  // a file to open in the editor
+  std::string lesson;
+  std::size_t step = 0;
+  bool may_welcome = false;
 };
 
 WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,
-                        const WindowOptions& options, FrameObserver* observer);
+                        const WindowOptions& options, PreferenceFile& preferences, FrameObserver* observer);
 
 }  // namespace warpglass::gui

@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "app/gui/lesson/lesson_view.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/shortcuts.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -24,36 +26,50 @@ void right_column(Frame& frame, Rect area) {
   area = area.inset(px(16), px(12));
   verdict_panel(frame, area);
   timing_panel(frame, area);
-  speed_panel(frame, area);
-  rolling_panel(frame, area);
+  if (area.height() >= px(150)) speed_panel(frame, area);
+  if (area.height() >= px(90)) rolling_panel(frame, area);
 }
 
-void middle_column(Frame& frame, Rect area) {
-  const float dock_height =
-      frame.view.dock_open ? std::round(frame.view.dock_share() * ImGui::GetIO().DisplaySize.y) : px(42);
-  dock_panel(frame, area.cut_bottom(dock_height));
-  stage_toolbar(frame, area.cut_top(px(46)));
-  frame.stage = area;
-  const Operation& operation = *frame.lab.plan->operation;
-  if (operation.own_input != nullptr) {
-    numbers_panel(frame, area);
-  } else if (operation.shows_plane && !frame.view.shows(Tab::replay) && !frame.view.shows(Tab::inspect)) {
-    plane_stage(frame, area);
-  } else if (!replay_stage(frame, area)) {
-    (operation.yields_picture() || frame.view.shows(Tab::inspect) ? stage_panel : numbers_panel)(frame, area);
+void draw_dock(Frame& frame, Rect& area) {
+  Rect dock = area.cut_bottom(
+      frame.view.dock_open ? std::round(frame.view.dock_share() * ImGui::GetIO().DisplaySize.y) : px(42));
+  fill({dock.min, {dock.max.x, dock.min.y + 1}}, palette().border);
+  dock_panel(frame, dock);
+}
+
+void whole_lab(Frame& frame, Rect area) {
+  left_column(frame, area.cut_left(px(300)));
+  if (frame.view.dock_open && frame.view.dock_maximised) {
+    dock_panel(frame, area);
+    notices(frame, area);
+    return;
   }
+  // With larger type, the tabs need the right column's width too.
+  const bool narrow = area.width() < px(1100);
+  if (narrow) draw_dock(frame, area);
+  right_column(frame, area.cut_right(px(330)));
+  if (!narrow) draw_dock(frame, area);
+  stage_toolbar(frame, area.cut_top(px(46)));
+  stage(frame, area);
   notices(frame, area);
 }
 
-}  // namespace
-
-float scale_for(Size window) {
-  const float fit =
-      std::min(static_cast<float>(window.width) / 1600, static_cast<float>(window.height) / 900);
-  // Below the design size, type shrinks more slowly than the window. Steps spare rebuilding the fonts.
-  const float scale = fit >= 1 ? fit : std::min(0.5f + fit / 2, fit * 1.125f);
-  return std::max(std::floor(scale * 20 + 0.01f) / 20, 0.45f);
+// Brings forward what has just been opened.
+void follow_lab(Frame& frame) {
+  ViewState& view = frame.view;
+  follow_lesson(frame);
+  if (std::exchange(view.labs_seen, frame.lab.labs_opened) != frame.lab.labs_opened) {
+    view.show(frame.lab.studies.trace.answer ? Tab::replay : Tab::history);
+    view.exploring = true;
+  }
+  const int drafts = frame.lab.workshop.drafts_opened;
+  if (std::exchange(view.drafts_seen, drafts) != drafts) {
+    view.show(Tab::editor);
+    view.exploring = true;
+  }
 }
+
+}  // namespace
 
 void Workbench::draw(Frame& frame) {
   Rect area{{0, 0}, ImGui::GetIO().DisplaySize};
@@ -65,28 +81,25 @@ void Workbench::draw(Frame& frame) {
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
   handle_shortcuts(frame);
-  if (std::exchange(frame.view.labs_seen, frame.lab.labs_opened) != frame.lab.labs_opened)
-    frame.view.show(frame.lab.studies.trace.answer ? Tab::replay : Tab::history);
-
-  if (const Workshop& workshop = frame.lab.workshop;
-      std::exchange(frame.view.drafts_seen, workshop.drafts_opened) != workshop.drafts_opened)
-    frame.view.show(Tab::editor);
-  const Rect top = area.cut_top(px(44));
-  menu_bar(frame, top);
-  rule_below(top);
-  status_bar(frame, area.cut_bottom(px(28)));
-  rule_below(area);
-  left_column(frame, area.cut_left(px(300)));
-  if (frame.view.dock_open && frame.view.dock_maximised) {
-    dock_panel(frame, area);
-    notices(frame, area);
-  } else {
-    right_column(frame, area.cut_right(px(330)));
-    middle_column(frame, area);
+  follow_lab(frame);
+  const ViewState& view = frame.view;
+  const bool in_lesson = frame.lab.lectern.lesson && !view.exploring;
+  if (!view.presenting || (frame.lab.lectern.lesson && !in_lesson)) {
+    const Rect top = area.cut_top(px(44));
+    menu_bar(frame, top);
+    rule_below(top);
+    status_bar(frame, area.cut_bottom(px(28)));
+    rule_below(area);
   }
+  if (in_lesson) {
+    lesson_view(frame, area);
+  } else {
+    (view.presenting && !frame.lab.lectern.lesson ? presentation_view : whole_lab)(frame, area);
+  }
+  if (view.welcome) welcome_card(frame, area);
 
-  if (frame.view.dialog == Dialog::shortcuts) {
-    shortcuts_dialog(frame);
+  if (view.dialog == Dialog::shortcuts || view.dialog == Dialog::terms) {
+    help_dialog(frame);
   } else if (frame.view.dialog != Dialog::none) {
     file_dialog_.draw(frame);
   }

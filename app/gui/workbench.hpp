@@ -13,7 +13,4 @@ class Workbench {
   FileDialog file_dialog_;
 };
 
-// Type and spacing grow with the window, so that a projector's picture is readable from the back row.
-float scale_for(Size window);
-
 }  // namespace warpglass::gui

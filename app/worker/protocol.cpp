@@ -20,7 +20,7 @@ constexpr auto names_of(Cause /*tag*/) {
 }
 
 WARPGLASS_FIELDS(PixelAt, x, y)
-WARPGLASS_FIELDS(Job, op, backend, settings, launch, transfer)
+WARPGLASS_FIELDS(Job, op, variant, backend, settings, launch, transfer)
 WARPGLASS_FIELDS(Effort, least, most, budget_us)
 WARPGLASS_FIELDS(LaunchRules, min_block, max_block, max_grid, block_x_multiple)
 WARPGLASS_FIELDS(RoundTrip, upload, download, total, last_run)

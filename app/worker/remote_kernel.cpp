@@ -41,6 +41,9 @@ class RemoteKernel final : public UserKernel, private Examiner {
     user::describe_build(variant_, build_);
   }
 
+  RemoteKernel(Variant built_in, int architecture)
+      : architecture_(architecture), variant_(std::move(built_in)) {}
+
   [[nodiscard]] const Variant& variant() const override { return variant_; }
   Examiner& examiner() override { return *this; }
 
@@ -132,7 +135,7 @@ class RemoteKernel final : public UserKernel, private Examiner {
     ask.architecture = architecture_;
     std::unique_ptr<Child> child = std::move(child_);
     if (!child) {
-      child = std::make_unique<Child>(!build_.gpu.bytes.empty());
+      child = std::make_unique<Child>(build_.runs() ? !build_.gpu.bytes.empty() : architecture_ != 0);
       throw_trouble(child->call({.verb = Verb::load, .build = build_}, stop).answer);
     }
     Child::Reply reply = child->call(ask, stop);
@@ -151,6 +154,10 @@ class RemoteKernel final : public UserKernel, private Examiner {
 };
 
 }  // namespace
+
+std::shared_ptr<UserKernel> run_in_child(const Variant& built_in, int architecture) {
+  return std::make_shared<RemoteKernel>(built_in, architecture);
+}
 
 BuiltKernel build_in_child(const KernelSource& source, int architecture, const std::stop_token& stop) {
   if (const std::string reason = user::why_no_compiler(); !reason.empty())

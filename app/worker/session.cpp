@@ -70,6 +70,9 @@ Session::Session(std::string folder, bool with_gpu)
 
 void Session::load(Answer& answer) {
   backends_ = starting_.get();
+  // With nothing built, it is here for a built-in trap.
+  has_probes_ = !build_.runs();
+  if (!build_.runs()) return;
   const bool on_gpu = with_gpu_ && !build_.gpu.bytes.empty();
   if (on_gpu) static_cast<void>(backends_.get("cuda"));
   const VariantSpec& spec = user::load_build(build_, on_gpu, cubin_loader()).spec;
@@ -77,7 +80,6 @@ void Session::load(Answer& answer) {
 }
 
 PlanPtr Session::plan_for(Job job) {
-  job.variant = users_variant;
   user::HostContext& context = user::host_context();
   context.backend = &backends_.get(job.backend).info();
   PlanPtr plan = make_plan(std::move(job), backends_);

@@ -1,20 +1,9 @@
 #include "core/analysis/setup.hpp"
 
-#include <ctime>
-
 #include "core/text.hpp"
 
 namespace warpglass {
-namespace {
-
-std::string today() {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&now, &local);
-  return fmt::format("{}-{:02}-{:02}", local.tm_year + 1900, local.tm_mon + 1, local.tm_mday);
-}
-
-}  // namespace
+namespace {}  // namespace
 
 std::string Setup::title() const {
   std::string text = op + " " + variant;

@@ -95,6 +95,21 @@ struct SaveKernel {
   std::string path{};  // empty for its own file
 };
 struct CloseKernel {};
+struct OpenLesson {
+  std::string name;  // or path
+  std::size_t step = 0;
+};
+struct MoveInLesson {
+  int direction;
+};
+struct CloseLesson {};
+// A report or a standalone program, by the name's ending.
+struct Export {
+  std::string path;
+};
+struct ShowNote {
+  std::string text;
+};
 struct SetPaused {
   bool paused;
 };
@@ -119,7 +134,8 @@ using Command = std::variant<
     command::OpenPattern, command::StepPicture, command::AnswerOffer, command::Resize, command::SaveOutput,
     command::SaveLab, command::OpenRecording, command::ExportTrace, command::ChooseSource, command::Inspect,
     command::Act, command::RemoveEntry, command::ShowEntry, command::NewKernel, command::TakeUpDraft,
-    command::EditKernel, command::RunKernel, command::SaveKernel, command::CloseKernel, command::SetPaused,
+    command::EditKernel, command::RunKernel, command::SaveKernel, command::CloseKernel, command::OpenLesson,
+    command::MoveInLesson, command::CloseLesson, command::Export, command::ShowNote, command::SetPaused,
     command::ShowError, command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

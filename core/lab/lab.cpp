@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/export/export.hpp"
 #include "core/files.hpp"
 #include "core/launch_check.hpp"
+#include "core/lessons/catalogue.hpp"
 #include "core/pictures/sample_scene.hpp"
 #include "core/pictures/save.hpp"
 #include "core/replay/export.hpp"
@@ -15,7 +17,9 @@ Lab::Lab(const Backends& backends, Picture picture, Job job, PictureLimits limit
          const std::function<void()>& wake)
     : backends_(&backends),
       studies_(state_),
-      measurer_(backends, state_.readings, state_.extras, studies_, wake,
+      lessons_(backends, state_, studies_, desk_,
+               [this](const Job& wanted, const Picture& on) { set_job(wanted, on); }),
+      measurer_(backends, state_.readings, state_.extras, lessons_, wake,
                 [this](const Failure& failure) {
                   if (failure.cause() == Cause::device_lost) {
                     send(command::ReportFailure{failure});
@@ -55,6 +59,7 @@ bool Lab::update() {
       kernels_.update(measurer_.result_is_timed() && !state_.studies.sweeping && !state_.studies.scaling) ||
       changed;
   state_.activity = desk_.activity();
+  if (!state_.activity) state_.lectern.arriving = false;  // another picture has taken the step's turn
   if (!state_.activity && saver_.busy()) state_.activity = {saving_text_, saver_.progress()};
   state_.study_progress = measurer_.errand_progress();
   measurer_.hold_timings(state_.activity.has_value() || kernels_.working());
@@ -143,6 +148,9 @@ void Lab::apply(const command::SetSetting& set) {
 void Lab::apply(const command::OpenPicture& open) {
   if (is_kernel_name(open.path)) {
     kernels_.open_file(open.path);
+    desk_.remember(open.path);
+  } else if (is_lesson_file(open.path)) {
+    apply(command::OpenLesson{open.path});
     desk_.remember(open.path);
   } else {
     desk_.open(open.path);
@@ -292,6 +300,28 @@ void Lab::apply(const command::ShowEntry& show) {
   measurer_.cancel_errand();
   studies_.bring_to_front(show.entry);
   if (show.setup.size != state_.picture.image.size()) desk_.resize(state_.picture, show.setup.size);
+}
+
+void Lab::apply(const command::OpenLesson& open) {
+  lessons_.open(open_lesson(open.name), open.step);
+  measurer_.cancel_errand();
+}
+
+void Lab::apply(const command::MoveInLesson& move) {
+  lessons_.move(move.direction);
+  if (state_.lectern.arriving) measurer_.cancel_errand();
+}
+
+void Lab::apply(const command::Export& save) {
+  if (state_.result() == nullptr) fail(Cause::bad_request, "There is no result to export yet.");
+  Result result = *state_.result();
+  result.timings = state_.readings.timings;
+  const bool reviewed =
+      !result.plan->variant->text.empty() && result.plan->variant->text == state_.workshop.run_text;
+  save_in_background(
+      save.path,
+      [save, result, name = state_.picture.name(), review = reviewed ? state_.workshop.review : nullptr](
+          const Progress& /*progress*/) { export_result(result, name, review.get(), save.path); });
 }
 
 void Lab::apply(const command::SetPaused& set) { state_.paused = set.paused; }

@@ -2,6 +2,7 @@
 
 #include "core/lab/commands.hpp"
 #include "core/lab/kernel_desk.hpp"
+#include "core/lab/lesson_desk.hpp"
 #include "core/lab/measurer.hpp"
 #include "core/lab/picture_desk.hpp"
 #include "core/lab/study_desk.hpp"
@@ -65,6 +66,11 @@ class Lab {
   void apply(const command::RunKernel& /*run*/) { kernels_.run(); }
   void apply(const command::SaveKernel& save) { kernels_.save(save.path); }
   void apply(const command::CloseKernel& /*close*/) { kernels_.discard(); }
+  void apply(const command::OpenLesson& open);
+  void apply(const command::MoveInLesson& move);
+  void apply(const command::CloseLesson& /*close*/) { lessons_.close(); }
+  void apply(const command::Export& save);
+  void apply(const command::ShowNote& show) { state_.notify(false, show.text); }
   void apply(const command::SetPaused& set);
   void apply(const command::ShowError& show);
   void apply(const command::DismissNotice& dismiss);
@@ -88,6 +94,7 @@ class Lab {
   std::shared_ptr<UserKernel> kernel_;  // the last that was built
   std::string saving_text_;
   StudyDesk studies_;
+  LessonDesk lessons_;
   Measurer measurer_;
   KernelDesk kernels_;
   PictureDesk desk_;

@@ -26,6 +26,8 @@ class PictureDesk {
   // To the picture `steps` places on in the same folder, round and round.
   void step(int steps);
   void resize(const Picture& picture, Size size);
+  // Runs another desk's loading in the same queue.
+  void prepare(Worker::Task task) { start("Setting the step up", std::move(task)); }
   // If `picture` is too large to work on, the offer to make instead.
   [[nodiscard]] std::optional<Offer> offer_for(const Picture& picture, Size size,
                                                const Backend& backend) const;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/result.hpp"
+#include "core/views.hpp"
 
 namespace warpglass {
 
@@ -43,6 +44,11 @@ struct Extras {
   bool platforms = false;
   bool operator==(const Extras&) const = default;
 };
+
+inline Extras extras_for(Tab tab) {
+  return {tab == Tab::ladder,  tab == Tab::transfers, tab == Tab::replay,
+          tab == Tab::inspect, tab == Tab::why,       tab == Tab::platforms};
+}
 
 // All that has been measured of the current job.
 struct Readings {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lab/lectern.hpp"
 #include "core/lab/readings.hpp"
 #include "core/lab/studies.hpp"
 #include "core/lab/workshop.hpp"
@@ -32,6 +33,7 @@ struct Snapshot {
   Readings readings;
   Studies studies;
   Workshop workshop;
+  Lectern lectern;
   std::vector<BackendInfo> backends;
   std::optional<Notice> notice;
   std::optional<Offer> offer;

@@ -31,7 +31,10 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
       .reference = pi,
       .yields = Yield::values,
       .values = {sizeof(double), read_pi, 1e-7},
-      .own_input = [](const Settings&) { return Image(Canvas({1, 1})); }};
+      .own_input = [](const Settings&) { return Image(Canvas({1, 1})); },
+      .curve = [](double x) { return 4 / (1 + x * x); },
+      .exported_input = "0",
+      .exported_print = R"(printf("pi %.9f\n", *static_cast<const double*>(output));)"};
 });
 
 }  // namespace

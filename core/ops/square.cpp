@@ -18,14 +18,18 @@ Image counting_numbers(const Settings& settings) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "square",
-                   .summary = "The numbers 0 to n - 1, each times itself.",
-                   .order = 0,
-                   .parameters = {{"n", "How many numbers", 1, max_picture_side, true,
-                                   [](const Settings&) { return 64.0; }}},
-                   .reference = square,
-                   .yields = Yield::cells,
-                   .own_input = counting_numbers};
+  return Operation{
+      .name = "square",
+      .summary = "The numbers 0 to n - 1, each times itself.",
+      .order = 0,
+      .parameters = {{"n", "How many numbers", 1, max_picture_side, true,
+                      [](const Settings&) { return 64.0; }}},
+      .reference = square,
+      .yields = Yield::cells,
+      .own_input = counting_numbers,
+      .exported_input = "i",
+      .exported_print =
+          R"(for (int i = 0; i < pixels; ++i) printf("%.0f\n", static_cast<const float*>(output)[i]);)"};
 });
 
 }  // namespace

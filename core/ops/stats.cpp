@@ -33,7 +33,10 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
                    .reference = stats,
                    .yields = Yield::values,
                    .values = {sizeof(Totals), mean_and_deviation, 1e-4},
-                   .shows_histogram = true};
+                   .shows_histogram = true,
+                   .exported_print = R"(const auto* totals = static_cast<const warpglass::Totals*>(output);
+  double mean = 1. * totals->sum / pixels;
+  printf("mean %f\nstddev %f\n", mean, sqrt(fmax(0, 1. * totals->squares / pixels - mean * mean)));)"};
 });
 
 }  // namespace

@@ -30,7 +30,8 @@ bool is_picture(const fs::path& path) {
 
 // What the window opens besides pictures.
 bool is_document(const std::string& name) {
-  return lower_case(name).ends_with(".wglab") || lower_case(name).ends_with(".cu");
+  return lower_case(name).ends_with(".wglab") || lower_case(name).ends_with(".cu") ||
+         lower_case(name).ends_with(".lesson");
 }
 
 fs::path folder_of(const std::string& path) { return fs::absolute(path).lexically_normal().parent_path(); }

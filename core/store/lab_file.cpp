@@ -119,12 +119,16 @@ std::vector<std::string> recording_names() {
   return names;
 }
 
-OpenedLab open_recording(const std::string& name, const Progress& progress) {
+LabFile recorded_lab(const std::string& name, const Progress& progress) {
   const std::string_view bytes = embedded_file(fmt::format("{}{}{}", recordings_folder, name, lab_extension));
   if (bytes.empty())
     fail(Cause::bad_request, "There is no recording \"{}\". Choose from {}.", printable(name),
          joined(recording_names()));
-  return with_picture(decode_lab(bytes, progress), "", progress);
+  return decode_lab(bytes, progress);
+}
+
+OpenedLab open_recording(const std::string& name, const Progress& progress) {
+  return with_picture(recorded_lab(name, progress), "", progress);
 }
 
 }  // namespace warpglass

@@ -40,6 +40,7 @@ LabFile decode_lab(std::string_view bytes, const Progress& progress = {});
 
 // The labs that are built into the program, by name.
 std::vector<std::string> recording_names();
+LabFile recorded_lab(const std::string& name, const Progress& progress = {});
 OpenedLab open_recording(const std::string& name, const Progress& progress = {});
 
 }  // namespace warpglass

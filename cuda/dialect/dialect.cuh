@@ -15,6 +15,8 @@
 #endif
 #endif
 
+#include "cuda/dialect/indexing.cuh"
+
 // Everything here has internal linkage: the two builds of a file define the same names differently.
 namespace {
 
@@ -32,33 +34,10 @@ __device__ inline T* dynamic_shared() {
 #endif
 }
 
-// blockIdx.x * blockDim.x + threadIdx.x, and its kin, for blocks and grids of any shape.
-[[maybe_unused]] __device__ inline int threads_in_block() { return blockDim.x * blockDim.y * blockDim.z; }
-[[maybe_unused]] __device__ inline int thread_in_block() {
-  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-}
-[[maybe_unused]] __device__ inline int block_in_grid() {
-  return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-}
-[[maybe_unused]] __device__ inline int thread_in_grid() {
-  return block_in_grid() * threads_in_block() + thread_in_block();
-}
-[[maybe_unused]] __device__ inline int threads_in_grid() {
-  return gridDim.x * gridDim.y * gridDim.z * threads_in_block();
-}
-
-// The nearest of 0 to count - 1: borders repeat the edge pixel.
-[[maybe_unused]] __device__ inline int clamp(int index, int count) { return max(0, min(index, count - 1)); }
-
 // For VariantSpec::steps: a kernel that visits the whole square around each pixel.
 [[maybe_unused]] inline double steps_for_square(const warpglass::Work& work) {
   const int side = 2 * warpglass::radius_of(work) + 1;
   return side * side;
-}
-
-// How many pieces of `size` it takes to cover `count`: division that rounds up.
-[[maybe_unused]] __host__ __device__ constexpr unsigned pieces(unsigned count, unsigned size) {
-  return (count + size - 1) / size;
 }
 
 // kernel<<<grid, block>>>(values...) from inside a kernel; the parent does not wait for it. Returns whether
@@ -190,6 +169,12 @@ class JobOf {
   void zero(T* memory, std::size_t count) const {
     launcher_->zero(memory, count * sizeof(T));
   }
+  // Two calls of cudaMemcpy.
+  template <class T>
+  void copy_to_host_and_back(T* memory, std::size_t count) const {
+    launcher_->visit_host(memory, count * sizeof(T));
+  }
+  void report_microseconds(double time) const { launcher_->claimed_us = time; }
   [[nodiscard]] warpglass::ChildLaunches* child_launch_log() const {
     auto* log = scratch<warpglass::ChildLaunches>(1);
     launcher_->zero(log, sizeof log->count);

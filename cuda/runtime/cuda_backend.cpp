@@ -5,6 +5,7 @@
 
 #include "core/progress.hpp"
 #include "core/verdict.hpp"
+#include "cuda/runtime/host_steps.hpp"
 #include "cuda/runtime/probing.hpp"
 #include "cuda/runtime/utility_kernels.hpp"
 
@@ -66,10 +67,26 @@ Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_to
     check(cudaMemcpy(log.get(), launcher_.child_launches, sizeof *log, cudaMemcpyDeviceToHost),
           "running a kernel");
   }
+  const double claimed_us = launcher_.claimed_us > 0 ? median_claim(plan) : 0;
   lock.unlock();
   Computed computed = strip_guards({staging_.pixels(), count}, plan.output_size, poison);
   if (log) computed.take_child_launches(*log);
+  computed.claimed_us = claimed_us;
   return computed;
+}
+
+// A first launch also loads the kernel, which would hide how little the host waits for.
+double CudaBackend::median_claim(const Plan& plan) {
+  return median(collect(Effort::exactly(15), [&] {
+    launcher_.run(plan, input_.data(), output(plan));
+    wait();
+    return launcher_.claimed_us;
+  }));
+}
+
+HostSteps CudaBackend::time_host_steps(const Plan& plan, const Effort& effort) {
+  const std::scoped_lock lock(mutex_);
+  return gpu::time_host_steps(plan, launcher_, effort);
 }
 
 Samples CudaBackend::time_span(const Plan& plan, std::size_t output_bytes, Method method,

@@ -18,6 +18,7 @@ class CudaBackend final : public Backend {
   Samples time(const Plan& plan, Method method, const Effort& effort, const std::stop_token& stop) override;
   RoundTrip time_round_trip(const Plan& plan, const Effort& effort) override;
   Samples time_device_copy(const Plan& plan, Method method, const Effort& effort) override;
+  HostSteps time_host_steps(const Plan& plan, const Effort& effort) override;
   Schedule trace(const Plan& plan) override;
   KernelFacts kernel_facts(const Plan& plan, std::size_t pass) override;
   Ceilings ceilings() override;
@@ -34,6 +35,7 @@ class CudaBackend final : public Backend {
 
  private:
   void load(const Plan& plan);
+  double median_claim(const Plan& plan);
   void wait();
   [[nodiscard]] Pixel* output(const Plan& plan) const;
   Samples time_span(const Plan& plan, std::size_t output_bytes, Method method, const Effort& effort,

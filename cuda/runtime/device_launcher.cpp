@@ -8,6 +8,7 @@ void DeviceLauncher::run(const Plan& plan, const Work& work) {
   constexpr std::size_t tables_kept = 64;
   if (tables_.size() > tables_kept) tables_.clear();
   scratch_.rewind();
+  claimed_us = 0;
   plan.issue(*this, work);
 }
 
@@ -57,6 +58,14 @@ void DeviceLauncher::copy_to_symbol(void* symbol, const void* data, std::size_t 
 
 void DeviceLauncher::zero(void* memory, std::size_t bytes) {
   check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
+}
+
+void DeviceLauncher::visit_host(void* memory, std::size_t bytes) {
+  if (on_host_.size() < bytes) on_host_.resize(bytes);
+  check(cudaMemcpyAsync(on_host_.data(), memory, bytes, cudaMemcpyDeviceToHost, stream_),
+        "copying to the host");
+  check(cudaMemcpyAsync(memory, on_host_.data(), bytes, cudaMemcpyHostToDevice, stream_),
+        "copying from the host");
 }
 
 const cudaFuncAttributes& DeviceLauncher::attributes_of(const void* kernel) {

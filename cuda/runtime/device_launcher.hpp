@@ -23,6 +23,7 @@ class DeviceLauncher final : public Launcher {
   const void* upload(const void* data, std::size_t bytes) override;
   void copy_to_symbol(void* symbol, const void* data, std::size_t bytes) override;
   void zero(void* memory, std::size_t bytes) override;
+  void visit_host(void* memory, std::size_t bytes) override;
   void* stream() override { return stream_; }
   void launch(const Pass& pass, void** arguments) override;
   Probe probe(const Pass& pass) override;
@@ -35,6 +36,7 @@ class DeviceLauncher final : public Launcher {
   ScratchPool<DeviceBuffer> scratch_;
   std::map<std::string, DeviceBuffer> tables_;  // by their contents
   std::map<const void*, cudaFuncAttributes> attributes_;
+  PinnedBuffer on_host_;
   Probe probe_{};
   std::size_t probed_blocks_ = 0;
 };

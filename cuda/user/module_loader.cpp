@@ -43,6 +43,7 @@ class CheckingLauncher final : public Launcher {
     inner_->copy_to_symbol(symbol, data, bytes);
   }
   void zero(void* memory, std::size_t bytes) override { inner_->zero(memory, bytes); }
+  void visit_host(void* memory, std::size_t bytes) override { inner_->visit_host(memory, bytes); }
   void* stream() override { return inner_->stream(); }
   Probe probe(const Pass& pass) override { return inner_->probe(pass); }
 

@@ -133,7 +133,7 @@ find_npp() {
   fi
 }
 
-# configure TESTS(ON|OFF): CMake runs only when the toolkit or the need for tests has changed.
+# configure TESTS(ON|OFF) [CMAKE ARGS]: CMake runs only when the toolkit or the need for tests has changed.
 configure() {
   local tests=$1 nvcc npp stamp=$build/toolkit.stamp fresh=()
   nvcc=$(find_nvcc)
@@ -143,7 +143,8 @@ configure() {
   else
     fresh=(--fresh)
   fi
-  CUDACXX=$nvcc cmake -S "$root" --preset default "${fresh[@]}" -DWARPGLASS_TESTS="$tests" -DWARPGLASS_NPP_ROOT="$npp" >&2 ||
+  CUDACXX=$nvcc cmake -S "$root" --preset default -B "$build" "${fresh[@]}" -DWARPGLASS_TESTS="$tests" \
+    -DWARPGLASS_NPP_ROOT="$npp" "${@:2}" >&2 ||
     die "CMake could not configure the build; its message is above"
   echo "$nvcc $npp" >"$stamp"
 }

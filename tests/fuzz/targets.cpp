@@ -5,8 +5,10 @@
 #include <map>
 
 #include "core/analysis/why_text.hpp"
+#include "core/lessons/lesson.hpp"
 #include "core/pictures/folder.hpp"
 #include "core/pictures/formats/identify.hpp"
+#include "core/preferences.hpp"
 #include "core/replay/replay_painter.hpp"
 #include "core/replay/timeline.hpp"
 #include "core/store/deflate.hpp"
@@ -58,6 +60,15 @@ void lab_target(Bytes bytes) {
   for (const auto& why : lab.notebook.whys) figures_of(*why);
 }
 
+void lesson_target(Bytes bytes) {
+  const std::string text(formats::as_text(bytes));
+  attempt([&] { parse_preferences(text); });
+  attempt([&] { parse_recorded_figures(text); });
+  for (const Step& step : parse_lesson(text, "/no/such/folder").steps) {
+    for (const Figure& figure : step.figures()) static_cast<void>(figure.key());
+  }
+}
+
 const Target& chosen_target() {
   static const std::map<std::string, Target> targets{{"bmp", picture_target(formats::decode_bmp)},
                                                      {"pnm", picture_target(formats::decode_pnm)},
@@ -72,6 +83,7 @@ const Target& chosen_target() {
                                                      {"webp", picture_target(formats::decode_webp)},
                                                      {"identify", identify_target},
                                                      {"lab", lab_target},
+                                                     {"lesson", lesson_target},
                                                      {"text", text_target}};
   const char* name = std::getenv("WARPGLASS_FUZZ_TARGET");
   return targets.at(name != nullptr ? name : "identify");

@@ -35,12 +35,16 @@ def display() -> str:
 
 
 class Window:
-    def __init__(self, folder: Path, *args: object, size: str = "1280x720") -> None:
+    def __init__(self, folder: Path, *args: object, size: str = "1280x720", first_run: bool = False) -> None:
+        settings = folder / ".config" / "warpglass" / "settings"
+        if not first_run and not settings.exists():
+            settings.parent.mkdir(parents=True)
+            settings.write_text("warpglass settings 1\nwelcomed yes\n")
         self.state_file = folder / ".state.json"
         self.state_file.unlink(missing_ok=True)
         self.env = dict(os.environ, DISPLAY=display(), WARPGLASS_STATE=str(self.state_file), HOME=str(folder),
                         XDG_STATE_HOME=str(folder / ".state"), XDG_CONFIG_HOME=str(folder / ".config"))
-        self.process = subprocess.Popen([BIN / "warpglass_observed", "--window", size, *map(str, args)], env=self.env, cwd=folder)
+        self.process = subprocess.Popen([BIN / "warpglass_observed", *map(str, args), "--window", size], env=self.env, cwd=folder)
         self.attach()
 
     def attach(self) -> None:
@@ -143,8 +147,8 @@ class Window:
 
 
 class WithWindow(InFolder):
-    def start(self, *args: object, size: str = "1280x720") -> Window:
-        window = Window(self.folder, *args, size=size)
+    def start(self, *args: object, size: str = "1280x720", first_run: bool = False) -> Window:
+        window = Window(self.folder, *args, size=size, first_run=first_run)
         self.addCleanup(window.close)
         return window
 

@@ -38,6 +38,10 @@ class StateWriter final : public gui::FrameObserver {
     state["running"] = lab.result() != nullptr ? lab.plan->variant->text : "";
     state["present"] = frame.presenter.path(lab);
     state["live_frames"] = frame.presenter.live_frames();
+    state["settled"] = !lab.lectern.lesson || (lab.lectern.measured && !lab.lectern.arriving);
+    state["step"] = lab.lectern.lesson ? Json(lab.lectern.index + 1) : Json();
+    state["scale"] = gui::px(100);
+    state["size"] = {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
     state["zoom"] = frame.view.zoom_on_screen;
     state["result"] = lab.result() != nullptr ? cli::result_json(*lab.result()) : Json();
     state["controls"] = entries_json(landmarks.controls);

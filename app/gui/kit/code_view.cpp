@@ -4,6 +4,7 @@
 
 #include "app/gui/kit/widgets.hpp"
 #include "core/syntax.hpp"
+#include "core/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -34,9 +35,47 @@ const Listing& listing_of(std::string_view source) {
   return listing;
 }
 
-std::string_view trimmed(const SourceLine& line) {
-  const std::string_view text(line.front().text.begin(), line.back().text.end());
-  return text.substr(std::min(text.find_first_not_of(' '), text.size()));
+std::string_view text_of(const SourceLine& line) {
+  return line.empty() ? "" : std::string_view(line.front().text.begin(), line.back().text.end());
+}
+
+bool lights_up(const SourceLine& line, const CodeLook& look) {
+  const std::string_view text = trimmed(text_of(line));
+  const auto is_in_it = [&](const std::string& mark) { return text.find(mark) != std::string_view::npos; };
+  return std::ranges::any_of(look.marks, is_in_it) ||
+         (!look.other.empty() && look.other.find(text) == std::string_view::npos);
+}
+
+// A line, or the part of one that fits.
+struct Row {
+  std::size_t line;
+  std::string_view text;
+  std::size_t indent;  // zero where the line starts
+};
+
+std::vector<Row> rows_of(const Listing& listing, std::size_t columns) {
+  std::vector<Row> rows;
+  for (std::size_t i = 0; i < listing.lines.size(); ++i) {
+    std::string_view rest = text_of(listing.lines[i]);
+    const std::size_t margin = std::min(rest.find_first_not_of(' '), columns / 3);
+    for (std::size_t indent = 0; indent == 0 || !rest.empty(); indent = margin + 4) {
+      std::size_t length = rest.size();
+      if (indent + length > columns) length = rest.rfind(' ', columns - indent);
+      if (length <= (indent == 0 ? margin : 0) || length > rest.size())
+        length = std::min(rest.find(' ', columns - indent), rest.size());
+      rows.push_back({i, rest.substr(0, length), indent});
+      rest = trimmed(rest.substr(length));
+    }
+  }
+  return rows;
+}
+
+void draw_row(ImVec2 at, const Row& row, const SourceLine& line, Font face) {
+  for (const Token& token : line) {
+    const char* begin = std::max(token.text.begin(), row.text.begin());
+    const char* end = std::min(token.text.end(), row.text.end());
+    if (begin < end) at.x += draw_text(at, {begin, end}, {face, colour_of(token.kind)});
+  }
 }
 
 }  // namespace
@@ -54,41 +93,53 @@ ImU32 colour_of(TokenKind kind) {
   return p.text;
 }
 
-void code_view(Rect area, const char* name, std::string_view source, std::string_view other) {
+void code_view(Rect area, const char* name, std::string_view source, const CodeLook& look) {
+  constexpr std::size_t gutter_columns = 5;
   const Listing& listing = listing_of(source);
-  const auto width_in = [&](Font which) {
-    return text_size("0", which).x * static_cast<float>(listing.columns + 6);
+  const auto columns_in = [&](Font which) {
+    return static_cast<std::size_t>(std::max(30.0f, (area.width() - px(14)) / text_size("0", which).x)) -
+           gutter_columns;
   };
-  const Font face = width_in(Font::code) + px(12) <= area.width() ? Font::code : Font::small_code;
+  Font face = Font::small_code;
+  // For the back row, a few wrapped lines are better than small type.
+  if (listing.columns <= columns_in(Font::code) + (look.large ? 14 : 0)) face = Font::code;
+  if (look.large && listing.columns <= columns_in(Font::lesson_code)) face = Font::lesson_code;
   const float line_height = font_size(face) + px(2);
+  const float column = text_size("0", face).x;
+  const std::vector<Row> rows = rows_of(listing, columns_in(face));
+  std::size_t widest = 0;
+  for (const Row& row : rows) widest = std::max(widest, row.indent + row.text.size());
 
-  ImGui::PushID(&listing);
-  {
-    const ScrollArea scroll(name, area,
-                            {width_in(face), line_height * static_cast<float>(listing.lines.size())});
-    // The scroll range is known from a window's second frame on.
-    int& frames_seen = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("frames seen"));
-    if (frames_seen < 2 && area.height() < px(400)) {
-      ++frames_seen;
-      ImGui::SetScrollY(line_height * static_cast<float>(listing.first_function));
-    }
-
-    const float gutter = text_size("0000", face).x;
-    for (std::size_t i = 0; i < listing.lines.size(); ++i) {
-      ImVec2 at = scroll.content.min + ImVec2(gutter, line_height * (static_cast<float>(i) + 0.5f));
-      if (at.y < area.min.y - line_height || at.y > area.max.y + line_height) continue;
-      if (!other.empty() && !listing.lines[i].empty() &&
-          other.find(trimmed(listing.lines[i])) == std::string_view::npos) {
-        fill({{scroll.content.min.x, at.y - line_height / 2}, {scroll.content.max.x, at.y + line_height / 2}},
-             faded(palette().gpu, 0.1f));
-      }
-      draw_text(at, std::to_string(i + 1), faint(face), Align::right);
-      at.x += gutter / 2;
-      for (const Token& token : listing.lines[i])
-        at.x += draw_text(at, token.text, {face, colour_of(token.kind)});
-    }
+  const ScopedId id(&listing);
+  const ScrollArea scroll(
+      name, area,
+      {widest > columns_in(face) ? column * static_cast<float>(widest + gutter_columns) : 0,
+       line_height * static_cast<float>(rows.size())});
+  // The scroll range is known from a window's second frame on.
+  int& frames_seen = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("frames seen"));
+  if (frames_seen < 2 && (area.height() < px(400) || look.large)) {
+    ++frames_seen;
+    const auto in_code = std::ranges::find(rows, listing.first_function, &Row::line);
+    const auto lit = std::find_if(in_code, rows.end(),
+                                  [&](const Row& row) { return lights_up(listing.lines[row.line], look); });
+    const auto above = static_cast<std::ptrdiff_t>(area.height() / line_height / 3);
+    const auto first = look.large && lit != rows.end()
+                           ? std::max(in_code - rows.begin(), lit - rows.begin() - above)
+                           : in_code - rows.begin();
+    ImGui::SetScrollY(line_height * static_cast<float>(first));
   }
-  ImGui::PopID();
+
+  Rect below = scroll.content;
+  for (const Row& row : rows) {
+    const Rect place = below.cut_top(line_height);
+    if (place.max.y < area.min.y || place.min.y > area.max.y) continue;
+    const SourceLine& line = listing.lines[row.line];
+    if (lights_up(line, look)) fill(place, faded(palette().gpu, look.large ? 0.2f : 0.1f));
+    const ImVec2 at = place.left_middle() + ImVec2(column * gutter_columns, 0);
+    if (row.indent == 0)
+      draw_text(at - ImVec2(column * 1.5f, 0), std::to_string(row.line + 1), faint(face), Align::right);
+    draw_row(at + ImVec2(column * static_cast<float>(row.indent), 0), row, line, face);
+  }
 }
 
 }  // namespace warpglass::gui

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <string_view>
+#include <span>
+#include <string>
 
 #include "app/gui/kit/rect.hpp"
 #include "core/syntax.hpp"
@@ -9,7 +10,15 @@ namespace warpglass::gui {
 
 ImU32 colour_of(TokenKind kind);
 
-// Highlighted source with line numbers, opened at its first function. Lines that `other` lacks are marked.
-void code_view(Rect area, const char* name, std::string_view source, std::string_view other = {});
+struct CodeLook {
+  // Lines light up if `other` lacks them, or if they hold one of `marks`.
+  std::string_view other{};
+  std::span<const std::string> marks{};
+  bool large = false;
+};
+
+// Highlighted source with line numbers, wrapped if need be, and opened at what lights up or else its first
+// function.
+void code_view(Rect area, const char* name, std::string_view source, const CodeLook& look = {});
 
 }  // namespace warpglass::gui

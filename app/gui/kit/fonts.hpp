@@ -7,7 +7,20 @@
 
 namespace warpglass::gui {
 
-enum class Font : std::uint8_t { body, strong, small, heading, large, code, small_code };
+enum class Font : std::uint8_t {
+  body,
+  strong,
+  small,
+  heading,
+  large,
+  code,
+  small_code,
+  middle,
+  middle_strong,
+  lesson,
+  lesson_strong,
+  lesson_code
+};
 
 ImFont* font(Font which);
 float font_size(Font which);

@@ -1,9 +1,11 @@
 #include "app/gui/kit/imgui_compat.hpp"
 
 #include <GLFW/glfw3.h>
-#include <imgui_freetype.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#if IMGUI_VERSION_NUM < 19200
+#include <imgui_freetype.h>
+#endif
 
 #include <algorithm>
 #include <array>

@@ -27,7 +27,8 @@ const Variant* draw_side(const Frame& frame, Rect area, const char* name, const 
                  px(12));
   }
   draw_text(row, display_name(shown.path), faint(), Align::right);
-  code_view(area, name, shown.source(frame.lab.plan->job.backend), other.source(frame.lab.plan->job.backend));
+  code_view(area, name, shown.source(frame.lab.plan->job.backend),
+            {.other = other.source(frame.lab.plan->job.backend)});
   return chosen;
 }
 
@@ -37,6 +38,7 @@ void compare_panel(Frame& frame, Rect area) {
   const Plan& plan = *frame.lab.plan;
   const std::vector<const Variant*> all = variants_of(plan.job.op);
   auto other = std::ranges::find(all, frame.view.compared_variant, &Variant::name);
+  if (other == all.end()) other = std::ranges::find(all, plan.variant->spec.fix, &Variant::name);
   if (other == all.end()) {
     other = std::ranges::find(all, plan.variant);
     other = other == all.end() ? std::ranges::find(all, "textbook", &Variant::name)

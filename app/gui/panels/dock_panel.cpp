@@ -18,6 +18,22 @@ std::string title_of(Tab tab) {
   return title;
 }
 
+const char* purpose_of(Tab tab) {
+  return std::array{"The running variant's file.",
+                    "Write a kernel of your own.",
+                    "What is wrong with your kernel, and where.",
+                    "Two variants' sources, side by side.",
+                    "The same operation in CUDA, a library, OpenACC, OpenCL and GLSL.",
+                    "The launch in slow motion, block by block.",
+                    "The thread that wrote a pixel, and the memory that its warp touched.",
+                    "What limits this launch.",
+                    "Every variant's time, from the simplest to the fastest.",
+                    "The time of every block shape.",
+                    "Time against the picture's size, for the CPU and the GPU.",
+                    "Three ways of copying the picture to the GPU and back.",
+                    "Results that you have pinned or kept."}[static_cast<std::size_t>(tab)];
+}
+
 // The tabs close up, and then take smaller type, to fit the row.
 void draw_tabs(ViewState& view, Rect row) {
   const auto words_width = [](Font face) {
@@ -36,6 +52,7 @@ void draw_tabs(ViewState& view, Rect row) {
     if (current || state.hovered)
       fill(area, current ? blended(palette().card, palette().gpu, 0.2f) : palette().raised, px(6));
     draw_text(area.centre(), title, {face, current ? palette().gpu : palette().muted}, Align::centre);
+    tooltip(area, purpose_of(tab));
     if (state.clicked && current) view.dock_open = false;
     if (state.clicked && !current) view.show(tab);
   }
@@ -62,17 +79,18 @@ void dock_panel(Frame& frame, Rect area) {
   const Rect corner = row.cut_right(px(30));
   draw_tabs(view, row);
   if (view.dock_open) size_button(view, corner);
-  const Extras wanted{.libraries = view.shows(Tab::ladder),
-                      .transfers = view.shows(Tab::transfers),
-                      .replay = view.shows(Tab::replay),
-                      .inspector = view.shows(Tab::inspect),
-                      .why = view.shows(Tab::why),
-                      .platforms = view.shows(Tab::platforms)};
-  if (wanted != frame.lab.extras) frame.send(command::SetExtras{wanted});
-  if (!view.dock_open) return;
+  request_extras(frame);
+  if (view.dock_open) tab_panel(frame, view.tab, area);
+}
 
+void request_extras(Frame& frame) {
+  const Extras wanted = frame.view.dock_open ? extras_for(frame.view.tab) : Extras{};
+  if (wanted != frame.lab.extras) frame.send(command::SetExtras{wanted});
+}
+
+void tab_panel(Frame& frame, Tab tab, Rect area) {
   const Rect inside = area.inset(px(12), px(2));
-  switch (view.tab) {
+  switch (tab) {
     case Tab::source: source_panel(frame, area); break;
     case Tab::editor: editor_panel(frame, area); break;
     case Tab::findings: findings_panel(frame, inside); break;

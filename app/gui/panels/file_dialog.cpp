@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "app/gui/player.hpp"
+#include "core/export/export.hpp"
 #include "core/files.hpp"
 #include "core/pictures/recent_files.hpp"
 #include "core/pictures/save.hpp"
@@ -35,6 +36,12 @@ constexpr std::array save_kinds{
     SaveKind{Dialog::save_kernel, "Save the kernel", ".cu",
              "It then runs again whenever any editor saves it.", check_kernel_name,
              [](const Frame&, const std::string& path) -> Command { return command::SaveKernel{path}; }},
+    SaveKind{Dialog::export_report, "Export a report", ".html",
+             "One page with the pictures, the verdict, the times and the source.", check_result_export_name,
+             [](const Frame&, const std::string& path) -> Command { return command::Export{path}; }},
+    SaveKind{Dialog::export_program, "Export as a program", ".cu",
+             "One file with a main(), which nvcc builds by itself.", check_kernel_name,
+             [](const Frame&, const std::string& path) -> Command { return command::Export{path}; }},
     SaveKind{Dialog::export_replay, "Export the replay", ".gif",
              "End the name in .gif or .png for an animation, or .json for Perfetto.", check_export_name,
              [](const Frame& frame, const std::string& path) -> Command {
@@ -217,8 +224,8 @@ void FileDialog::draw_footer(Frame& frame, Rect area) {
 
 void FileDialog::draw(Frame& frame) {
   if (!active_) start(frame);
-  auto area =
-      begin_dialog(saving_ ? saving_->title : "Open a picture, a lab or a kernel", {px(900), px(620)});
+  auto area = begin_dialog(saving_ ? saving_->title : "Open a picture, a lab, a kernel or a lesson",
+                           {px(900), px(620)});
   if (!area) return;
   const Rect footer = area->cut_bottom(px(62));
   draw_places(frame, area->cut_left(px(250)));

@@ -2,6 +2,7 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/study_parts.hpp"
 #include "core/analysis/requests.hpp"
+#include "core/glossary.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::gui {
@@ -39,7 +40,7 @@ void draw_identity(Rect row, const Inspection& found) {
        {"warp", std::to_string(found.warp), palette().warning},
        {"lane", std::to_string(found.lane), palette().text}}};
   for (const auto& [name, value, colour] : facts) {
-    row.cut_left(draw_text(row, name, muted(Font::small)) + px(6));
+    tooltip(row.cut_left(draw_text(row, name, muted(Font::small)) + px(6)), meaning_of(name));
     row.cut_left(draw_text(row, value, {Font::strong, colour}) + px(16));
   }
 }

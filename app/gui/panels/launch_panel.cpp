@@ -113,7 +113,9 @@ void launch_panel(Frame& frame, Rect& area) {
   }
   LaunchRequest launch = plan.job.launch;
   const Pass pass = !passes.empty() ? passes[0] : Pass{"", launch.grid.value_or(Dim3{}), plan.block()};
-  if (toggle(heading.cut_right(px(116)), "Auto grid", !launch.grid)) {
+  const Rect automatic = heading.cut_right(px(116));
+  tooltip(automatic, "Lets the kernel's own host code choose a grid that covers the picture.");
+  if (toggle(automatic, "Auto grid", !launch.grid)) {
     launch.grid = launch.grid ? std::nullopt : std::optional(pass.grid);
   }
   block_sliders(frame, panel, launch);

@@ -1,5 +1,7 @@
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/shortcuts.hpp"
 #include "app/gui/presenter.hpp"
+#include "core/lessons/catalogue.hpp"
 #include "core/store/lab_file.hpp"
 #include "core/text.hpp"
 
@@ -37,6 +39,12 @@ void file_menu(Frame& frame) {
     frame.view.dialog = Dialog::save;
   if (menu_item("Save the lab…", "Ctrl+Shift+S")) frame.view.dialog = Dialog::save_lab;
   ImGui::Separator();
+  if (menu_item("Export a report…")) frame.view.dialog = Dialog::export_report;
+  const Variant& variant = *frame.lab.plan->variant;
+  if (menu_item("Export as a program…", nullptr, false, variant.takes_launch() && variant.text.empty()))
+    frame.view.dialog = Dialog::export_program;
+  if (menu_item("Copy as command", "Ctrl+Shift+C")) copy_as_command(frame);
+  ImGui::Separator();
   if (menu_item("Quit", "Ctrl+Q")) frame.view.quit = true;
 }
 
@@ -47,6 +55,21 @@ void view_menu(Frame& frame) {
   if (menu_item("Light theme", "T", view.light_theme)) view.light_theme = !view.light_theme;
   if (menu_item("Pause the measuring", "Space", frame.lab.paused))
     frame.send(command::SetPaused{!frame.lab.paused});
+  ImGui::Separator();
+  if (menu_item("Present", "F5")) view.presenting = true;
+  if (menu_item("Larger type", "Ctrl+=")) view.zoom_step = 1;
+  if (menu_item("Smaller type", "Ctrl+-")) view.zoom_step = -1;
+}
+
+void lessons_menu(Frame& frame) {
+  const auto& current = frame.lab.lectern.lesson;
+  for (int number = 1; const auto& lesson : built_in_lessons()) {
+    if (menu_item(fmt::format("{}  {}", number++, lesson->title), nullptr, lesson == current))
+      frame.send(command::OpenLesson{lesson->name});
+  }
+  ImGui::Separator();
+  if (menu_item("Open a lesson file…")) frame.view.dialog = Dialog::open;
+  if (menu_item("Close the lesson", nullptr, false, current != nullptr)) frame.send(command::CloseLesson{});
 }
 
 void backend_chooser(Frame& frame, Rect& row) {
@@ -91,6 +114,10 @@ void menu_bar(Frame& frame, Rect area) {
     view_menu(frame);
     ImGui::EndPopup();
   }
+  if (begin_menu(row, "Lessons")) {
+    lessons_menu(frame);
+    ImGui::EndPopup();
+  }
   if (begin_menu(row, "Recordings")) {
     ImGui::TextDisabled("Measured on an H100");
     for (const std::string& name : recording_names()) {
@@ -100,8 +127,13 @@ void menu_bar(Frame& frame, Rect area) {
   }
   if (begin_menu(row, "Help")) {
     if (menu_item("Keys and mouse", "F1")) frame.view.dialog = Dialog::shortcuts;
+    if (menu_item("Terms")) frame.view.dialog = Dialog::terms;
+    if (menu_item("Three things to try")) frame.view.welcome = true;
     ImGui::EndPopup();
   }
+  if (frame.lab.lectern.lesson && frame.view.exploring &&
+      button_at_left(row, "Back to the lesson", Look::primary))
+    frame.view.exploring = false;
   backend_chooser(frame, row);
 }
 

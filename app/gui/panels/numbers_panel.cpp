@@ -85,6 +85,30 @@ void draw_input(Frame& frame, Rect area) {
   frame.panes.push_back(pane_of(place(area, texture->size(), {}), texture));
 }
 
+// Strips that are too thin to see are drawn as one area.
+void draw_strips(Rect area, const Plan& plan) {
+  fill(area, palette().panel, px(9));
+  area = area.inset(px(18), px(12));
+  const double strips = plan.work(nullptr, nullptr).setting("n");
+  Rect scale = area.cut_bottom(px(24));
+  draw_text(scale, "0", faint());
+  draw_text(scale, counted(strips, "strip"), muted(), Align::centre);
+  draw_text(scale, "1", faint(), Align::right);
+  const auto curve = plan.operation->curve;
+  const auto point = [&](double x, double height) {
+    return ImVec2(area.min.x + area.width() * static_cast<float>(x),
+                  area.max.y - area.height() * static_cast<float>(height / std::max(curve(0), curve(1))));
+  };
+  const int drawn = static_cast<int>(std::min<double>(strips, area.width()));
+  const float gap = area.width() > 4.0f * static_cast<float>(drawn) ? 1 : 0;
+  for (int i = 0; i < drawn; ++i)
+    fill({point(1. * i / drawn, curve((i + 0.5) / drawn)), point((i + 1.) / drawn, 0) - ImVec2(gap, 0)},
+         blended(palette().panel, processor_colour(plan), 0.45f));
+  constexpr int segments = 48;
+  const auto on_curve = [&](double i) { return point(i / segments, curve(i / segments)); };
+  for (int i = 0; i < segments; ++i) draw_line(on_curve(i), on_curve(i + 1), palette().text, px(2));
+}
+
 void draw_values(Frame& frame, Rect area, const Result& result) {
   if (!result.histograms.empty()) {
     draw_histogram(area.cut_bottom(area.height() * 0.36f), result.histograms[0], "Luma of the input",
@@ -92,6 +116,8 @@ void draw_values(Frame& frame, Rect area, const Result& result) {
     area.cut_bottom(px(8));
     draw_input(frame, area.cut_left(area.width() * 0.62f));
   }
+  if (result.plan->operation->curve != nullptr)
+    draw_strips(area.cut_left(area.width() * 0.68f).inset(px(6), px(6)), *result.plan);
   const float height = area.height() / static_cast<float>(result.verdict.values.size());
   for (const auto& [name, value] : result.verdict.values) {
     const Rect card = area.cut_top(height).inset(px(6), px(6));

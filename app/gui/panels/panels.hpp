@@ -12,6 +12,8 @@ void operation_panel(Frame& frame, Rect& area);
 void variants_panel(Frame& frame, Rect area);
 void launch_panel(Frame& frame, Rect& area);
 
+// The picture, or whatever stands in its place.
+void stage(Frame& frame, Rect area);
 void stage_toolbar(Frame& frame, Rect area);
 void stage_panel(Frame& frame, Rect area);
 // In place of the stage, for an operation that shows a plane: panning and zooming change its settings.
@@ -25,6 +27,9 @@ void numbers_panel(Frame& frame, Rect area);
 void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour);
 
 void dock_panel(Frame& frame, Rect area);
+// Asks the lab for what the open tab shows.
+void request_extras(Frame& frame);
+void tab_panel(Frame& frame, Tab tab, Rect area);
 void source_panel(Frame& frame, Rect area);
 void editor_panel(Frame& frame, Rect area);
 // To its file, or by way of the dialog.
@@ -47,7 +52,7 @@ void timing_panel(Frame& frame, Rect& area);
 void speed_panel(Frame& frame, Rect& area);
 void rolling_panel(Frame& frame, Rect area);
 
-void handle_shortcuts(Frame& frame);
-void shortcuts_dialog(Frame& frame);
+void welcome_card(Frame& frame, Rect area);
+void help_dialog(Frame& frame);
 
 }  // namespace warpglass::gui

@@ -53,7 +53,7 @@ void platforms_panel(Frame& frame, Rect area) {
   std::vector<std::size_t> shown = recent;
   std::erase_if(shown, [&](std::size_t i) { return platforms[i].variant == nullptr; });
   // As many sources as can be read; a click brings another in.
-  shown.resize(std::min(shown.size(), static_cast<std::size_t>(std::max(1.0f, area.width() / px(500)))));
+  shown.resize(std::min(shown.size(), static_cast<std::size_t>(std::max(1.0f, area.width() / px(410)))));
   std::ranges::sort(shown);
 
   Rect cards = area.cut_top(px(96)).inset(px(8), px(4));

@@ -1,20 +1,16 @@
+#include "app/gui/panels/shortcuts.hpp"
+
 #include <GLFW/glfw3.h>
 
 #include <array>
 
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/player.hpp"
+#include "core/export/command_line.hpp"
+#include "core/text.hpp"
 
 namespace warpglass::gui {
 namespace {
-
-struct Shortcut {
-  const char* keys;
-  const char* what;
-  int key = GLFW_KEY_UNKNOWN;  // a mouse gesture, which its panel handles
-  int modifiers = 0;
-  void (*act)(Frame&) = nullptr;
-};
 
 void step_variant(Frame& frame, int step) {
   const Plan& plan = *frame.lab.plan;
@@ -26,7 +22,43 @@ void step_variant(Frame& frame, int step) {
 
 constexpr int control = GLFW_MOD_CONTROL;
 
-constexpr std::array shortcuts{
+void escape(Frame& frame) {
+  if (frame.lab.notice) {
+    frame.send(command::DismissNotice{});
+  } else if (!std::exchange(frame.view.welcome, false)) {
+    frame.view.presenting = false;
+  }
+}
+
+// Which way a key moves through a lesson, or zero. Clickers differ in which of these they send.
+int lesson_direction(int key, bool lesson_has_screen) {
+  if (key == GLFW_KEY_PAGE_DOWN || key == GLFW_KEY_PAGE_UP) return key == GLFW_KEY_PAGE_DOWN ? 1 : -1;
+  if (!lesson_has_screen) return 0;
+  if (key == GLFW_KEY_RIGHT || key == GLFW_KEY_DOWN || key == GLFW_KEY_SPACE) return 1;
+  return key == GLFW_KEY_LEFT || key == GLFW_KEY_UP ? -1 : 0;
+}
+
+// Keypads, other layouts and clickers have their own ways to say some keys.
+KeyPress usual_form(KeyPress press) {
+  press.modifiers &= GLFW_MOD_SHIFT | GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER;
+  if (press.key == GLFW_KEY_KP_ADD) press.key = GLFW_KEY_EQUAL;
+  if (press.key == GLFW_KEY_KP_SUBTRACT) press.key = GLFW_KEY_MINUS;
+  if (press.key == GLFW_KEY_F11) press.key = GLFW_KEY_F5;
+  if (press.key == GLFW_KEY_F5 || press.key == GLFW_KEY_EQUAL) press.modifiers &= ~GLFW_MOD_SHIFT;
+  return press;
+}
+
+constexpr std::array table{
+    Shortcut{"Page Down", "Next step, or reveal"},
+    Shortcut{"Page Up", "Previous step"},
+    Shortcut{"X", "The lesson, or the whole lab", GLFW_KEY_X, 0,
+             [](Frame& f) { f.view.exploring = !f.view.exploring; }},
+    Shortcut{"F5", "Present on the whole screen", GLFW_KEY_F5, 0,
+             [](Frame& f) { f.view.presenting = !f.view.presenting; }},
+    Shortcut{"Ctrl+=", "Larger type", GLFW_KEY_EQUAL, control, [](Frame& f) { f.view.zoom_step = 1; }},
+    Shortcut{"Ctrl+-", "Smaller type", GLFW_KEY_MINUS, control, [](Frame& f) { f.view.zoom_step = -1; }},
+    Shortcut{"Ctrl+0", "Usual type", GLFW_KEY_0, control, [](Frame& f) { f.view.type_zoom = 100; }},
+    Shortcut{"Ctrl+Shift+C", "Copy as command", GLFW_KEY_C, control | GLFW_MOD_SHIFT, copy_as_command},
     Shortcut{"Ctrl+O", "Open a picture", GLFW_KEY_O, control, [](Frame& f) { f.view.dialog = Dialog::open; }},
     Shortcut{"Ctrl+S", "Save the output, or the kernel", GLFW_KEY_S, control,
              [](Frame& f) {
@@ -73,8 +105,7 @@ constexpr std::array shortcuts{
     Shortcut{"T", "Light or dark", GLFW_KEY_T, 0, [](Frame& f) { f.view.light_theme = !f.view.light_theme; }},
     Shortcut{"Space", "Pause the measuring", GLFW_KEY_SPACE, 0,
              [](Frame& f) { f.send(command::SetPaused{!f.lab.paused}); }},
-    Shortcut{"Esc", "Dismiss a notice", GLFW_KEY_ESCAPE, 0,
-             [](Frame& f) { f.send(command::DismissNotice{}); }},
+    Shortcut{"Esc", "Dismiss, or stop presenting", GLFW_KEY_ESCAPE, 0, escape},
     Shortcut{"F1", "This list", GLFW_KEY_F1, 0, [](Frame& f) { f.view.dialog = Dialog::shortcuts; }},
     Shortcut{"Ctrl+Q", "Quit", GLFW_KEY_Q, control, [](Frame& f) { f.view.quit = true; }},
     Shortcut{"Wheel", "Zoom, or step a slider"},
@@ -84,37 +115,32 @@ constexpr std::array shortcuts{
 
 }  // namespace
 
+std::span<const Shortcut> shortcuts() { return table; }
+
+void copy_as_command(Frame& frame) {
+  const auto failure = attempt([&] {
+    const std::string line = command_line_of(frame.lab, frame.view.tab, !frame.view.exploring);
+    ImGui::SetClipboardText(line.c_str());
+    frame.send(command::ShowNote{"Copied: " + printable(line)});
+  });
+  if (failure) frame.send(command::ShowError{failure->message()});
+}
+
 void handle_shortcuts(Frame& frame) {
   if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
   // Used keys go no further: the dialog that one opens must not also see it.
-  for (const KeyPress press : std::exchange(frame.keys, {})) {
-    for (const Shortcut& shortcut : shortcuts) {
+  for (const KeyPress raw : std::exchange(frame.keys, {})) {
+    const KeyPress press = usual_form(raw);
+    if (const int direction = lesson_direction(press.key, !frame.view.exploring);
+        frame.lab.lectern.lesson && direction != 0) {
+      frame.send(command::MoveInLesson{direction});
+      continue;
+    }
+    for (const Shortcut& shortcut : table) {
       if (shortcut.act != nullptr && shortcut.key == press.key && shortcut.modifiers == press.modifiers)
         shortcut.act(frame);
     }
   }
-}
-
-void shortcuts_dialog(Frame& frame) {
-  constexpr std::size_t rows = (shortcuts.size() + 1) / 2;
-  auto area = begin_dialog("Keys and mouse", {px(780), px(140) + px(32) * rows});
-  if (!area) return;
-  Rect footer = area->cut_bottom(px(34));
-  std::array columns{area->cut_left(area->width() / 2), *area};
-  for (std::size_t i = 0; i < shortcuts.size(); ++i) {
-    Rect row = columns[i / rows].cut_top(px(32));
-    const Rect cap = row.cut_left(px(116)).inset(px(2), px(3));
-    fill(cap, palette().card, px(6));
-    draw_text(cap, shortcuts[i].keys, {Font::small_code, palette().gpu}, Align::centre);
-    draw_text(row.inset(px(12), 0), shortcuts[i].what);
-  }
-  if (button_at_right(footer, "Close", Look::primary) || frame.pressed(GLFW_KEY_ESCAPE) ||
-      frame.pressed(GLFW_KEY_F1)) {
-    frame.view.dialog = Dialog::none;
-    ImGui::CloseCurrentPopup();
-  }
-  draw_text(footer, "Warpglass " WARPGLASS_VERSION ", MIT licence", faint());
-  ImGui::EndPopup();
 }
 
 }  // namespace warpglass::gui

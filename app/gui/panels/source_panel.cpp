@@ -10,6 +10,10 @@ void source_panel(Frame& frame, Rect area) {
   if (variant.takes_launch() && variant.text.empty() && !variant.spec.nested &&
       !variant.ports.contains(backend) && button_at_right(row, "Edit a copy"))
     frame.send(command::NewKernel{true});
+  if (variant.spec.kind == Kind::trap && button_at_right(row, "Beside its fix")) {
+    frame.view.compared_variant.clear();
+    frame.view.show(Tab::compare);
+  }
   draw_text(row, variant.lesson(backend), {Font::strong});
   tooltip(row, variant.ports.contains(backend) ? variant.ports.at(backend).path : variant.path);
   code_view(area, "source", variant.source(backend));

@@ -1,4 +1,5 @@
 #include "app/gui/panels/panels.hpp"
+#include "core/glossary.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::gui {
@@ -9,6 +10,9 @@ std::string times(std::optional<double> ratio) { return ratio ? ratio_text(*rati
 void draw_speedup(Rect card, std::string_view title, std::optional<double> over_simd,
                   std::optional<double> over_plain) {
   fill(card, palette().card, px(9));
+  tooltip(
+      card,
+      "How many times as fast as the CPU's vector code on all cores, and as the plain loop on one. Below 1, the CPU wins.");
   Rect inside = card.inset(px(11), px(7));
   draw_text(inside.cut_top(px(20)), title, muted());
   const ImU32 winner = over_simd.value_or(1) >= 1 ? palette().gpu : palette().cpu;
@@ -44,6 +48,7 @@ void explain_absence(Rect& area, const Snapshot& lab) {
     simd = median(timings.cpu_plain) / median(timings.cpu_best);
   const Rect card = area.cut_top(px(48));
   fill(card, palette().card, px(9));
+  tooltip(card, meaning_of("SIMD"));
   Rect inside = card.inset(px(11), 0);
   inside.cut_left(draw_text(inside, times(simd), {Font::large, palette().cpu}) + px(10));
   draw_text(inside, "SIMD over the plain loop", muted());

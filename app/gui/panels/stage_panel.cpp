@@ -167,4 +167,16 @@ void stage_panel(Frame& frame, Rect area) {
   draw_readout(area, frame.lab, at, on_output);
 }
 
+void stage(Frame& frame, Rect area) {
+  frame.stage = area;
+  const Operation& operation = *frame.lab.plan->operation;
+  if (operation.own_input != nullptr) {
+    numbers_panel(frame, area);
+  } else if (operation.shows_plane && !frame.view.shows(Tab::replay) && !frame.view.shows(Tab::inspect)) {
+    plane_stage(frame, area);
+  } else if (!replay_stage(frame, area)) {
+    (operation.yields_picture() || frame.view.shows(Tab::inspect) ? stage_panel : numbers_panel)(frame, area);
+  }
+}
+
 }  // namespace warpglass::gui

@@ -28,6 +28,10 @@ void variant_row(Frame& frame, Rect row, const Variant& variant, int place) {
     draw_text(badge, std::to_string(place), {Font::small, selected ? colour : palette().faint});
   if (variant.spec.kind == Kind::library)
     draw_dot(badge.left_middle() + ImVec2(px(4), 0), px(3.5f), palette().good);
+  if (variant.spec.kind == Kind::trap) {
+    draw_text(badge, "!", {Font::strong, palette().warning});
+    inside.cut_right(draw_text(inside, "trap", faint(), Align::right));
+  }
   std::string hint(variant.lesson(plan.job.backend));
   if (const auto entry = frame.lab.readings.ladder.find(variant.name);
       entry != frame.lab.readings.ladder.end()) {

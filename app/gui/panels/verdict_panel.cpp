@@ -54,6 +54,26 @@ Wording word_for_user(const Snapshot& lab, Wording of_picture) {
           p.bad, Sign::cross};
 }
 
+// Some traps leave the picture right.
+Wording word_for_trap(const Snapshot& lab, Wording of_picture) {
+  const Plan& plan = *lab.plan;
+  const Result* result = lab.result();
+  const std::string fix = plan.variant->spec.fix;
+  if (fix.empty() || result == nullptr || !result->correct()) return of_picture;
+  const Samples& kernel = lab.readings.timings.kernel;
+  const auto fixed = lab.readings.ladder.find(fix);
+  std::string harm = plan.variant->spec.lesson;
+  if (result->claimed_us > 0 && !kernel.empty()) {
+    harm = fmt::format("Its stopwatch says {}, and it takes {}.", duration_text(result->claimed_us),
+                       duration_text(median(kernel)));
+  } else if (plan.on_gpu() && plan.job.launch == LaunchRequest{} && !kernel.empty() &&
+             fixed != lab.readings.ladder.end() && !fixed->second.kernel.empty()) {
+    harm += fmt::format(" It takes {}× as long as {}.",
+                        ratio_text(median(kernel) / median(fixed->second.kernel)), fix);
+  }
+  return {"A trap", "This picture is right. " + harm, palette().warning, Sign::cross};
+}
+
 // A shape as well as a colour, for eyes that do not tell red from green.
 void draw_sign(ImVec2 centre, Sign sign, ImU32 colour) {
   draw_dot(centre, px(12), colour);
@@ -81,7 +101,7 @@ void verdict_panel(Frame& frame, Rect& area) {
   if (result != nullptr) last_current = ImGui::GetTime();
   if (result == nullptr && ImGui::GetTime() - last_current < 0.3) result = frame.lab.readings.result.get();
 
-  const Wording wording = word_for_user(frame.lab, word(result));
+  const Wording wording = word_for_trap(frame.lab, word_for_user(frame.lab, word(result)));
   const std::string text = with_times_sign(wording.text);
   const std::size_t fitting = result != nullptr && result->failure ? result->failure->pixels_that_fit() : 0;
   const float text_height =
@@ -89,6 +109,7 @@ void verdict_panel(Frame& frame, Rect& area) {
   const Rect card = area.cut_top(px(54) + text_height + (fitting != 0 ? px(40) : 0));
   fill(card, blended(palette().panel, wording.colour, 0.12f), px(9));
 
+  tooltip(card, "Every pixel is compared with what a plain loop on the CPU gives.");
   Rect inside = card.inset(px(12), px(8));
   Rect title = inside.cut_top(px(34));
   draw_sign(title.cut_left(px(24)).centre(), wording.sign, wording.colour);

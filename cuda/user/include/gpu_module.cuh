@@ -15,6 +15,7 @@ class GpuLauncher final : public Launcher {
   void* scratch(std::size_t bytes) override { return outer_->scratch(bytes); }
   const void* upload(const void* data, std::size_t bytes) override { return outer_->upload(data, bytes); }
   void zero(void* memory, std::size_t bytes) override { outer_->zero(memory, bytes); }
+  void visit_host(void* memory, std::size_t bytes) override { outer_->visit_host(memory, bytes); }
   void* stream() override { return outer_->stream(); }
 
   // Only when the contents change, as for the built-in rungs, so that the times compare.

@@ -1,0 +1,72 @@
+#include "app/gui/kit/landmarks.hpp"
+#include "app/gui/lesson/lesson_view.hpp"
+#include "core/glossary.hpp"
+#include "core/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+struct Piece {
+  std::string text;
+  Style style;
+  std::string_view meaning{};
+};
+
+// The pieces between two spaces.
+using Word = std::vector<Piece>;
+
+std::vector<Word> words_in(const Paragraph& paragraph, const Lectern& lectern, ProseFonts fonts,
+                           float width) {
+  std::vector<Word> words(1);
+  for (const Phrase& phrase : paragraph) {
+    if (const auto& quantity = phrase.quantity) {
+      words.back().push_back({lectern.measured ? text_of(*quantity, *lectern.measured) : "…",
+                              {fonts.numbers, colour_of(*quantity, lectern)}});
+      continue;
+    }
+    const Style style = phrase.is_code ? Style{fonts.code, palette().function} : Style{fonts.words};
+    if (phrase.is_code && text_size(phrase.text, style.font).x < 0.7f * width) {
+      words.back().push_back({phrase.text, style});
+      continue;
+    }
+    for (std::string_view rest = phrase.text; !rest.empty();) {
+      const std::string_view word = rest.substr(0, rest.find(' '));
+      if (!word.empty())
+        words.back().push_back({std::string(word), style, phrase.is_code ? "" : meaning_of(word)});
+      if (word.size() < rest.size()) words.emplace_back();
+      rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+ImU32 colour_of(const Quantity& quantity, const Lectern& lectern) {
+  if (!quantity.figure.timed()) return palette().text;
+  if (lectern.measured && lectern.measured->recorded) return palette().warning;
+  return quantity.figure.kind->source == FigureKind::Source::cpu && !quantity.over ? palette().cpu
+                                                                                   : palette().gpu;
+}
+
+void flow_prose(Rect& area, const Paragraph& paragraph, const Lectern& lectern, ProseFonts fonts, bool draw) {
+  const float line_height = std::round(font_size(fonts.words) * 1.16f);
+  const float space = text_size(" ", fonts.words).x;
+  Rect line = area.cut_top(line_height);
+  for (const Word& word : words_in(paragraph, lectern, fonts, area.width())) {
+    float width = 0;
+    for (const Piece& piece : word) width += text_size(piece.text, piece.style.font).x;
+    if (width > line.width() && line.min.x > area.min.x) line = area.cut_top(line_height);
+    for (const Piece& piece : word) {
+      const Rect place = line.cut_left(std::min(text_size(piece.text, piece.style.font).x, line.width()));
+      if (!draw) continue;
+      draw_text(place, piece.text, piece.style);
+      tooltip(place, piece.meaning);
+      if (!piece.meaning.empty() && place.contains(ImGui::GetIO().MousePos))
+        draw_line({place.min.x, place.max.y - 1}, {place.max.x, place.max.y - 1}, palette().muted);
+    }
+    if (!word.empty()) line.cut_left(space);
+  }
+}
+
+}  // namespace warpglass::gui

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/lab/snapshot.hpp"
+#include "core/views.hpp"
+
+namespace warpglass {
+
+// The words that ask for this job on this picture. An "auto" back end is left out.
+std::vector<std::string> job_flags(const Job& job, const Picture& picture);
+
+// What opens the window as it now is, quoted for a POSIX shell. Fails for a kernel that is in no file.
+std::string command_line_of(const Snapshot& lab, Tab tab, bool as_lesson);
+
+}  // namespace warpglass

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/lessons/lesson.hpp"
+
+namespace warpglass {
+
+// The lesson that is being given.
+struct Lectern {
+  std::shared_ptr<const Lesson> lesson;  // null for none
+  std::size_t index = 0;
+  bool revealed = false;
+  // Goes up each time that a step's job has been set up, so that the view can follow.
+  int arrivals = 0;
+  bool arriving = false;
+  std::shared_ptr<const Measured> measured;  // null until the step's figures are in
+
+  [[nodiscard]] const Step& step() const { return lesson->steps[index]; }
+  [[nodiscard]] bool asking() const { return !revealed && !step().question.empty(); }
+  [[nodiscard]] const Scenery& scenery() const { return step().scenery_when(revealed); }
+};
+
+}  // namespace warpglass

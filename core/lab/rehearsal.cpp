@@ -1,0 +1,59 @@
+#include "core/lab/rehearsal.hpp"
+
+#include <thread>
+
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+std::string fault_in_outcome(const Result& result, Outcome expected) {
+  if (result.failure) return expected == Outcome::refused ? "" : result.failure->message();
+  if (expected == Outcome::refused) return "The launch should be refused, and it ran.";
+  if (result.correct())
+    return expected == Outcome::wrong ? "The result should be wrong, and it is right." : "";
+  return expected == Outcome::wrong
+             ? ""
+             : "The result is wrong. " + verdict_text(result.verdict, *result.plan->operation);
+}
+
+std::string fault_in(const Snapshot& lab) {
+  if (lab.notice && lab.notice->is_error) return lab.notice->text;
+  const Step& step = lab.lectern.step();
+  if (std::string fault = fault_in_outcome(*lab.result(), step.outcome); !fault.empty()) return fault;
+  const Size size = lab.plan->output_size;
+  if (const auto& pixel = step.pixel; pixel && (pixel->x >= size.width || pixel->y >= size.height))
+    return fmt::format("The highlighted pixel lies outside the output, which is {}.", size_text(size));
+  for (const auto& failure :
+       {lab.studies.trace.failure, lab.studies.why.failure, lab.studies.inspection.failure}) {
+    if (failure) return failure->message();
+  }
+  return lab.lectern.measured->trouble;
+}
+
+}  // namespace
+
+Rehearsal::Rehearsal(const Backends& backends)
+    : lab_(backends, open_picture(Pattern::flat, Size{1, 1}), {}) {}
+
+void Rehearsal::settle() {
+  for (lab_.update(); !lab_.settled(); lab_.update()) {
+    lab_.dispatch();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+std::string Rehearsal::give(const std::string& lesson, std::size_t step) {
+  lab_.send(command::SetExtras{});
+  lab_.send(command::OpenLesson{lesson, step});
+  settle();
+  if (!state().lectern.lesson) return fault_in(state());
+  for (const bool revealed : {false, true}) {
+    const auto tab = state().lectern.step().scenery_when(revealed).tab;
+    lab_.send(command::SetExtras{tab ? extras_for(*tab) : Extras{}});
+    settle();
+  }
+  return fault_in(state());
+}
+
+}  // namespace warpglass

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/lab/lab.hpp"
+
+namespace warpglass {
+
+// Gives a lesson's steps in a lab with no window.
+class Rehearsal {
+ public:
+  explicit Rehearsal(const Backends& backends);
+
+  // Returns what is broken in the step; empty if nothing is.
+  std::string give(const std::string& lesson, std::size_t step);
+  [[nodiscard]] const Snapshot& state() const { return lab_.snapshot(); }
+
+ private:
+  void settle();
+
+  Lab lab_;
+};
+
+}  // namespace warpglass

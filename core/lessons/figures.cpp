@@ -1,0 +1,151 @@
+#include "core/lessons/figures.hpp"
+
+#include "core/lessons/experiment.hpp"
+#include "core/parallel.hpp"
+#include "core/portable/platforms.hpp"
+#include "core/text.hpp"
+
+namespace warpglass {
+namespace {
+
+using enum FigureKind::Source;
+
+template <std::size_t Index>
+double host_step(Experiment& run) {
+  return run.host_step_us(Index);
+}
+
+template <std::size_t Verdict::* Count>
+double from_verdict(Experiment& run) {
+  return static_cast<double>(run.result().verdict.*Count);
+}
+
+double pixels(Experiment& run) { return static_cast<double>(run.plan().input.size().pixels()); }
+
+constexpr auto kinds = std::to_array<FigureKind>({
+    {"kernel", gpu, duration_text, [](Experiment& run) { return run.kernel_us(); }},
+    {"upload", gpu, duration_text, [](Experiment& run) { return run.trip_us(&RoundTrip::upload); }},
+    {"download", gpu, duration_text, [](Experiment& run) { return run.trip_us(&RoundTrip::download); }},
+    {"round_trip", gpu, duration_text, [](Experiment& run) { return run.trip_us(&RoundTrip::total); }},
+    {"device_copy", gpu, duration_text, [](Experiment& run) { return run.device_copy_us(); }},
+    {"claimed", gpu, duration_text, [](Experiment& run) { return run.result().claimed_us; }},
+    {"host_allocate", gpu, duration_text, host_step<0>},
+    {"host_device_allocate", gpu, duration_text, host_step<1>},
+    {"host_upload", gpu, duration_text, host_step<2>},
+    {"host_launch", gpu, duration_text, host_step<3>},
+    {"host_download", gpu, duration_text, host_step<4>},
+    {"host_free", gpu, duration_text, host_step<5>},
+    {"sms", gpu, grouped, [](Experiment& run) -> double { return run.plan().multiprocessors; }},
+    {"resident_threads", gpu, grouped,
+     [](Experiment& run) -> double {
+       return run.plan().multiprocessors * run.plan().backend->info().model.value_or(GpuModel{}).threads;
+     }},
+    {"cpu_plain", cpu, duration_text, [](Experiment& run) { return run.cpu_us("plain"); }},
+    {"cpu_simd", cpu, duration_text, [](Experiment& run) { return run.cpu_us("best"); }},
+    {"cpu_threads", cpu, grouped, [](Experiment& /*run*/) { return static_cast<double>(thread_count()); }},
+    {"pixels", counted_here, grouped, pixels},
+    {"threads", counted_here, grouped, [](Experiment& run) { return run.pass().threads(); }},
+    {"spare_threads", counted_here, grouped,
+     [](Experiment& run) { return std::max(0.0, run.pass().threads() - pixels(run)); }},
+    {"blocks", counted_here, grouped, [](Experiment& run) { return run.pass().grid.count(); }},
+    {"grid_x", counted_here, grouped, [](Experiment& run) -> double { return run.pass().grid.x; }},
+    {"grid_y", counted_here, grouped, [](Experiment& run) -> double { return run.pass().grid.y; }},
+    {"unwritten", counted_here, grouped, from_verdict<&Verdict::unwritten>},
+    {"wrong", counted_here, grouped, from_verdict<&Verdict::wrong>},
+    {"stray_writes", counted_here, grouped, from_verdict<&Verdict::stray_writes>},
+    {"child_launches", counted_here, grouped,
+     [](Experiment& run) { return static_cast<double>(run.result().child_launches.size()); }},
+    {"sector_use", counted_here, percent_text, [](Experiment& run) { return run.why().sector_use(); }},
+    {"idle_lanes", counted_here, percent_text, [](Experiment& run) { return run.why().idle_lanes(); }},
+    {"lines", counted_here, grouped,
+     [](Experiment& run) -> double {
+       return lines_of_code(run.plan().variant->source(run.plan().job.backend));
+     }},
+});
+
+class Bench {
+ public:
+  Bench(const Backends& backends, Picture picture, Progress progress)
+      : runner_(backends), pictures_{std::move(picture)}, progress_(std::move(progress)) {}
+
+  // Stops at the first that fails, and returns why.
+  std::optional<Failure> measure(const std::vector<Figure>& figures, Measured& into) {
+    auto failure = attempt([&] {
+      // Before any time is spent on the others.
+      for (const Figure& figure : figures) {
+        if (figure.kind->source == gpu) check_has_gpu(figure.job.job());
+      }
+      for (const Figure& figure : figures) {
+        if (!into.value(figure)) into.values[figure.key()] = figure.kind->measure(experiment(figure.job));
+      }
+    });
+    if (failure && (failure->cause() == Cause::cancelled || failure->cause() == Cause::device_lost))
+      throw Failure(*failure);
+    return failure;
+  }
+
+  std::string device;
+
+ private:
+  void check_has_gpu(const Job& job) {
+    const Backends& backends = runner_.backends();
+    const std::string name = job.backend == "auto" ? "cuda" : job.backend;
+    if (!backends.has(name) || backends.get(name).info().processor != Processor::gpu)
+      fail(Cause::unavailable, "These times need a GPU for the {} back end, or a recording of the lesson.",
+           name);
+    if (device.empty() || name == "cuda") device = backends.get(name).info().device;
+  }
+
+  Experiment& experiment(const JobWords& words) {
+    if (const auto known = experiments_.find(words.text()); known != experiments_.end()) return known->second;
+    auto picture =
+        std::ranges::find_if(pictures_, [&](const Picture& each) { return words.is_its_picture(each); });
+    if (picture == pictures_.end()) picture = pictures_.insert(picture, words.open_picture(progress_));
+    Job job = words.job();
+    job.picture = picture->image;
+    return experiments_.try_emplace(words.text(), make_plan(job, runner_.backends()), runner_, progress_)
+        .first->second;
+  }
+
+  Runner runner_;
+  std::vector<Picture> pictures_;
+  Progress progress_;
+  std::map<std::string, Experiment> experiments_;
+};
+
+}  // namespace
+
+const FigureKind& find_figure_kind(std::string_view name) {
+  std::vector<std::string> names;
+  for (const FigureKind& kind : kinds) {
+    if (name == names.emplace_back(kind.name)) return kind;
+  }
+  fail(Cause::bad_request, "There is no figure \"{}\". Choose from {}.", printable(name), joined(names));
+}
+
+Measured measure_figures(const std::vector<Figure>& figures, const RecordedFigures& recorded,
+                         const Backends& backends, const Picture& picture, const Progress& progress) {
+  std::vector<Figure> times;
+  std::vector<Figure> counts;
+  for (const Figure& figure : figures) (figure.timed() ? times : counts).push_back(figure);
+
+  Measured measured;
+  Bench bench(backends, picture, progress);
+  if (const auto failure = bench.measure(counts, measured)) measured.trouble = failure->message();
+  if (times.empty()) return measured;
+  const auto failure = bench.measure(times, measured);
+  measured.label = "Measured just now on " + (bench.device.empty() ? "this computer's CPU" : bench.device);
+  if (!failure) return measured;
+  measured.recorded = std::ranges::all_of(
+      times, [&](const Figure& figure) { return recorded.values.contains(figure.key()); });
+  if (!measured.recorded) {
+    measured.label.clear();
+    measured.trouble = failure->message();
+    return measured;
+  }
+  for (const Figure& figure : times) measured.values[figure.key()] = recorded.values.at(figure.key());
+  measured.label = fmt::format("Recorded on {}, {}", recorded.device, recorded.date);
+  return measured;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,258 @@
+#include <filesystem>
+
+#include "core/files.hpp"
+#include "core/lessons/prose.hpp"
+#include "core/text.hpp"
+#include "core/text_file.hpp"
+#include "core/variant.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::string_view fence = "```";
+constexpr std::size_t most_bars = 10;
+constexpr std::size_t most_listings = 3;
+
+Scenery parse_scenery(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, bool Scenery::*>, 7> parts{{{"picture", &Scenery::picture},
+                                                                               {"source", &Scenery::source},
+                                                                               {"code", &Scenery::code},
+                                                                               {"bars", &Scenery::bars},
+                                                                               {"launch", &Scenery::launch},
+                                                                               {"verdict", &Scenery::verdict},
+                                                                               {"times", &Scenery::times}}};
+  constexpr std::array tabs{Tab::replay, Tab::inspect, Tab::why,       Tab::ladder,
+                            Tab::sweep,  Tab::scaling, Tab::transfers, Tab::platforms};
+  Scenery scenery;
+  int large = 0;
+  for (const std::string_view word : words_of(text)) {
+    const auto* part = std::ranges::find(parts, word, [](const auto& each) { return each.first; });
+    const auto* tab =
+        std::ranges::find(tabs, word, [](Tab each) { return std::string_view(tab_name(each)); });
+    if (part == parts.end() && tab == tabs.end()) {
+      std::vector<std::string> names;
+      for (const auto& each : parts) names.emplace_back(each.first);
+      for (const Tab each : tabs) names.emplace_back(tab_name(each));
+      fail(Cause::bad_file, "\"{}\" cannot be shown. Choose from {}.", word, joined(names));
+    }
+    if (tab != tabs.end() && scenery.tab)
+      fail(Cause::bad_file, "A step can show only one of the lab's tabs.");
+    if (tab != tabs.end()) scenery.tab = *tab;
+    if (part != parts.end()) scenery.*part->second = true;
+    if (word != "launch" && word != "verdict" && word != "times") ++large;
+  }
+  if (large < 1 || large > 2)
+    fail(Cause::bad_file, "Show one or two things, besides launch, verdict and times.");
+  return scenery;
+}
+
+Listing source_of(const JobWords& words) {
+  const Job job = words.job();
+  const std::string backend = job.backend == "auto" ? "emulator" : job.backend;
+  const Variant& variant = find_variant(job.op, job.variant, backend);
+  return {fmt::format("{}: {}", variant.name, variant.lesson(backend)), std::string(variant.source(backend))};
+}
+
+const char* outcome_name(Outcome outcome) {
+  return std::array{"right", "wrong", "refused"}[static_cast<std::size_t>(outcome)];
+}
+
+void highlight(Step& step, std::string_view text) {
+  const auto [what, rest] = first_word(text);
+  if (what == "blocks" && rest.empty()) {
+    step.block_grid = true;
+  } else if (what == "pixel") {
+    step.pixel = parse_pixel(rest, "pixel");
+  } else if (what == "line" && !rest.empty()) {
+    step.marks.emplace_back(rest);
+  } else {
+    fail(Cause::bad_file, "highlight takes \"blocks\", \"pixel X,Y\" or \"line TEXT\"; not \"{}\".", text);
+  }
+}
+
+class Parser {
+ public:
+  explicit Parser(std::string folder) : folder_(std::move(folder)) {}
+
+  void take(const TextLine& line) {
+    const std::string_view text = trimmed(line.text);
+    if (in_code_) {
+      in_code_ = text != fence;
+      if (in_code_) step().code.back().text += line.text + "\n";
+    } else if (text.starts_with("//")) {
+      return;
+    } else if (text.starts_with("# ")) {
+      if (!lesson_.title.empty())
+        fail(Cause::bad_file, "The lesson has a title already. A step starts with \"## \".");
+      lesson_.title = trimmed(text.substr(2));
+      in_keys_ = true;
+    } else if (text.starts_with("## ")) {
+      start_step(line.number, trimmed(text.substr(3)));
+    } else if (text.empty()) {
+      paragraph_ = nullptr;
+      // An editor's blank line may come between a heading and its keys.
+      in_keys_ = in_keys_ && (!has_keys_ || lesson_.steps.empty());
+    } else if (const std::string_view key = first_word(text).first; in_keys_ && is_key(key)) {
+      has_keys_ = true;
+      take_key(key.substr(0, key.size() - 1), first_word(text).second);
+    } else {
+      in_keys_ = false;
+      take_prose(text);
+    }
+  }
+
+  Lesson finish(int last_line) {
+    if (in_code_)
+      throw Failure(Cause::bad_file, "A block of code is not closed with ```.").on_line(last_line);
+    if (lesson_.steps.empty())
+      throw Failure(Cause::bad_file, "The lesson has no step. One starts with \"## \" and its title.")
+          .on_line(last_line);
+    finish_step();
+    return std::move(lesson_);
+  }
+
+ private:
+  static bool is_key(std::string_view word) {
+    return word.ends_with(':') && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == word.size() - 1;
+  }
+
+  Step& step() { return lesson_.steps.empty() ? defaults_ : lesson_.steps.back(); }
+
+  void start_step(int line, std::string_view title) {
+    if (lesson_.title.empty()) fail(Cause::bad_file, "The lesson's title comes first, as \"# Title\".");
+    if (!lesson_.steps.empty()) finish_step();
+    Step& fresh = lesson_.steps.emplace_back(defaults_);
+    fresh.line = line;
+    fresh.title = title;
+    in_keys_ = true;
+    has_keys_ = false;
+    paragraph_ = nullptr;
+  }
+
+  void finish_step() {
+    Step& done = step();
+    const auto require = [&](bool holds, const std::string& cause) {
+      if (!holds) throw Failure(Cause::bad_file, cause).on_line(done.line);
+    };
+    if (done.sources.empty()) done.sources.push_back(source_of(done.job));
+    require(!done.text.empty() || !done.question.empty(), "This step has no text.");
+    require(done.question.empty() == done.answer.empty(), "\"Predict:\" and \"Reveal:\" go together.");
+    require(!done.revealed_scenery || !done.question.empty(), "\"then:\" needs a \"Predict:\".");
+    require(done.zoom == 0 || done.pixel, "\"zoom:\" needs a \"highlight: pixel X,Y\" to zoom in on.");
+    for (const bool revealed : {false, true}) {
+      require(!done.scenery_when(revealed).bars || !done.bars.empty(),
+              "This step shows bars, and has no \"bar:\".");
+      require(!done.scenery_when(revealed).code || !done.code.empty(),
+              "This step shows code, and has no block between lines of ```.");
+    }
+    for (const std::string& mark : done.marks) {
+      const auto holds = [&](const Listing& listing) { return listing.text.find(mark) != std::string::npos; };
+      require(std::ranges::any_of(done.sources, holds) || std::ranges::any_of(done.code, holds),
+              fmt::format("No line of this step's source or code holds \"{}\".", mark));
+    }
+  }
+
+  void take_job_key(std::string_view key, std::string_view value) {
+    Step& now = step();
+    if (!now.bars.empty() || !now.sources.empty())
+      fail(Cause::bad_file, "\"{}:\" comes before any \"bar:\" or \"source:\".", key);
+    if (key == "job") {
+      now.job = now.job.with(value);
+      return;
+    }
+    const std::string path = std::filesystem::path(folder_) / value;
+    if (const auto failure = attempt([&] { const InputFile file(path); }))
+      fail(Cause::bad_file, "Cannot open \"{}\": {}", value, failure->message());
+    now.job.set_picture_file(path);
+  }
+
+  void take_bar(std::string_view value) {
+    const std::size_t brace = value.find('{');
+    if (brace == std::string_view::npos || !value.ends_with('}') || step().bars.size() == most_bars)
+      fail(Cause::bad_file,
+           "A bar is a label and then a figure, such as \"bar: The kernel {{kernel}}\"; a step has up to {}.",
+           most_bars);
+    step().bars.push_back({std::string(trimmed(value.substr(0, brace))),
+                           parse_quantity(value.substr(brace + 1, value.size() - brace - 2), step().job)});
+  }
+
+  void take_key(std::string_view key, std::string_view value) {
+    Step& now = step();
+    if (key == "job" || key == "picture") {
+      take_job_key(key, value);
+    } else if (key == "show") {
+      now.scenery = parse_scenery(value);
+    } else if (key == "then") {
+      now.revealed_scenery = parse_scenery(value);
+    } else if (key == "view") {
+      now.mode = parse_choice(value, "view", all_modes, mode_name);
+    } else if (key == "colour" || key == "color") {
+      now.colouring = parse_choice(value, key, all_colourings, colouring_name);
+    } else if (key == "expect") {
+      now.outcome = parse_choice(value, "expect",
+                                 std::array{Outcome::right, Outcome::wrong, Outcome::refused}, outcome_name);
+    } else if (key == "zoom") {
+      now.zoom = parse_whole(value, "zoom", 1, 256);
+    } else if (key == "highlight") {
+      highlight(now, value);
+    } else if (key == "bar") {
+      take_bar(value);
+    } else if (key == "source") {
+      if (now.sources.size() == most_listings)
+        fail(Cause::bad_file, "A step has up to {} sources.", most_listings);
+      now.sources.push_back(source_of(now.job.with(value)));
+    } else {
+      fail(
+          Cause::bad_file,
+          "There is no key \"{}\". Choose from job, picture, show, then, view, colour, zoom, highlight, source, bar, expect.",
+          key);
+    }
+  }
+
+  void take_prose(std::string_view text) {
+    if (lesson_.steps.empty())
+      fail(Cause::bad_file, "Text belongs to a step. One starts with \"## \" and its title.");
+    Step& now = step();
+    const auto [first, rest] = first_word(text);
+    if (text.starts_with(fence)) {
+      if (now.code.size() == most_listings)
+        fail(Cause::bad_file, "A step has up to {} blocks of code.", most_listings);
+      now.code.push_back({std::string(trimmed(text.substr(fence.size()))), ""});
+      in_code_ = true;
+      paragraph_ = nullptr;
+      return;
+    }
+    if (first == "job:" || first == "show:" || first == "bar:" || first == "highlight:")
+      fail(Cause::bad_file,
+           "Keys such as \"{}\" go right under the step's title, with no blank line among them.", first);
+    if (first == "Predict:") {
+      if (!now.question.empty()) fail(Cause::bad_file, "A step has one \"Predict:\".");
+      paragraph_ = &now.question;
+    } else if (first == "Reveal:" || paragraph_ == nullptr) {
+      paragraph_ = &(first == "Reveal:" || !now.answer.empty() ? now.answer : now.text).emplace_back();
+    }
+    append_prose(*paragraph_, first == "Predict:" || first == "Reveal:" ? rest : text, now.job);
+  }
+
+  std::string folder_;
+  Lesson lesson_;
+  Step defaults_;
+  Paragraph* paragraph_ = nullptr;  // that the next line continues
+  bool in_keys_ = false;
+  bool has_keys_ = false;
+  bool in_code_ = false;
+};
+
+}  // namespace
+
+Lesson parse_lesson(std::string_view text, const std::string& folder) {
+  Parser parser(folder);
+  const std::vector<TextLine> lines = lines_after_version(text, "lesson", 1);
+  for (const TextLine& line : lines) {
+    if (const auto failure = attempt([&] { parser.take(line); }))
+      throw failure->on_line(failure->line() != 0 ? failure->line() : line.number);
+  }
+  return parser.finish(lines.empty() ? 1 : lines.back().number);
+}
+
+}  // namespace warpglass
