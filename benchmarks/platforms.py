@@ -8,15 +8,12 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "system"))
 from program import run_json  # noqa: E402
 
-VIEWS = {"the whole set": ["iterations=256"], "the whole set, deeper": ["iterations=4096"],
-         "much interior": ["x=-0.4", "zoom=2.5", "iterations=4096"]}
+VIEWS = {"the whole set": ["iterations=256"], "much interior": ["x=-0.4", "zoom=2.5", "iterations=2048"]}
 
 
-def cold_us(op: str, backend: str, variant: str, settings: list[str]) -> float:
-    flags = [word for setting in settings for word in ("--set", setting)]
-    report = run_json("bench", "--size", "3840x2160", "--pattern", "noise", "--op", op, "--backend", backend, "--variant", variant,
-                      *flags, display=os.environ["DISPLAY"])
-    return float(report["results"][0]["kernel_us"])
+def cold_times(op: str, *flags: str) -> list[float]:
+    report = run_json("bench", "--size", "3840x2160", "--pattern", "noise", "--op", op, *flags, display=os.environ["DISPLAY"])
+    return [row["kernel_us"] for row in report["results"]]
 
 
 def main() -> None:
@@ -24,10 +21,11 @@ def main() -> None:
         print(f"{each['name']}: {each['device'] or each['reason']}")
     for op, variant in [("gray", "best"), ("gray", "textbook"), ("blur", "textbook"), ("sobel", "textbook"), ("pi", "best")]:
         names = ["cuda", "openacc"] if op == "pi" else ["cuda", "gl", "opencl", "openacc"]
-        print(f"{op} {variant}:", ", ".join(f"{name} {cold_us(op, name, variant, []):.1f} µs" for name in names))
-    for name in sys.argv[1:] or VIEWS:
-        # A check of these views takes the plain loop many seconds.
-        plain, adaptive = (cold_us("mandelbrot", "cuda", variant, VIEWS[name]) for variant in ("textbook", "adaptive"))
+        times = [cold_times(op, "--backend", name, "--variant", variant)[0] for name in names]
+        print(f"{op} {variant}:", ", ".join(f"{name} {time:.1f} µs" for name, time in zip(names, times)))
+    for name, view in VIEWS.items():
+        # Checking the second takes the plain loop half a minute.
+        plain, adaptive = cold_times("mandelbrot", *(f"--set={setting}" for setting in view))
         print(f"mandelbrot, {name}: textbook {plain:.0f} µs, adaptive {adaptive:.0f} µs, {plain / adaptive:.2f}x")
 
 

@@ -16,7 +16,8 @@ foreach(package fonts-inter fonts-jetbrains-mono libimgui-dev libcli11-dev nlohm
 endforeach()
 if(WARPGLASS_HAS_CUDA)
   get_filename_component(toolkit "${CUDAToolkit_BIN_DIR}" DIRECTORY)
-  file(GLOB terms "${toolkit}/EULA.txt" "${toolkit}/LICENSE" "/usr/share/doc/cuda-cudart-${CUDAToolkit_VERSION_MAJOR}-*/copyright")
+  file(GLOB terms "${toolkit}/EULA.txt" "${toolkit}/LICENSE" "${toolkit}/dist-info/nvidia_cuda_runtime*/licenses/*"
+    "/usr/share/doc/cuda-cudart-${CUDAToolkit_VERSION_MAJOR}-*/copyright")
   if(terms)
     list(GET terms 0 terms)
     install(FILES "${terms}" DESTINATION "${licences}" RENAME cuda-toolkit)

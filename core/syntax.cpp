@@ -75,4 +75,17 @@ std::vector<SourceLine> highlight(std::string_view source) {
   return lines;
 }
 
+std::string essence_of(std::string_view source) {
+  source = source.substr(0, source.find("WARPGLASS_VARIANT("));
+  std::string kept;
+  while (!source.empty()) {
+    const std::string_view line = source.substr(0, source.find('\n'));
+    source.remove_prefix(std::min(line.size() + 1, source.size()));
+    const bool preamble =
+        line.empty() || line.starts_with("//") || line.starts_with("#include") || line == "namespace {";
+    if (!kept.empty() || !preamble) kept += std::string(line) + "\n";
+  }
+  return kept.erase(kept.find_last_not_of('\n') + 1);
+}
+
 }  // namespace warpglass

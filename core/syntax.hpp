@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,5 +18,8 @@ using SourceLine = std::vector<Token>;
 
 // Splits CUDA C++ into lines of coloured pieces, which together are the whole text less its line ends.
 std::vector<SourceLine> highlight(std::string_view source);
+
+// A variant's file without the comment on top, its includes and its registration.
+std::string essence_of(std::string_view source);
 
 }  // namespace warpglass

@@ -24,6 +24,8 @@ add_executable(warpglass_observed system/observed_main.cpp)
 target_link_libraries(warpglass_observed PRIVATE warpglass_cli warpglass_faulting_kernel)
 set_target_properties(warpglass_tests warpglass_observed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+add_test(NAME course COMMAND warpglass lesson --verify)
+
 file(GLOB suites CONFIGURE_DEPENDS system/test_*.py)
 foreach(suite IN LISTS suites)
   get_filename_component(name "${suite}" NAME_WE)

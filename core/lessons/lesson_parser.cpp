@@ -2,6 +2,7 @@
 
 #include "core/files.hpp"
 #include "core/lessons/prose.hpp"
+#include "core/syntax.hpp"
 #include "core/text.hpp"
 #include "core/text_file.hpp"
 #include "core/variant.hpp"
@@ -46,11 +47,15 @@ Scenery parse_scenery(std::string_view text) {
   return scenery;
 }
 
+// The comment on top of a file would answer the step's question.
 Listing source_of(const JobWords& words) {
   const Job job = words.job();
   const std::string backend = job.backend == "auto" ? "emulator" : job.backend;
   const Variant& variant = find_variant(job.op, job.variant, backend);
-  return {fmt::format("{}: {}", variant.name, variant.lesson(backend)), std::string(variant.source(backend))};
+  std::string title = fmt::format("{} {}", job.op, variant.name);
+  if (variant.spec.kind == Kind::trap) title = "The trap: " + title;
+  if (job.backend != "auto") title += " for " + job.backend;
+  return {title, essence_of(variant.source(backend))};
 }
 
 const char* outcome_name(Outcome outcome) {
@@ -78,7 +83,8 @@ class Parser {
     const std::string_view text = trimmed(line.text);
     if (in_code_) {
       in_code_ = text != fence;
-      if (in_code_) step().code.back().text += line.text + "\n";
+      std::string& code = step().code.back().text;
+      if (in_code_) code += (code.empty() ? "" : "\n") + line.text;
     } else if (text.starts_with("//")) {
       return;
     } else if (text.starts_with("# ")) {

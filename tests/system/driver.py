@@ -38,7 +38,7 @@ class Window:
     def __init__(self, folder: Path, *args: object, size: str = "1280x720", first_run: bool = False) -> None:
         settings = folder / ".config" / "warpglass" / "settings"
         if not first_run and not settings.exists():
-            settings.parent.mkdir(parents=True)
+            settings.parent.mkdir(parents=True, exist_ok=True)
             settings.write_text("warpglass settings 1\nwelcomed yes\n")
         self.state_file = folder / ".state.json"
         self.state_file.unlink(missing_ok=True)

@@ -59,7 +59,7 @@ class Platforms(WithWindow):
     def test_the_view_times_each_platform_and_shows_its_source(self):
         window = self.start("--size", "320x180", "--tab", "platforms")
         window.see("gang, worker, vector")
-        window.wait(lambda state: sum(entry[0] in ("GPU", "on the CPU", "emulated") for entry in state["words"]) >= 4)
+        window.wait(lambda state: sum(entry[0] in ("GPU", "CPU", "emulated") for entry in state["words"]) >= 4)
         window.click("GLSL")
         window.see("gl_GlobalInvocationID")
 

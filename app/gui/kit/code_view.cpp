@@ -12,7 +12,7 @@ namespace {
 struct Listing {
   std::vector<SourceLine> lines;
   std::size_t columns = 0;
-  std::size_t first_function = 0;
+  std::optional<std::size_t> first_function;
 };
 
 const Listing& listing_of(std::string_view source) {
@@ -27,7 +27,7 @@ const Listing& listing_of(std::string_view source) {
     listing.columns = std::max(listing.columns,
                                static_cast<std::size_t>(line.back().text.end() - line.front().text.begin()));
     const std::string_view first = line.front().text;
-    if (listing.first_function == 0 && (first == "__global__" || first == "__device__" || first == "void" ||
+    if (!listing.first_function && (first == "__global__" || first == "__device__" || first == "void" ||
                                         first == "template" || first == "struct")) {
       listing.first_function = i;
     }
@@ -94,7 +94,7 @@ ImU32 colour_of(TokenKind kind) {
 }
 
 void code_view(Rect area, const char* name, std::string_view source, const CodeLook& look) {
-  constexpr std::size_t gutter_columns = 5;
+  const std::size_t gutter_columns = look.large ? 2 : 5;
   const Listing& listing = listing_of(source);
   const auto columns_in = [&](Font which) {
     return static_cast<std::size_t>(std::max(30.0f, (area.width() - px(14)) / text_size("0", which).x)) -
@@ -103,7 +103,11 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
   Font face = Font::small_code;
   // For the back row, a few wrapped lines are better than small type.
   if (listing.columns <= columns_in(Font::code) + (look.large ? 14 : 0)) face = Font::code;
-  if (look.large && listing.columns <= columns_in(Font::lesson_code)) face = Font::lesson_code;
+  for (const Font larger : {Font::lesson_code, Font::hall_code}) {
+    const bool all_in_view =
+        (font_size(larger) + px(2)) * static_cast<float>(listing.lines.size()) <= area.height();
+    if (look.large && listing.columns <= columns_in(larger) && all_in_view) face = larger;
+  }
   const float line_height = font_size(face) + px(2);
   const float column = text_size("0", face).x;
   const std::vector<Row> rows = rows_of(listing, columns_in(face));
@@ -119,7 +123,7 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
   int& frames_seen = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("frames seen"));
   if (frames_seen < 2 && (area.height() < px(400) || look.large)) {
     ++frames_seen;
-    const auto in_code = std::ranges::find(rows, listing.first_function, &Row::line);
+    const auto in_code = std::ranges::find(rows, listing.first_function.value_or(0), &Row::line);
     const auto lit = std::find_if(in_code, rows.end(),
                                   [&](const Row& row) { return lights_up(listing.lines[row.line], look); });
     const auto above = static_cast<std::ptrdiff_t>(area.height() / line_height / 3);
@@ -135,8 +139,8 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
     if (place.max.y < area.min.y || place.min.y > area.max.y) continue;
     const SourceLine& line = listing.lines[row.line];
     if (lights_up(line, look)) fill(place, faded(palette().gpu, look.large ? 0.2f : 0.1f));
-    const ImVec2 at = place.left_middle() + ImVec2(column * gutter_columns, 0);
-    if (row.indent == 0)
+    const ImVec2 at = place.left_middle() + ImVec2(column * static_cast<float>(gutter_columns), 0);
+    if (row.indent == 0 && !look.large)
       draw_text(at - ImVec2(column * 1.5f, 0), std::to_string(row.line + 1), faint(face), Align::right);
     draw_row(at + ImVec2(column * static_cast<float>(row.indent), 0), row, line, face);
   }

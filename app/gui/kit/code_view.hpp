@@ -14,7 +14,7 @@ struct CodeLook {
   // Lines light up if `other` lacks them, or if they hold one of `marks`.
   std::string_view other{};
   std::span<const std::string> marks{};
-  bool large = false;
+  bool large = false;  // for a lesson: as large as fits, and without line numbers
 };
 
 // Highlighted source with line numbers, wrapped if need be, and opened at what lights up or else its first

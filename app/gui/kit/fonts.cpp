@@ -23,7 +23,8 @@ struct Face {
 constexpr std::array faces{Face{"fonts/text", 19},   Face{"fonts/strong", 19}, Face{"fonts/text", 17},
                            Face{"fonts/strong", 15}, Face{"fonts/strong", 30}, Face{"fonts/code", 20},
                            Face{"fonts/code", 17},   Face{"fonts/text", 22},   Face{"fonts/strong", 22},
-                           Face{"fonts/text", 25},   Face{"fonts/strong", 25}, Face{"fonts/code", 24}};
+                           Face{"fonts/text", 25},   Face{"fonts/strong", 25}, Face{"fonts/code", 24},
+                           Face{"fonts/text", 30},   Face{"fonts/code", 29},   Face{"fonts/strong", 35}};
 
 struct Atlas {
   std::array<ImFont*, faces.size()> fonts{};

@@ -19,7 +19,10 @@ enum class Font : std::uint8_t {
   middle_strong,
   lesson,
   lesson_strong,
-  lesson_code
+  lesson_code,
+  hall,
+  hall_code,
+  title
 };
 
 ImFont* font(Font which);

@@ -19,6 +19,7 @@ struct Scale {
     bool all_times = true;
     for (const Bar& bar : lectern.step().bars) {
       all_times = all_times && !bar.quantity.over && bar.quantity.figure.kind->format == duration_text;
+      if (!bar.quantity.over && bar.quantity.figure.kind->format == percent_text) longest = 1;
       if (const auto value = shown_value(bar, lectern)) {
         longest = std::max(longest, *value);
         shortest = std::min(shortest, *value);

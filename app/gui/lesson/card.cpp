@@ -35,11 +35,16 @@ float lay_out_words(Rect area, const Lectern& lectern, ProseFonts fonts, bool dr
 }
 
 void draw_words(Rect area, const Lectern& lectern) {
-  constexpr std::array sizes{ProseFonts{Font::lesson, Font::lesson_strong, Font::lesson_code},
+  constexpr std::array sizes{ProseFonts{Font::hall, Font::large, Font::hall_code},
+                             ProseFonts{Font::lesson, Font::lesson_strong, Font::lesson_code},
                              ProseFonts{Font::middle, Font::middle_strong, Font::code},
                              ProseFonts{Font::body, Font::strong, Font::small_code}};
+  // The type stays as it is when the answer appears.
+  Lectern answered = lectern;
+  answered.revealed = true;
   const auto fits = [&](ProseFonts fonts) {
-    return lay_out_words(area, lectern, fonts, false) <= area.height();
+    return std::max(lay_out_words(area, lectern, fonts, false),
+                    lay_out_words(area, answered, fonts, false)) <= area.height();
   };
   const auto* fitting = std::ranges::find_if(sizes, fits);
   const ProseFonts fonts = fitting != sizes.end() ? *fitting : sizes.back();
@@ -110,7 +115,7 @@ void lesson_card(Frame& frame, Rect area) {
   draw_text(row, lectern.lesson->title, muted());
   draw_progress(frame, area.cut_top(px(16)));
   area.cut_top(px(8));
-  draw_paragraph(area, lectern.step().title, {Font::large});
+  draw_paragraph(area, lectern.step().title, {Font::title});
   area.cut_top(px(10));
   draw_buttons(frame, area.cut_bottom(px(34)));
   draw_origin(area, lectern);

@@ -9,12 +9,19 @@ namespace {
 
 void draw_listings(Rect area, const std::vector<Listing>& listings, const Step& step, bool compared) {
   const ScopedId id(&step);
-  const float height = std::floor(area.height() / static_cast<float>(listings.size()));
+  // Each gets room by its length, but no less than a third of what the longest gets.
+  const auto lines_in = [](const Listing& listing) {
+    return static_cast<float>(std::ranges::count(listing.text, '\n') + 3);
+  };
+  const float least = lines_in(std::ranges::max(listings, {}, lines_in)) / 3;
+  float lines = 0;
+  for (const Listing& listing : listings) lines += std::max(lines_in(listing), least);
+  const float line_height = area.height() / lines;
   for (const Listing& listing : listings) {
     const ScopedId each(&listing);
-    Rect part = area.cut_top(height);
+    Rect part = area.cut_top(std::floor(line_height * std::max(lines_in(listing), least)));
     if (&listing != listings.data()) fill(part.cut_top(1), palette().border);
-    draw_text(part.cut_top(px(36)).inset(px(18), 0), listing.title, {Font::strong});
+    draw_text(part.cut_top(px(42)).inset(px(18), 0), listing.title, muted(Font::middle_strong));
     const Listing& other = &listing == listings.data() ? listings.back() : listings.front();
     code_view(
         part, "listing", listing.text,
@@ -25,12 +32,19 @@ void draw_listings(Rect area, const std::vector<Listing>& listings, const Step& 
 }
 
 void draw_side(Frame& frame, Rect& area, const Scenery& scenery) {
-  if (!scenery.launch && !scenery.verdict && !scenery.times) return;
+  if (!scenery.launch && !scenery.times) {
+    if (scenery.verdict) verdict_strip(frame, area.cut_top(px(76)).inset(px(12), px(8)));
+    return;
+  }
   Rect side = area.cut_right(px(304));
   fill(side.cut_left(1), palette().border);
   const ClipTo clip(side);
   side = side.inset(px(14), px(12));
-  if (scenery.launch) launch_panel(frame, side);
+  if (scenery.launch) {
+    Rect place = side.cut_top(launch_panel_height());
+    launch_panel(frame, place);
+    side.cut_top(px(12));
+  }
   if (scenery.verdict) verdict_panel(frame, side);
   if (scenery.times) timing_panel(frame, side);
   if (scenery.times && side.height() >= px(170)) speed_panel(frame, side);

@@ -41,7 +41,7 @@ void draw_terms(Rect area) {
 }  // namespace
 
 void help_dialog(Frame& frame) {
-  auto area = begin_dialog("Help", {px(1140), px(680)});
+  auto area = begin_dialog("Keys and terms", {px(1140), px(680)});
   if (!area) return;
   Rect footer = area->cut_bottom(px(34));
   area->cut_bottom(px(10));

@@ -78,7 +78,7 @@ void draw_banks(Rect area, const Request& request, unsigned lane) {
   const auto turns = bank_turns(request);
   const int ways = conflict_ways(request);
   const float width = area.width() / bank_count;
-  const float height = std::min(px(14), area.height() / static_cast<float>(ways));
+  const float height = area.height() / static_cast<float>(ways);
   const auto column = [&](int bank) {
     const float left = area.min.x + width * static_cast<float>(bank);
     return Rect{{std::round(left), area.min.y}, {std::round(left + width) - 1, area.max.y}};
@@ -108,21 +108,22 @@ void draw_request(Rect row, const Request& request, unsigned lane, float sector_
       shared
           ? "Shared memory's 32 banks. A cell is one turn of a bank; the inspected lane's is the bright one."
           : "Each box is a 32-byte sector that must be moved, filled where the warp uses it. The inspected lane's bytes stand out.");
-  Rect words = row.cut_top(px(22));
+  const Font face = row.height() >= px(76) && row.width() >= px(500) ? Font::middle : Font::small;
+  Rect words = row.cut_top(font_size(face) + px(5));
   const std::vector<Sector> sectors = sectors_of(request);
   const bool poor =
       shared ? conflict_ways(request) > 1 : bytes_used(sectors) * 2 < std::ssize(sectors) * sector_bytes;
-  words.cut_right(draw_text(words, cost_text(request), {Font::small, poor ? palette().bad : palette().good},
-                            Align::right) +
-                  px(8));
+  words.cut_right(
+      draw_text(words, cost_text(request), {face, poor ? palette().bad : palette().good}, Align::right) +
+      px(8));
   draw_text(words,
             fmt::format("line {}: {} {}, {} B a lane{}", request.line, use_name(request.use),
                         printable(request.buffer), request.bytes,
                         request.repeats > 1
                             ? fmt::format(", {} times", grouped(static_cast<double>(request.repeats)))
                             : ""),
-            {Font::small});
-  row.cut_bottom(px(6));
+            {face});
+  row.cut_bottom(std::round(row.height() * 0.25f));
   if (shared) {
     draw_banks(row, request, lane);
   } else {
@@ -137,10 +138,11 @@ void draw_requests(Rect area, const Inspection& found) {
     height += height_of(request);
     if (request.space != Space::shared) most_sectors = std::max(most_sectors, sectors_of(request).size());
   }
-  ScrollArea scroll("requests", area, {0, height});
+  const float stretch = std::clamp(area.height() / height, 1.0f, 2.6f);
+  ScrollArea scroll("requests", area, {0, std::floor(height * stretch) - 1});
   const float sector_width = scroll.content.width() / (1.2f * static_cast<float>(most_sectors));
   for (const Request& request : found.requests) {
-    const Rect row = scroll.content.cut_top(height_of(request));
+    const Rect row = scroll.content.cut_top(std::floor(height_of(request) * stretch));
     if (row.max.y > area.min.y && row.min.y < area.max.y)
       draw_request(row, request, found.lane, sector_width);
   }

@@ -90,9 +90,11 @@ void draw_summary(Rect area, const Plan& plan, const Pass& pass, std::size_t pas
 
 }  // namespace
 
+float launch_panel_height() { return px(28) + 5 * px(30) + px(8) + px(84); }
+
 void launch_panel(Frame& frame, Rect& area) {
   const Plan& plan = *frame.lab.plan;
-  Rect panel = area.cut_bottom(px(28) + 5 * px(30) + px(8) + px(84));
+  Rect panel = area.cut_bottom(launch_panel_height());
   area.cut_bottom(px(8));
   Rect heading = draw_heading(panel, "LAUNCH");
   if (!plan.variant->takes_launch()) {

@@ -10,6 +10,7 @@ void status_bar(Frame& frame, Rect area);
 
 void operation_panel(Frame& frame, Rect& area);
 void variants_panel(Frame& frame, Rect area);
+float launch_panel_height();
 void launch_panel(Frame& frame, Rect& area);
 
 // The picture, or whatever stands in its place.
@@ -48,6 +49,8 @@ void compare_panel(Frame& frame, Rect area);
 void transfers_panel(Frame& frame, Rect area);
 
 void verdict_panel(Frame& frame, Rect& area);
+// The same on one wide row.
+void verdict_strip(Frame& frame, Rect area);
 void timing_panel(Frame& frame, Rect& area);
 void speed_panel(Frame& frame, Rect& area);
 void rolling_panel(Frame& frame, Rect area);

@@ -67,11 +67,11 @@ void plane_stage(Frame& frame, Rect area) {
   mark_control("Output picture", placed.visible());
   render::Pane& pane = frame.panes.emplace_back(pane_of(placed, frame.presenter.output()));
   if (result->verdict.unwritten != 0) pane.poison = result->poison;
+  if (shown.variant->spec.nested && !view.block_grid) draw_quadtree(area, placed, *result);
   const Work work = shown.work(nullptr, nullptr);
   draw_chip(placed.visible().min + ImVec2(px(10), px(10)), {0, 0},
             fmt::format("x {:.9g}, y {:.9g}, zoom {:.3g}", work.setting("x"), work.setting("y"),
                         work.setting("zoom")));
-  if (shown.variant->spec.nested && !view.block_grid) draw_quadtree(area, placed, *result);
   if (view.block_grid && !shown.variant->spec.nested)
     draw_chip(area.max - ImVec2(px(12), px(12)), {1, 1}, draw_block_grid(placed, shown));
 }

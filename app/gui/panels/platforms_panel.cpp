@@ -16,7 +16,7 @@ void draw_time(Rect area, const Snapshot& lab, const Platform& platform) {
     if (entry->second.failure) tooltip(area, entry->second.failure->message());
   } else {
     const std::array colours{palette().gpu, palette().emulated, palette().cpu};
-    const std::array places{"GPU", "emulated", "on the CPU"};
+    const std::array places{"GPU", "emulated", "CPU"};
     const auto kind = static_cast<std::size_t>(info.processor);
     tooltip(area, info.device);
     area.cut_left(
@@ -29,8 +29,8 @@ void draw_time(Rect area, const Snapshot& lab, const Platform& platform) {
 bool draw_card(Rect card, const Snapshot& lab, const Platform& platform, bool shown) {
   const Touch state = platform.variant != nullptr ? touch(platform.name, card) : Touch{};
   fill(card, state.hovered ? palette().raised : palette().card, px(8));
-  if (shown) outline(card, palette().gpu, px(8), px(2));
-  Rect inside = card.inset(px(10), px(6));
+  if (shown) outline(card, palette().faint, px(8));
+  Rect inside = card.inset(px(8), px(5));
   Rect title = inside.cut_top(px(26));
   draw_text(title, platform.name,
             {Font::strong, platform.variant != nullptr ? palette().text : palette().faint});
@@ -41,7 +41,7 @@ bool draw_card(Rect card, const Snapshot& lab, const Platform& platform, bool sh
   draw_text(title, counted(lines_of_code(platform.variant->source(platform.backend)), "line"), muted(),
             Align::right);
   draw_time(inside.cut_top(px(26)), lab, platform);
-  draw_text(inside, platform.vocabulary, muted());
+  draw_paragraph(inside, platform.vocabulary, muted());
   return state.clicked;
 }
 
@@ -52,11 +52,13 @@ void platforms_panel(Frame& frame, Rect area) {
   std::vector<std::size_t>& recent = frame.view.platforms;
   std::vector<std::size_t> shown = recent;
   std::erase_if(shown, [&](std::size_t i) { return platforms[i].variant == nullptr; });
-  // As many sources as can be read; a click brings another in.
-  shown.resize(std::min(shown.size(), static_cast<std::size_t>(std::max(1.0f, area.width() / px(410)))));
+  Rect cards = area.cut_top(px(area.width() < px(1100) ? 108 : 92)).inset(px(8), px(4));
+  // As many sources as can be read; where that is not all, a click brings another in.
+  const auto columns = static_cast<std::size_t>(std::max(1.0f, area.width() / px(540)));
+  shown.resize(
+      std::min(shown.size(), columns * static_cast<std::size_t>(std::max(1.0f, area.height() / px(190)))));
   std::ranges::sort(shown);
 
-  Rect cards = area.cut_top(px(96)).inset(px(8), px(4));
   const float card_width = cards.width() / static_cast<float>(platforms.size());
   for (std::size_t i = 0; i < platforms.size(); ++i) {
     if (!draw_card(cards.cut_left(card_width).inset(px(4), 0), frame.lab, platforms[i],
@@ -65,14 +67,20 @@ void platforms_panel(Frame& frame, Rect area) {
     std::erase(recent, i);
     recent.insert(recent.begin(), i);
   }
-  const float width = area.width() / static_cast<float>(shown.size());
-  for (const std::size_t i : shown) {
+  const std::size_t rows = (shown.size() + columns - 1) / columns;
+  const ImVec2 cell{std::floor(area.width() / static_cast<float>(columns)),
+                    std::floor(area.height() / static_cast<float>(rows))};
+  Rect row{};
+  for (std::size_t place = 0; const std::size_t i : shown) {
+    if (place++ % columns == 0) row = area.cut_top(cell.y);
     const Platform& platform = platforms[i];
-    Rect column = area.cut_left(width);
-    fill(column.cut_right(1), palette().border);
-    draw_text(column.cut_top(px(32)).inset(px(16), 0),
-              fmt::format("{}: {}", platform.name, platform.variant->lesson(platform.backend)), muted());
-    code_view(column, platform.name, platform.variant->source(platform.backend));
+    Rect part = row.cut_left(cell.x);
+    fill(part.cut_right(1), palette().border);
+    fill(part.cut_top(1), palette().border);
+    Rect title = part.cut_top(px(26)).inset(px(16), 0);
+    title.cut_left(draw_text(title, platform.name, {Font::strong}) + px(10));
+    draw_text(title, platform.variant->lesson(platform.backend), muted());
+    code_view(part, platform.name, essence_of(platform.variant->source(platform.backend)));
   }
 }
 

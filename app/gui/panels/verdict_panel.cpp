@@ -94,6 +94,18 @@ void draw_sign(ImVec2 centre, Sign sign, ImU32 colour) {
 
 }  // namespace
 
+void verdict_strip(Frame& frame, Rect area) {
+  const Wording wording = word_for_trap(frame.lab, word(frame.lab.result()));
+  fill(area, blended(palette().panel, wording.colour, 0.12f), px(9));
+  area = area.inset(px(14), 0);
+  draw_sign(area.cut_left(px(24)).centre(), wording.sign, wording.colour);
+  area.cut_left(px(9));
+  area.cut_left(draw_text(area, wording.title, {Font::large, wording.colour}) + px(18));
+  const std::string text = with_times_sign(wording.text);
+  area.cut_top(std::round((area.height() - text_size(text, Font::body, area.width()).y) / 2));
+  draw_paragraph(area, text, {});
+}
+
 void verdict_panel(Frame& frame, Rect& area) {
   // The last verdict stands for a moment, so that the card does not flicker while a slider moves.
   static double last_current = 0;

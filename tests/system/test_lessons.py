@@ -1,0 +1,104 @@
+import shutil
+import unittest
+
+from driver import WithWindow
+from program import ROOT, has_gpu, run, run_json
+
+FIXTURE = ROOT / "tests" / "fixtures" / "version-1.lesson"
+HEAD = "warpglass lesson 1\n# Title\n## Step\n"
+
+
+class Lessons(WithWindow):
+    def write(self, text, name="mine.lesson"):
+        (self.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return self.folder / name
+
+    def test_the_course_is_listed(self):
+        lessons = run_json("lesson", "--list")["lessons"]
+        self.assertGreaterEqual(len(lessons), 8)
+        self.assertTrue(all(each["steps"] >= 4 and each["title"] for each in lessons))
+
+    def test_a_version_1_lesson_counts_here_and_labels_recorded_times(self):
+        counted, timed = run_json("lesson", FIXTURE, "--verify")["lessons"][0]["results"]
+        self.assertIn("There are 2,048 pixels", counted["text"])
+        self.assertIn("1,024, or 0.50", counted["text"])
+        self.assertEqual(timed["recorded"], not has_gpu())
+        self.assertRegex(timed["text"], "Measured just now" if has_gpu() else r"(?s)takes 12\.5 µs.*Recorded on A made-up GPU, 2026-01-31")
+
+    def test_line_ends_and_a_byte_order_mark_change_nothing(self):
+        shutil.copy(FIXTURE.with_suffix(".figures"), self.folder / "mine.figures")
+        for text in [b"\xef\xbb\xbf" + FIXTURE.read_bytes().replace(b"\n", b"\r\n"), FIXTURE.read_bytes().replace(b"\n", b" \t\r")]:
+            self.assertIn("There are 2,048 pixels", run("lesson", self.write(text)).stdout)
+
+    def test_a_faulty_file_is_refused_with_its_line(self):
+        for text, pattern in [
+            ("# Title\n", "line 1: .*must start with"), ("warpglass lesson 2\n", "line 1: .*version 2"),
+            (HEAD + "job: op=grey\n\nx", 'line 4: .*"grey"'), (HEAD + "job: radius=3\n\nx", "line 4: .*no setting"),
+            (HEAD + "job: backend=metal\n\nx", "line 4: .*metal"), (HEAD + "shwo: picture\n\nx", 'line 4: .*no key "shwo"'),
+            (HEAD + "\nOne.\nTwo {speed}.", 'line 6: .*no figure "speed"'), (HEAD + "\n{kernel variant=none}", "line 5: .*no variant"),
+            (HEAD + "\nOpen {kernel", "line 5: .*not closed"), (HEAD + "\nPredict: What?", "line 3: .*go together"),
+            (HEAD + "show: bars\n\nx", 'line 3: .*no "bar:"'), (HEAD + "highlight: line nowhere\n\nx", 'line 3: .*"nowhere"'),
+            (HEAD + "picture: gone.png\n\nx", "line 4: .*gone.png"), (HEAD + "\nx\n```\ncode", "line 7: .*not closed"),
+            (HEAD + "\nx\n\nshow: picture", "line 7: .*right under"), (HEAD.encode() + b"\ncaf\xe9", "line 5: .*UTF-8"),
+        ]:
+            self.assert_refused(["lesson", self.write(text), "--verify"], "mine.lesson.*" + pattern)
+        self.assert_refused(["lesson", "nothing"], "no lesson.*why-a-gpu")
+        self.assert_refused(["lesson", "threads", "--step", 99], "no step 99")
+
+    def test_verify_fails_on_a_broken_step(self):
+        cases = [("job: size=64x64 grid=1", "result is wrong"), ("job: size=8x8\nexpect: wrong", "should be wrong"),
+                 ("job: size=8x8 block=64x64", "4,096 threads"), ("job: size=8x8\nhighlight: pixel 9,9", "outside")]
+        for keys, cause in cases + ([] if has_gpu() else [("job: size=8x8\nbar: x {kernel}", "need a GPU")]):
+            done = run("lesson", self.write(HEAD + keys + "\n\nText."), "--verify")
+            self.assertEqual(done.returncode, 1)
+            self.assertRegex(done.stderr, "line 3: step 1 is broken.*" + cause)
+
+    def test_a_lesson_brings_its_own_picture(self):
+        self.picture("my photo.png", size=(30, 20))
+        self.assertIn("600 pixels", run("lesson", self.write(HEAD + "picture: my photo.png\n\n{pixels} pixels")).stdout)
+
+    def test_a_clicker_asks_reveals_and_moves(self):
+        window = self.start(FIXTURE)
+        window.see("100% <b>gray</b> ##one")
+        window.see("PREDICT")
+        self.assertNotIn("Incomplete", window.words())
+        window.key("Next")
+        window.see("THE ANSWER")
+        window.see("Incomplete")
+        window.see("The warp reads")
+        window.key("Right")
+        window.see("Measured just now" if has_gpu() else "Recorded on A made-up GPU")
+        window.settle(correct=True)
+        window.key("Prior")
+        window.settle(unwritten=1024)
+        window.key("x")
+        window.enter("Grid x value", 4)
+        window.settle(correct=True)
+        window.click("Back to the lesson")
+        window.see("THE ANSWER")
+
+    def test_a_faulty_file_leaves_the_open_lesson(self):
+        window = self.start("lesson", "first-kernel", "--step", 2)
+        window.settle(op="square")
+        window.open(self.write(HEAD + "job: op=grey\n\nx"))
+        window.see("line 4")
+        window.see("One launch, 64 threads")
+
+    def test_nine_traps_have_fixes_and_stay_out_of_benchmarks(self):
+        traps = [(op, each) for op in run_json("list")["ops"] for each in op["variants"] if each["kind"] == "trap"]
+        self.assertEqual(len(traps), 9)
+        for op, trap in traps:
+            self.assertIn(trap["fix"], [each["name"] for each in op["variants"] if each["kind"] == "rung"])
+        self.assertNotIn("trap", {row["kind"] for row in run_json("bench", "--size", "50x30", "--repeat", 1)["results"]})
+
+    def test_a_straying_trap_is_contained(self):
+        flags = ["--variant", "no-bounds-check", "--size", "64x40", "--repeat", 1]
+        self.assertEqual(run_json("run", *flags, status=1)["stray_writes"], 8 * 64)
+        window = self.start(*flags, "--grid", "4x60000")
+        window.wait(lambda state: state["result"] and not state["result"]["correct"])
+        window.click("textbook")
+        window.settle(variant="textbook", correct=True)
+
+
+if __name__ == "__main__":
+    unittest.main()
