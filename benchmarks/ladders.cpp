@@ -1,7 +1,7 @@
 // The best rung of each operation beside a device copy and the libraries, cold, on 4K noise.
 //
 // usage: ladders                                   the table of docs/benchmarks.md
-//        ladders OP[:RADIUS] VARIANT[@BLOCK[@GRID]]...    those variants only, for tuning
+//        ladders OP[:RADIUS] [BACKEND:]VARIANT[@BLOCK[@GRID]]...    those variants only, for tuning
 #include <sstream>
 
 #include "app/wiring.hpp"
@@ -46,7 +46,9 @@ class Table {
 
   void print_time(const std::string& request, Job job, double copy) {
     const std::vector<std::string> parts = split(request, '@');
-    job.variant = parts.at(0);
+    const std::vector<std::string> names = split(parts.at(0), ':');
+    job.variant = names.back();
+    if (names.size() > 1) job.backend = names[0];
     if (parts.size() > 1) job.launch.block = parse_shape(parts[1], "the block");
     if (parts.size() > 2) job.launch.grid = parse_shape(parts[2], "the grid");
     const PlanPtr plan = make_plan(job, backends_);

@@ -25,6 +25,14 @@ function(warpglass_recorded_flavour result path)
   set(${result} "${stem}.s" PARENT_SCOPE)
 endfunction()
 
+# A kernel file whose comment names --fmad=false is built with it.
+function(warpglass_rounding file gpu_source)
+  file(STRINGS "${file}" asked REGEX "--fmad=false")
+  if(asked)
+    set_source_files_properties("${gpu_source}" PROPERTIES COMPILE_OPTIONS --fmad=false)
+  endif()
+endfunction()
+
 # warpglass_kernels(NAME FILES...)
 # Builds each kernel file in four flavours: emulated and recorded with the host compiler, and, if there is nvcc,
 # timed and probed. Those two share a source file, since most of nvcc's time goes on its own headers.
@@ -45,6 +53,7 @@ function(warpglass_kernels name)
       file(CONFIGURE OUTPUT "${stem}.gpu.cu"
         CONTENT "${once}#include \"cuda/dialect/probe.cuh\"\nnamespace probed {\n#include \"${path}\"\n}\n")
       list(APPEND sources "${stem}.gpu.cu")
+      warpglass_rounding("${file}" "${stem}.gpu.cu")
     endif()
   endforeach()
   warpglass_library(${name} ${sources} LINKS warpglass_emulator)
@@ -65,6 +74,7 @@ function(warpglass_nested_kernels name)
     set_source_files_properties("${stem}.emulated.cpp" PROPERTIES COMPILE_OPTIONS "${WARPGLASS_EMULATED_FLAGS}")
     target_sources(${name}_objects PRIVATE "${stem}.emulated.cpp")
     list(APPEND gpu_sources "${stem}.gpu.cu")
+    warpglass_rounding("${file}" "${stem}.gpu.cu")
   endforeach()
   warpglass_embed(${name} ${ARGN})
   if(NOT WARPGLASS_HAS_CUDA)

@@ -10,9 +10,27 @@
 
 namespace warpglass::test {
 
-const Backends& backends() {
-  static const Backends all = make_backends();
+namespace {
+
+std::optional<Backends>& started() {
+  static std::optional<Backends> all;
   return all;
+}
+
+// Drivers unload before a static object would be destroyed.
+class Shutdown final : public testing::Environment {
+  void TearDown() override { started().reset(); }
+};
+
+const bool shuts_down = []() noexcept {
+  return testing::AddGlobalTestEnvironment(new (std::nothrow) Shutdown) != nullptr;
+}();
+
+}  // namespace
+
+const Backends& backends() {
+  std::optional<Backends>& all = started();
+  return all ? *all : all.emplace(make_backends());
 }
 
 std::string why_unavailable(const std::string& backend) {

@@ -1,6 +1,8 @@
 // The threads of a warp leave the loop at different times, and all wait for the last:
 // divergence. Blocks inside the set run hundreds of times longer than those far
 // outside: load imbalance. The replay shows both, coloured by duration.
+// Built with --fmad=false: near the set, one rounding that differs from the CPU's
+// grows.
 #include "core/ops/plane.hpp"
 #include "cuda/dialect/dialect.cuh"
 

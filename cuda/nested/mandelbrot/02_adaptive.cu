@@ -1,6 +1,8 @@
 // The set has no holes, so a tile whose border has one count all round has it inside
 // too. A block tests its tile's border, and fills the tile if it can. Otherwise it
 // launches four blocks for the quarters, from the GPU: dynamic parallelism.
+// Built with --fmad=false: near the set, one rounding that differs from the CPU's
+// grows.
 #include "core/ops/plane.hpp"
 #include "cuda/dialect/dialect.cuh"
 
