@@ -19,9 +19,8 @@ void main() {
       (gl_WorkGroupID.z * groups.y + gl_WorkGroupID.y) * groups.x + gl_WorkGroupID.x;
   uint i = group * uint(LOCAL_X * LOCAL_Y * LOCAL_Z) + gl_LocalInvocationIndex;
   uint pixels = uint(size.x * size.y);
-  if (4u * i + 4u <= pixels) {
-    targets[i] = to_gray(sources[i]);
-  } else {
-    for (i *= 4u; i < pixels; ++i) target[i] = to_gray(uvec4(source[i])).x;
-  }
+  if (4u * i + 4u <= pixels) targets[i] = to_gray(sources[i]);
+  // The last one to three pixels.
+  for (uint p = pixels & ~3u; i == 0u && p < pixels; ++p)
+    target[p] = to_gray(uvec4(source[p])).x;
 }
