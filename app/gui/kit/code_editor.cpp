@@ -116,7 +116,10 @@ std::optional<std::string> CodeEditor::draw(Rect area, int document, const std::
     ImGui::PopStyleVar(2);
     ImGui::PopID();
     // To ImGui, Escape means "undo everything since the click".
-    if (escape_pressed) buffer_ = text;
+    if (escape_pressed && buffer_ != text) {
+      buffer_ = text;
+      ++generation_;
+    }
     if (buffer_ != text) changed = buffer_;
 
     const std::vector<SourceLine> lines = highlight(buffer_);

@@ -39,14 +39,22 @@ Input& input() {
   return state;
 }
 
+void pass_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+  if (action != GLFW_RELEASE) input().pressed.push_back({key, modifiers});
+  ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+#if IMGUI_VERSION_NUM >= 18900
+  // The back end reads the modifiers as they are now, not as they were when the key was pressed.
+  if (key >= GLFW_KEY_LEFT_SHIFT) return;
+  ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, (modifiers & GLFW_MOD_CONTROL) != 0);
+  ImGui::GetIO().AddKeyEvent(ImGuiMod_Shift, (modifiers & GLFW_MOD_SHIFT) != 0);
+#endif
+}
+
 void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
   const bool types_character = key < GLFW_KEY_ESCAPE && (modifiers & GLFW_MOD_CONTROL) == 0;
   const bool shift = key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT;
-  input().events.push_back({[=] {
-                              if (action != GLFW_RELEASE) input().pressed.push_back({key, modifiers});
-                              ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
-                            },
-                            !types_character && !shift});
+  input().events.push_back(
+      {[=] { pass_key(window, key, scancode, action, modifiers); }, !types_character && !shift});
 }
 
 void on_character(GLFWwindow* window, unsigned character) {
@@ -108,6 +116,9 @@ ImGuiSession::ImGuiSession(GLFWwindow* window) {
   input().window = window;
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;  // the queue above does that
+#endif
   ImGui_ImplGlfw_InitForOpenGL(window, false);
   ImGui_ImplOpenGL3_Init("#version 330 core");
   glfwSetKeyCallback(window, on_key);
