@@ -68,7 +68,7 @@ class OpenAccDevice final : public Device {
 
  private:
   template <class Signature>
-  Signature* function(const std::string& name) const {
+  [[nodiscard]] Signature* function(const std::string& name) const {
     void* address = dlsym(module_, name.c_str());
     if (address == nullptr) fail(Cause::unavailable, "The OpenACC runtime has no {}.", name);
     return reinterpret_cast<Signature*>(address);

@@ -30,6 +30,7 @@ ExitStatus list(const Lessons& lessons, bool as_json) {
 
 std::string step_text(const Step& step, const Measured& measured) {
   std::vector<std::string> lines;
+  lines.reserve(step.text.size());
   for (const Paragraph& paragraph : step.text) lines.push_back(plain_text(paragraph, measured));
   if (!step.question.empty()) lines.push_back("Predict: " + plain_text(step.question, measured));
   for (const Paragraph& paragraph : step.answer) lines.push_back(plain_text(paragraph, measured));

@@ -1,5 +1,6 @@
 #include "core/lessons/catalogue.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "core/embedded.hpp"

@@ -1,5 +1,7 @@
 #include "core/lessons/job_words.hpp"
 
+#include <algorithm>
+
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "core/variant.hpp"
@@ -96,6 +98,7 @@ bool JobWords::is_its_picture(const Picture& picture) const {
 
 std::string JobWords::text() const {
   std::vector<std::string> all;
+  all.reserve(words_.size());
   for (const auto& [key, value] : words_) all.push_back(fmt::format("{}={}", key, value));
   if (!picture_file_.empty()) all.push_back("picture=" + display_name(picture_file_));
   return joined(all, " ");

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 
 #include "core/files.hpp"
@@ -13,6 +14,7 @@ namespace {
 constexpr std::string_view fence = "```";
 constexpr std::size_t most_bars = 10;
 constexpr std::size_t most_listings = 3;
+constexpr std::string_view trap_prefix = "The trap: ";
 
 Scenery parse_scenery(std::string_view text) {
   constexpr std::array<std::pair<std::string_view, bool Scenery::*>, 7> parts{{{"picture", &Scenery::picture},
@@ -32,6 +34,7 @@ Scenery parse_scenery(std::string_view text) {
         std::ranges::find(tabs, word, [](Tab each) { return std::string_view(tab_name(each)); });
     if (part == parts.end() && tab == tabs.end()) {
       std::vector<std::string> names;
+      names.reserve(std::size(parts));
       for (const auto& each : parts) names.emplace_back(each.first);
       for (const Tab each : tabs) names.emplace_back(tab_name(each));
       fail(Cause::bad_file, "\"{}\" cannot be shown. Choose from {}.", word, joined(names));
@@ -48,12 +51,15 @@ Scenery parse_scenery(std::string_view text) {
 }
 
 // The comment on top of a file would answer the step's question.
-Listing source_of(const JobWords& words) {
+Listing source_of(const JobWords& words, bool after_trap) {
   const Job job = words.job();
   const std::string backend = job.backend == "auto" ? "emulator" : job.backend;
   const Variant& variant = find_variant(job.op, job.variant, backend);
   std::string title = fmt::format("{} {}", job.op, variant.name);
-  if (variant.spec.kind == Kind::trap) title = "The trap: " + title;
+  if (variant.spec.kind == Kind::trap)
+    title = std::string(trap_prefix) + title;
+  else if (after_trap)
+    title = "The fix: " + title;
   if (job.backend != "auto") title += " for " + job.backend;
   return {title, essence_of(variant.source(backend))};
 }
@@ -71,7 +77,7 @@ void highlight(Step& step, std::string_view text) {
   } else if (what == "line" && !rest.empty()) {
     step.marks.emplace_back(rest);
   } else {
-    fail(Cause::bad_file, "highlight takes \"blocks\", \"pixel X,Y\" or \"line TEXT\"; not \"{}\".", text);
+    fail(Cause::bad_file, R"(highlight takes "blocks", "pixel X,Y" or "line TEXT"; not "{}".)", text);
   }
 }
 
@@ -140,11 +146,11 @@ class Parser {
     const auto require = [&](bool holds, const std::string& cause) {
       if (!holds) throw Failure(Cause::bad_file, cause).on_line(done.line);
     };
-    if (done.sources.empty()) done.sources.push_back(source_of(done.job));
+    if (done.sources.empty()) done.sources.push_back(source_of(done.job, false));
     require(!done.text.empty() || !done.question.empty(), "This step has no text.");
-    require(done.question.empty() == done.answer.empty(), "\"Predict:\" and \"Reveal:\" go together.");
-    require(!done.revealed_scenery || !done.question.empty(), "\"then:\" needs a \"Predict:\".");
-    require(done.zoom == 0 || done.pixel, "\"zoom:\" needs a \"highlight: pixel X,Y\" to zoom in on.");
+    require(done.question.empty() == done.answer.empty(), R"("Predict:" and "Reveal:" go together.)");
+    require(!done.revealed_scenery || !done.question.empty(), R"("then:" needs a "Predict:".)");
+    require(done.zoom == 0 || done.pixel, R"("zoom:" needs a "highlight: pixel X,Y" to zoom in on.)");
     for (const bool revealed : {false, true}) {
       require(!done.scenery_when(revealed).bars || !done.bars.empty(),
               "This step shows bars, and has no \"bar:\".");
@@ -161,7 +167,7 @@ class Parser {
   void take_job_key(std::string_view key, std::string_view value) {
     Step& now = step();
     if (!now.bars.empty() || !now.sources.empty())
-      fail(Cause::bad_file, "\"{}:\" comes before any \"bar:\" or \"source:\".", key);
+      fail(Cause::bad_file, R"("{}:" comes before any "bar:" or "source:".)", key);
     if (key == "job") {
       now.job = now.job.with(value);
       return;
@@ -206,7 +212,8 @@ class Parser {
     } else if (key == "source") {
       if (now.sources.size() == most_listings)
         fail(Cause::bad_file, "A step has up to {} sources.", most_listings);
-      now.sources.push_back(source_of(now.job.with(value)));
+      const bool after_trap = !now.sources.empty() && now.sources.back().title.starts_with(trap_prefix);
+      now.sources.push_back(source_of(now.job.with(value), after_trap));
     } else {
       fail(
           Cause::bad_file,

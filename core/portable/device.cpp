@@ -1,5 +1,6 @@
 #include "core/portable/device.hpp"
 
+#include <algorithm>
 #include <condition_variable>
 #include <future>
 #include <thread>

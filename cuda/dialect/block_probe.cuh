@@ -3,15 +3,16 @@
 #include "core/probe.hpp"
 
 namespace warpglass {
+namespace {
 
-[[maybe_unused]] static __device__ inline unsigned long long global_timer() {
+[[maybe_unused]] __device__ inline unsigned long long global_timer() {
   unsigned long long time = 0;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time) : : "memory");
   return time;
 }
 
 // Every thread calls this as it ends. There is no barrier, because some threads may have returned early.
-[[maybe_unused]] static __device__ inline void note_block(const Probe& probe, unsigned long long start) {
+[[maybe_unused]] __device__ inline void note_block(const Probe& probe, unsigned long long start) {
   const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   if (thread % 32 != static_cast<unsigned>(__ffs(static_cast<int>(__activemask())) - 1)) return;
   unsigned slot = probe.first + (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -28,4 +29,5 @@ namespace warpglass {
   record.sm = sm;
 }
 
+}  // namespace
 }  // namespace warpglass

@@ -45,7 +45,7 @@ __device__ inline T* dynamic_shared() {
 template <class... Parameters, class... Values>
 __device__ bool launch_child([[maybe_unused]] void (*kernel)(Parameters...), [[maybe_unused]] dim3 grid,
                              [[maybe_unused]] dim3 block, [[maybe_unused]] Values... values) {
-#if defined(__CUDACC_RDC__)
+#ifdef __CUDACC_RDC__
   kernel<<<grid, block, 0, cudaStreamFireAndForget>>>(values...);
   return cudaGetLastError() == cudaSuccess;
 #elif defined(__CUDACC__) || defined(WARPGLASS_RECORDED)

@@ -28,7 +28,7 @@ const Listing& listing_of(std::string_view source) {
                                static_cast<std::size_t>(line.back().text.end() - line.front().text.begin()));
     const std::string_view first = line.front().text;
     if (!listing.first_function && (first == "__global__" || first == "__device__" || first == "void" ||
-                                        first == "template" || first == "struct")) {
+                                    first == "template" || first == "struct")) {
       listing.first_function = i;
     }
   }

@@ -38,7 +38,9 @@ void inspect_cell(Frame& frame, Rect cell, PixelAt at, Size size) {
   }
 }
 
-void draw_cell(Frame& frame, Rect cell, const Result& result, std::size_t index) {
+std::string cell_text(Pixel word) { return fmt::format("{:.10g}", std::bit_cast<float>(word)); }
+
+void draw_cell(Frame& frame, Rect cell, const Result& result, std::size_t index, Font face) {
   const PixelAt at{static_cast<int>(index), 0};
   if (frame.player.replay() != nullptr && !replay_cell(frame.player, cell, at)) return;
   const Plan& plan = *result.plan;
@@ -57,11 +59,20 @@ void draw_cell(Frame& frame, Rect cell, const Result& result, std::size_t index)
                               index / pass->block.x, pass->block.x, index % pass->block.x));
 
   draw_text(cell.inset(px(6), px(2)).cut_top(px(18)), std::to_string(index), muted());
-  const std::string text = written ? fmt::format("{:.10g}", std::bit_cast<float>(word)) : "–";
-  const bool roomy = cell.height() > px(56) && text_size(text, Font::large).x < cell.width() - px(12);
   cell.cut_top(px(10));
-  draw_text(cell, text, {roomy ? Font::large : Font::strong, written ? palette().text : palette().warning},
+  draw_text(cell, written ? cell_text(word) : "–", {face, written ? palette().text : palette().warning},
             Align::centre);
+}
+
+// The largest type in which every number fits its cell.
+Font face_for(const Result& result, ImVec2 cell) {
+  std::size_t digits = 1;
+  for (const Pixel word : result.output.pixels())
+    if (word != result.poison) digits = std::max(digits, cell_text(word).size());
+  for (const Font face : {Font::large, Font::middle_strong})
+    if (cell.y > font_size(face) + px(26) && text_size(std::string(digits, '0'), face).x < cell.x - px(14))
+      return face;
+  return Font::strong;
 }
 
 void draw_cells(Frame& frame, Rect area, const Result& result) {
@@ -71,11 +82,12 @@ void draw_cells(Frame& frame, Rect area, const Result& result) {
   const float height = std::clamp(std::floor(area.height() / static_cast<float>(rows)), px(42), px(96));
   ScrollArea scroll("cells", area, {0, height * static_cast<float>(rows)});
   const float width = std::floor(scroll.content.width() / static_cast<float>(columns));
+  const Font face = count <= 256 ? face_for(result, {width, height}) : Font::strong;
   for (std::size_t first = 0; first < count; first += columns) {
     Rect row = scroll.content.cut_top(height);
     if (row.max.y < area.min.y || row.min.y > area.max.y) continue;
     for (std::size_t i = first; i < std::min(first + columns, count); ++i)
-      draw_cell(frame, row.cut_left(width).inset(px(2), px(2)), result, i);
+      draw_cell(frame, row.cut_left(width).inset(px(2), px(2)), result, i, face);
   }
 }
 

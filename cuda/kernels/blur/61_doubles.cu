@@ -22,8 +22,8 @@ __global__ void blur(const uchar4* in, uchar4* out, int width, int height,
       sum.w += w * p.w * (1 / 255.0);
     }
   }
-  out[y * width + x] = make_uchar4(sum.x * 255 + .5, sum.y * 255 + .5, sum.z * 255 + .5,
-                                   sum.w * 255 + .5);
+  sum = make_float4(sum.x * 255, sum.y * 255, sum.z * 255, sum.w * 255);
+  out[y * width + x] = make_uchar4(sum.x + .5, sum.y + .5, sum.z + .5, sum.w + .5);
 }
 
 void launch(const Job& job) {

@@ -1,5 +1,6 @@
 // A trap. Adding one is a read and then a write. All threads that read the same count
 // write the same sum back, so of all their additions one survives.
+// __syncwarp makes the emulator's lanes move in step, as a GPU's do anyway.
 #include "cuda/dialect/dialect.cuh"
 
 namespace {
@@ -10,7 +11,7 @@ __global__ void count(const uchar4* in, unsigned* counts, int pixels) {
   for (int i = thread_in_grid(); i < pixels; i += threads_in_grid()) {
     int bin = luma(in[i]);
     unsigned before = counts[bin];
-    __syncwarp();  // a GPU's lanes are in step anyway; the emulator's are not
+    __syncwarp();
     counts[bin] = before + 1;
   }
 }
