@@ -8,7 +8,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "system"))
 from program import run_json  # noqa: E402
 
-VIEWS = {"the whole set": ["iterations=256"], "much interior": ["x=-0.4", "zoom=2.5", "iterations=2048"]}
+VIEWS = {"the whole set": ["iterations=256"], "much interior": ["x=-0.4", "zoom=2.5", "iterations=1024"]}
 
 
 def cold_times(op: str, *flags: str) -> list[float]:
@@ -24,7 +24,7 @@ def main() -> None:
         times = [cold_times(op, "--backend", name, "--variant", variant)[0] for name in names]
         print(f"{op} {variant}:", ", ".join(f"{name} {time:.1f} µs" for name, time in zip(names, times)))
     for name, view in VIEWS.items():
-        # Checking the second takes the plain loop half a minute.
+        # Checking the second takes the plain loop most of a minute.
         plain, adaptive = cold_times("mandelbrot", *(f"--set={setting}" for setting in view))
         print(f"mandelbrot, {name}: textbook {plain:.0f} µs, adaptive {adaptive:.0f} µs, {plain / adaptive:.2f}x")
 

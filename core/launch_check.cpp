@@ -93,19 +93,20 @@ void check_duration(const Plan& plan, const Limits& limits) {
   const double lanes_used =
       pass != nullptr && plan.on_gpu() ? std::min(1.0, pass->block.count() / warp_size) : 1;
   double most_pixels = limits.steps_in_job * lanes_used / steps;
-  const bool strides = spec.strides && pass != nullptr;
+  const bool strides = plan.variant->strides_on(plan.job.backend) && pass != nullptr;
   if (strides) most_pixels = std::min(most_pixels, limits.steps_in_thread * pass->threads() / steps);
   const Size size = plan.input.size();
   if (static_cast<double>(size.pixels()) <= most_pixels) return;
   if (plan.operation->own_input != nullptr && size.pixels() == 1)
     fail(Cause::too_slow, "{} is too slow with these settings and so few threads. Try a larger grid.",
          plan.variant->name);
+  const char* why = plan.job.backend == "emulator" ? " on the emulator" : " in software";
+  if (plan.on_gpu()) why = ": it could freeze the display";
   const auto pixels_that_fit = static_cast<std::size_t>(most_pixels);
   throw Failure(Cause::too_slow,
                 fmt::format("{}{} is too slow for {}{}. The largest it takes is {}.", plan.variant->name,
                             strides ? " with " + counted(pass->threads(), "thread") : "", size_text(size),
-                            plan.on_gpu() ? ": it could freeze the display" : " on the emulator",
-                            size_text(shrink_to_fit(size, pixels_that_fit))),
+                            why, size_text(shrink_to_fit(size, pixels_that_fit))),
                 pixels_that_fit);
 }
 

@@ -9,7 +9,7 @@
 
 namespace warpglass {
 
-// A rung in another language, with the same launch.
+// A rung in another language, with the same block.
 struct Port {
   std::string path;
   std::string lesson;
@@ -39,6 +39,10 @@ struct Variant {
   [[nodiscard]] bool runs_on(std::string_view backend) const { return host_code.contains(backend); }
   // Whether it launches kernels of its own, with the user's block and grid.
   [[nodiscard]] bool takes_launch() const { return spec.kind == Kind::rung || spec.kind == Kind::trap; }
+  // Whether any grid covers the picture. Every port that works through runs of pixels does so in a loop.
+  [[nodiscard]] bool strides_on(std::string_view backend) const {
+    return spec.strides || (spec.footprint.shape == Footprint::Shape::run && ports.contains(backend));
+  }
   [[nodiscard]] std::vector<std::string> backends() const;
   [[nodiscard]] std::string_view source(std::string_view backend = {}) const;
   [[nodiscard]] std::string_view lesson(std::string_view backend) const;

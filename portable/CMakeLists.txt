@@ -4,9 +4,11 @@ file(GLOB loops CONFIGURE_DEPENDS openacc/*/*.cpp)
 warpglass_embed(warpglass_portable ${kernels} ${loops})
 
 # The loops are a library of their own, kept inside the program and loaded on demand: libgomp starts a GPU as it
-# loads. The link fails while CUDA's ptxas is on the PATH, so the compiler gets the system's alone.
+# loads. The link fails while CUDA's ptxas is on the PATH, so the compiler gets the system's alone. GCC 12's
+# table of offloaded code is not position-independent, hence notext.
 set(compile "${CMAKE_COMMAND}" -E env PATH=/usr/bin:/bin "${CMAKE_CXX_COMPILER}" -std=c++20 -O2 -shared -fPIC -fopenacc
-  -fno-math-errno -fcf-protection=none -fno-stack-protector "-I${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/openacc/whereabouts.cpp")
+  -fno-math-errno -fcf-protection=none -fno-stack-protector -Wl,-z,notext
+  "-I${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/openacc/whereabouts.cpp")
 set(module "${CMAKE_CURRENT_BINARY_DIR}/openacc.so")
 set(offloads false)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

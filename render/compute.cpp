@@ -23,6 +23,14 @@ bool is_software() {
                              [&](const char* sign) { return renderer.find(sign) != std::string::npos; });
 }
 
+// One, where the driver does not say.
+int multiprocessor_count() {
+  constexpr GLenum sm_count = 0x933B;
+  GLint count = 1;
+  if (glfwExtensionSupported("GL_NV_shader_thread_group")) glGetIntegerv(sm_count, &count);
+  return count;
+}
+
 void write_storage(const Storage& storage, const void* data, std::size_t bytes) {
   glBindBuffer(GL_SHADER_STORAGE_BUFFER, storage.id());
   glBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, static_cast<GLsizeiptr>(bytes), data);
@@ -109,7 +117,8 @@ class GlDevice final : public Device {
             .device = "OpenGL on " + text_of(GL_RENDERER) + (software_ ? " (software)" : ""),
             .details = "OpenGL " + text_of(GL_VERSION),
             .limits = {limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS), limits(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
-                       limits(GL_MAX_COMPUTE_WORK_GROUP_COUNT), limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE)}};
+                       limits(GL_MAX_COMPUTE_WORK_GROUP_COUNT), limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE),
+                       multiprocessor_count()}};
   }
 
   void close() override {

@@ -69,7 +69,7 @@ Sweep start_sweep(const Plan& plan) {
          plan.job.variant);
   const VariantSpec& spec = plan.variant->spec;
   Sweep sweep{setup_of(plan), block_shapes(spec.rules, plan.backend->info().limits)};
-  if (!spec.strides || spec.rules.max_grid.x == 1) return sweep;
+  if (!plan.variant->strides_on(plan.job.backend) || spec.rules.max_grid.x == 1) return sweep;
   // From a single block to one thread a pixel, by way of whole numbers of blocks for each SM.
   const double covering = static_cast<double>(plan.input.size().pixels()) / plan.block().count();
   const auto sms = static_cast<unsigned>(plan.multiprocessors);

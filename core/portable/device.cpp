@@ -158,10 +158,13 @@ void launch_over_picture(Launcher& launcher, const Work& work) {
   launcher.launch({"main", work.grid_over_picture(), work.block, work.shared_bytes}, nullptr);
 }
 
+// Starting work-groups is dear in NVIDIA's OpenGL, so where the device's size is known they only fill it.
 void launch_over_runs(Launcher& launcher, const Work& work) {
-  const auto each = static_cast<std::size_t>(4 * work.block.count());
-  const Dim3 covering{static_cast<unsigned>((work.size().pixels() + each - 1) / each)};
-  launcher.launch({"main", work.grid_by_hand ? work.grid : covering, work.block, work.shared_bytes}, nullptr);
+  const auto threads = static_cast<std::size_t>(work.block.count());
+  std::size_t wanted = (work.size().pixels() + 3) / 4;
+  if (work.multiprocessors > 1) wanted = std::min(wanted, std::size_t{2048} * work.multiprocessors);
+  const Dim3 grid{static_cast<unsigned>((wanted + threads - 1) / threads)};
+  launcher.launch({"main", work.grid_by_hand ? work.grid : grid, work.block, work.shared_bytes}, nullptr);
 }
 
 }  // namespace
@@ -175,6 +178,7 @@ std::unique_ptr<Backend> make_device_backend(std::unique_ptr<Device> device) {
   }
   // As for CUDA: no launch that could freeze a display, or take minutes in software.
   info.limits.steps_in_job = info.processor == Processor::gpu ? 4e10 : 4e9;
+  info.limits.steps_in_thread = 65'000;  // Mesa's software renderer ends any loop after 65,535 turns
   return std::make_unique<DeviceBackend>(std::move(info), std::move(thread), std::move(device));
 }
 

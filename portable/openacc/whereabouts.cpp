@@ -4,7 +4,7 @@
 extern "C" bool runs_on_host() {
   constexpr int host = 2;  // acc_device_host
   int answer = 1;
-#pragma acc serial copyout(answer)
+#pragma acc parallel num_gangs(1) copyout(answer)
   answer = __builtin_acc_on_device(host);
   return answer != 0;
 }

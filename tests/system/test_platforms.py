@@ -37,6 +37,12 @@ class Platforms(WithWindow):
                               status=1, display=display())
             self.assertEqual(result["unwritten"], 5000 - 16 * 12)
 
+    def test_a_wide_port_strides_over_any_grid(self):
+        for name in ["gl", "opencl"]:
+            flags = ["run", "--backend", name, "--variant", "wide", "--block", "3x2", "--grid", "1x2"]
+            self.assertTrue(run_json(*flags, "--size", "101x51", display=display())["correct"])
+            self.assertIn("with 12 threads is too slow", run(*flags, "--size", "1920x1080", display=display()).stderr)
+
     def test_bad_requests(self):
         self.assert_refused(["run", "--backend", "opencl", "--device", "200"], "no device 200.*they are")
         self.assert_refused(["run", "--backend", "opencl", "--block", "128x128"], "16,384 threads")

@@ -152,7 +152,7 @@ TEST_P(Conformance, WritesItsFootprintWithOneBlock) {
   const Result result = check(job_on(noise(size), {.grid = Dim3{}}));
   ASSERT_FALSE(result.failure) << result.failure->message();
   EXPECT_EQ(result.verdict.stray_writes, 0U);
-  if (spec.strides || !variant().takes_launch()) {
+  if (variant().strides_on(GetParam().backend) || !variant().takes_launch()) {
     EXPECT_TRUE(result.correct());
   } else if (spec.footprint.shape != Footprint::Shape::none) {
     const Size tile = result.plan->passes.back().tile;

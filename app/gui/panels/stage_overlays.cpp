@@ -122,7 +122,7 @@ std::string draw_block_grid(const Placement& place, const Plan& plan) {
       return draw_tiles(place, place.size.width, pass->block.count(), 1, pass->grid.count());
     case Footprint::Shape::run:
       return draw_runs(place, static_cast<long long>(pass->block.count()) * footprint.x, pass->grid.count(),
-                       plan.variant->spec.strides);
+                       plan.variant->strides_on(plan.job.backend));
     case Footprint::Shape::none: break;
   }
   return pass->grid.count() == 1 ? "One block covers the whole picture"

@@ -11,6 +11,6 @@ extern "C" void run_pi(const Call& call) {
   }
 
   auto* out = reinterpret_cast<double*>(call.out);
-#pragma acc serial deviceptr(out)
+#pragma acc parallel num_gangs(1) deviceptr(out)
   *out = sum / n;
 }

@@ -1,4 +1,4 @@
-// 16-byte accesses: four pixels an invocation.
+// 16-byte accesses: four pixels at a time, in a grid-stride loop.
 layout(local_size_x = LOCAL_X, local_size_y = LOCAL_Y, local_size_z = LOCAL_Z) in;
 // GLSL has no pointers to cast, so each buffer is declared twice.
 layout(std430, binding = 0) readonly buffer Input { uint source[]; };
@@ -17,10 +17,12 @@ void main() {
   uvec3 groups = gl_NumWorkGroups;
   uint group =
       (gl_WorkGroupID.z * groups.y + gl_WorkGroupID.y) * groups.x + gl_WorkGroupID.x;
-  uint i = group * uint(LOCAL_X * LOCAL_Y * LOCAL_Z) + gl_LocalInvocationIndex;
+  uint each = uint(LOCAL_X * LOCAL_Y * LOCAL_Z);
+  uint first = group * each + gl_LocalInvocationIndex;
+  uint stride = groups.x * groups.y * groups.z * each;
   uint pixels = uint(size.x * size.y);
-  if (4u * i + 4u <= pixels) targets[i] = to_gray(sources[i]);
+  for (uint i = first; i < pixels / 4u; i += stride) targets[i] = to_gray(sources[i]);
   // The last one to three pixels.
-  for (uint p = pixels & ~3u; i == 0u && p < pixels; ++p)
+  for (uint p = pixels & ~3u; first == 0u && p < pixels; ++p)
     target[p] = to_gray(uvec4(source[p])).x;
 }
