@@ -5,8 +5,10 @@
 namespace warpglass::gui {
 namespace {
 
-// Returns the height that it takes.
-float lay_out_words(Rect area, const Lectern& lectern, ProseFonts fonts, bool draw) {
+constexpr ProseFonts reminder_fonts{Font::middle, Font::middle_strong, Font::code};
+
+// Returns the height that it takes. A reminder is the question in smaller type, above its answer.
+float lay_out_words(Rect area, const Lectern& lectern, ProseFonts fonts, bool draw, bool reminder = false) {
   const Step& step = lectern.step();
   const float top = area.min.y;
   const float gap = std::round(font_size(fonts.words) / 2);
@@ -19,7 +21,10 @@ float lay_out_words(Rect area, const Lectern& lectern, ProseFonts fonts, bool dr
   flow(area, step.text, draw);
   if (step.question.empty()) return area.min.y - top - gap;
 
-  // The answer takes the question's place.
+  if (reminder) {
+    flow_prose(area, step.question, lectern, reminder_fonts, draw);
+    area.cut_top(gap);
+  }
   const std::vector<Paragraph> boxed = lectern.revealed ? step.answer : std::vector<Paragraph>{step.question};
   const ImU32 colour = lectern.revealed ? palette().good : palette().gpu;
   Rect inside = area.inset(px(14), px(6));
@@ -50,9 +55,10 @@ void draw_words(Rect area, const Lectern& lectern) {
   const ProseFonts fonts = fitting != sizes.end() ? *fitting : sizes.back();
   Rect beside_bar = area;
   if (fitting == sizes.end()) beside_bar.cut_right(px(14));
+  const bool reminder = lectern.revealed && lay_out_words(area, lectern, fonts, false, true) <= area.height();
   const ScopedId id(lectern.arrivals);
   const ScrollArea scroll("words", area, {0, lay_out_words(beside_bar, lectern, fonts, false)});
-  lay_out_words(scroll.content, lectern, fonts, true);
+  lay_out_words(scroll.content, lectern, fonts, true, reminder);
 }
 
 void draw_progress(Frame& frame, Rect row) {

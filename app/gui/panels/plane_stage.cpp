@@ -27,7 +27,9 @@ void follow_camera(Frame& frame, const Plan& shown, const Placement& placed, dou
 
 void draw_quadtree(Rect stage, const Placement& placed, const Result& result) {
   const ClipTo clip(placed.visible());
-  const auto colour = [](int depth) { return ink_of(ramp_colour(1 - 0.3 * depth)); };
+  const auto colour = [](int depth) {
+    return blended(ink_of(ramp_colour(1 - 0.3 * depth)), IM_COL32_WHITE, 0.2f * static_cast<float>(depth));
+  };
   std::array<int, 3> counts{};
   for (int depth = static_cast<int>(counts.size()) - 1; depth >= 0; --depth) {
     for (const ChildLaunches::Tile& tile : result.child_launches) {
