@@ -57,9 +57,10 @@ constexpr auto kinds = std::to_array<FigureKind>({
      [](Experiment& run) { return static_cast<double>(run.result().child_launches.size()); }},
     {"sector_use", counted_here, percent_text, [](Experiment& run) { return run.why().sector_use(); }},
     {"idle_lanes", counted_here, percent_text, [](Experiment& run) { return run.why().idle_lanes(); }},
-    {"lines", counted_here, grouped,
-     [](Experiment& run) -> double {
-       return lines_of_code(run.plan().variant->source(run.plan().job.backend));
+    {"lines", counted_here, grouped, nullptr,
+     [](const Job& job) -> double {
+       const std::string backend = job.backend == "auto" ? "emulator" : job.backend;
+       return lines_of_code(find_variant(job.op, job.variant, backend).source(backend));
      }},
 });
 
@@ -76,7 +77,10 @@ class Bench {
         if (figure.kind->source == gpu) check_has_gpu(figure.job.job());
       }
       for (const Figure& figure : figures) {
-        if (!into.value(figure)) into.values[figure.key()] = figure.kind->measure(experiment(figure.job));
+        if (into.value(figure)) continue;
+        const FigureKind& kind = *figure.kind;
+        into.values[figure.key()] =
+            kind.read != nullptr ? kind.read(figure.job.job()) : kind.measure(experiment(figure.job));
       }
     });
     if (failure && (failure->cause() == Cause::cancelled || failure->cause() == Cause::device_lost))

@@ -16,6 +16,8 @@ struct FigureKind {
   Source source;
   std::string (*format)(double);
   double (*measure)(Experiment&);
+  // Instead of `measure`, for a figure that is known even where its back end is unavailable.
+  double (*read)(const Job&) = nullptr;
 };
 
 // Fails with the names that there are.

@@ -53,6 +53,10 @@ class Lessons(WithWindow):
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stderr, "line 3: step 1 is broken.*" + cause)
 
+    def test_lines_are_counted_for_a_back_end_that_is_unavailable(self):
+        lesson = self.write(HEAD + "job: op=gray variant=textbook\nIt has {lines backend=gl} lines.\n")
+        self.assertRegex(run("lesson", lesson).stdout, r"It has \d+ lines")  # with no display, so no OpenGL
+
     def test_a_lesson_brings_its_own_picture(self):
         self.picture("my photo.png", size=(30, 20))
         self.assertIn("600 pixels", run("lesson", self.write(HEAD + "picture: my photo.png\n\n{pixels} pixels")).stdout)

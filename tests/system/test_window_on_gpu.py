@@ -45,7 +45,7 @@ class OnGpu(WithWindow):
         window.see("runs in the background")
 
     def test_a_fault_hands_over_to_the_emulator_until_a_restart(self):
-        window = self.start(self.picture("in.png"))
+        window = self.start(self.picture("in.png"), size="1600x900")  # tall enough to list every variant
         self.assert_live(window)
         window.click("faults")
         window.see("The GPU had a fault")
