@@ -11,6 +11,10 @@ Backends make_backends(std::string_view wanted = "auto");
 
 // Completes the registry of variants. make_backends() does so too.
 void register_ports();
+
+// A program that calls this first has OpenCL tried in a copy of itself, for which the call does not return.
+void answer_opencl_trial(int argc, const char* const* argv);
+
 // Those of a child process that runs a user's kernel.
 Backends make_child_backends(bool with_gpu);
 

@@ -50,12 +50,12 @@ Spawned spawn(const std::vector<std::string>& arguments, bool own_group, int cha
   return child;
 }
 
-ProgramOutput run_program(const std::vector<std::string>& arguments) {
+ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_memory) {
   constexpr rlim_t most_memory = rlim_t{3} << 30U;
   constexpr std::size_t most_text = 64U << 10U;
   const Spawned child = spawn(arguments, false);
   const rlimit limit{most_memory, most_memory};
-  prlimit(child.pid, RLIMIT_AS, &limit, nullptr);
+  if (cap_memory) prlimit(child.pid, RLIMIT_AS, &limit, nullptr);
   ProgramOutput output;
   std::array<char, 4096> buffer{};
   for (ssize_t count = 0; (count = read(child.output.number(), buffer.data(), buffer.size())) != 0;) {

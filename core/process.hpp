@@ -40,8 +40,8 @@ struct ProgramOutput {
   std::string text;  // the start of it
 };
 
-// Runs it to its end, with a cap on its memory.
-ProgramOutput run_program(const std::vector<std::string>& arguments);
+// Runs it to its end. A GPU's driver reserves more addresses than the cap on memory allows.
+ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_memory = true);
 
 // dlopen() with no file to leave behind. Null if it fails, and dlerror() then says why.
 void* open_library_in_memory(std::string_view bytes);

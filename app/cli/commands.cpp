@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "app/wiring.hpp"
 #include "app/worker/session.hpp"
 #include "core/files.hpp"
 #include "core/lessons/catalogue.hpp"
@@ -41,6 +42,7 @@ ExitStatus dispatch(const Arguments& args, gui::FrameObserver* observer) {
 int run_command_line(int argc, const char* const* argv, gui::FrameObserver* observer) {
   ExitStatus status = right;
   const auto failure = attempt([&] {
+    answer_opencl_trial(argc, argv);
     if (argc == 4 && argv[1] == worker::worker_flag)
       worker::serve(argv[2], std::string_view(argv[3]) == "gpu");
     if (const auto args = parse_arguments(argc, argv)) status = dispatch(*args, observer);

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import tempfile
 import unittest
 from unittest import mock
@@ -22,6 +23,15 @@ class Platforms(WithWindow):
             self.assert_refused(["run", "--backend", "opencl"], "no device", status=3)
             self.assert_refused(["run", "--backend", "gl"], "no display", status=3)
             self.assertTrue(run_json("run", *SMALL)["correct"])
+
+    def test_a_driver_that_crashes_costs_only_opencl(self):
+        driver = self.folder / "broken.so"
+        subprocess.run(["g++", "-x", "c++", "-shared", "-fPIC", "-o", driver, "-"], text=True, check=True,
+                       input='#include <cstdio>\n#include <cstdlib>\nint a = (fputs("no luck", stderr), abort(), 0);')
+        with mock.patch.dict(os.environ, OCL_ICD_VENDORS=str(driver)):
+            found = backends()
+        self.assertRegex(found["opencl"]["reason"], "crashed.*no luck")
+        self.assertTrue(found["emulator"]["device"])
 
     def test_a_software_device_is_labelled_and_has_no_gpu_figures(self):
         found = backends(display=display())
