@@ -1,6 +1,7 @@
 #include "core/export/export.hpp"
 
 #include "app/cli/commands.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "core/user/kernel_file.hpp"
 
@@ -23,7 +24,8 @@ ExitStatus export_command(const Arguments& args) {
       reviewed = review({order.job.kernel, {}}, order.job, std::nullopt, order.backends, {});
     if (reviewed && !reviewed->passes()) status = wrong;
   }
-  export_result(result, order.picture.name(), reviewed ? &*reviewed : nullptr, args.output);
+  export_result(result, {order.picture.name(), display_name(args.kernel)}, reviewed ? &*reviewed : nullptr,
+                args.output);
   say("saved " + printable(args.output));
   return status;
 }

@@ -13,6 +13,8 @@
 namespace warpglass::gui {
 namespace {
 
+constexpr Size least_size{640, 400};
+
 Size default_size(std::optional<Size> remembered) {
   Size size = remembered.value_or(Size{1600, 900});
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
@@ -25,7 +27,7 @@ Size default_size(std::optional<Size> remembered) {
     };
     if (room.pixels() > 0) size = {side(size.width, room.width), side(size.height, room.height)};
   }
-  return size;
+  return {std::max(size.width, least_size.width), std::max(size.height, least_size.height)};
 }
 
 GLFWmonitor* monitor_at(PixelAt point) {
@@ -65,7 +67,7 @@ NativeWindow::NativeWindow(std::optional<Size> size, std::optional<Size> remembe
   glfwMakeContextCurrent(handle());
   if (gladLoadGL(glfwGetProcAddress) == 0) fail(Cause::unavailable, "OpenGL's functions did not load.");
 
-  glfwSetWindowSizeLimits(handle(), 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(handle(), least_size.width, least_size.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowUserPointer(handle(), this);
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
     if (count > 0) owner_of(window).dropped_ = paths[0];

@@ -45,6 +45,7 @@ std::vector<std::string> words_for_lab(const Snapshot& lab, Tab tab) {
 std::vector<std::string> job_flags(const Job& job, const Picture& picture) {
   std::vector<std::string> flags;
   if (!picture.is_sample()) flags.push_back(std::filesystem::absolute(picture.path).lexically_normal());
+  if (!picture.recording.empty()) flags.push_back("--recording=" + picture.recording);
   flags.insert(flags.end(), {"--op=" + job.op, "--variant=" + job.variant});
   if (job.backend != "auto") flags.push_back("--backend=" + job.backend);
   if (job.device >= 0) flags.push_back(fmt::format("--device={}", job.device));
@@ -54,7 +55,7 @@ std::vector<std::string> job_flags(const Job& job, const Picture& picture) {
   if (job.transfer != Transfer::pinned)
     flags.push_back(fmt::format("--transfer={}", transfer_name(job.transfer)));
   for (const auto& [name, value] : job.settings) flags.push_back(fmt::format("--set={}={}", name, value));
-  if (picture.is_sample() && picture.pattern != Pattern::sample)
+  if (picture.is_sample() && picture.recording.empty() && picture.pattern != Pattern::sample)
     flags.push_back(fmt::format("--pattern={}", pattern_name(picture.pattern)));
   if (const Size size = picture.image.size(); size != picture.natural_size())
     flags.push_back(fmt::format("--size={}x{}", size.width, size.height));

@@ -4,15 +4,21 @@
 
 namespace warpglass {
 
+struct ReportNames {
+  std::string picture;
+  std::string kernel_file;  // of the user's kernel, if there is one
+};
+
 // One page that needs no other file. `review` is that of a user's kernel, or null.
-std::string html_report(const Result& result, const std::string& picture_name, const Review* review);
+std::string html_report(const Result& result, const ReportNames& names, const Review* review);
 
 // One .cu file with a main(), for nvcc alone. Fails for what is not a built-in CUDA kernel.
 std::string standalone_program(const Plan& plan);
 
+void check_report_name(const std::string& path);
 void check_result_export_name(const std::string& path);
 // As a report or a program, by the name's ending. A failure names the file and the cause.
-void export_result(const Result& result, const std::string& picture_name, const Review* review,
+void export_result(const Result& result, const ReportNames& names, const Review* review,
                    const std::string& path);
 
 }  // namespace warpglass

@@ -82,6 +82,10 @@ std::string verdict(const Result& result, const Review* review) {
                   result.correct() && !flawed ? "good" : "bad", title,
                   escaped(result.failure ? result.failure->message()
                                          : verdict_text(result.verdict, *result.plan->operation)));
+  if (const std::string_view fix = result.plan->variant->spec.fix; !fix.empty())
+    html += fmt::format(
+        "<p><strong class=\"bad\">A trap.</strong> It is wrong or slow on purpose; its fix is {}.</p>\n",
+        fix);
   if (review == nullptr && !result.plan->variant->text.empty())
     html += "<p>Only this picture was checked, not the kernel itself.</p>\n";
   for (const Finding& finding : review != nullptr ? review->findings : Findings{}) {
@@ -164,16 +168,18 @@ std::string listing(std::string_view source) {
 
 }  // namespace
 
-std::string html_report(const Result& result, const std::string& picture_name, const Review* review) {
+std::string html_report(const Result& result, const ReportNames& names, const Review* review) {
   const Plan& plan = *result.plan;
+  const std::string title =
+      plan.job.op + (plan.variant->text.empty() ? " " + plan.job.variant : ": " + names.kernel_file);
   return fmt::format(
       "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
       "<title>{0}</title>\n<style>\n{1}</style>\n<h1>{0}</h1>\n<p class=\"muted\">{2} Warpglass " WARPGLASS_VERSION
       ", {3}.</p>\n{4}{5}{6}{7}{8}",
-      escaped(plan.job.op + " " + plan.job.variant), embedded_file("assets/report/style.css"),
+      escaped(title), embedded_file("assets/report/style.css"),
       escaped(plan.variant->lesson(plan.job.backend)), today(), verdict(result, review), pictures(result),
-      times(result), facts(result, picture_name), listing(plan.variant->source(plan.job.backend)));
+      times(result), facts(result, names.picture), listing(plan.variant->source(plan.job.backend)));
 }
 
 }  // namespace warpglass

@@ -53,6 +53,10 @@ std::string standalone_program(const Plan& plan) {
   if (!variant.takes_launch() || !variant.text.empty())
     fail(Cause::bad_request,
          "Only a built-in CUDA kernel can become a program, and {} is not one. Choose a rung.", variant.name);
+  if (variant.ports.contains(plan.job.backend))
+    fail(Cause::bad_request,
+         "A program is made of the CUDA kernel, not of its {} port. Choose the cuda or emulator back end.",
+         plan.job.backend);
   std::vector<std::string> helpers;
   std::string kernel = unlinked(variant.source(), helpers);
   const std::size_t registration = kernel.find("WARPGLASS_VARIANT(");

@@ -103,6 +103,7 @@ void Lab::switch_to(const std::string& op, const std::string& variant, const std
            .launch = launch,
            .transfer = transfer,
            .device = device.value_or(backend == state_.plan->job.backend ? state_.plan->job.device : -1)});
+  if (state_.notice && state_.notice->is_error) state_.notice.reset();
 }
 
 void Lab::apply(const command::SelectOperation& select) {
@@ -150,7 +151,11 @@ void Lab::apply(const command::OpenPicture& open) {
     kernels_.open_file(open.path);
     desk_.remember(open.path);
   } else if (is_lesson_file(open.path)) {
-    apply(command::OpenLesson{open.path});
+    const auto lesson = open_lesson(open.path);
+    // An author who opens the file again keeps their place.
+    const bool again = state_.lectern.lesson && state_.lectern.lesson->name == lesson->name;
+    lessons_.open(lesson, again ? std::min(state_.lectern.index, lesson->steps.size() - 1) : 0);
+    measurer_.cancel_errand();
     desk_.remember(open.path);
   } else {
     desk_.open(open.path);
@@ -320,8 +325,11 @@ void Lab::apply(const command::Export& save) {
       !result.plan->variant->text.empty() && result.plan->variant->text == state_.workshop.run_text;
   save_in_background(
       save.path,
-      [save, result, name = state_.picture.name(), review = reviewed ? state_.workshop.review : nullptr](
-          const Progress& /*progress*/) { export_result(result, name, review.get(), save.path); });
+      [save, result,
+       names = ReportNames{state_.picture.name(), state_.workshop.draft ? state_.workshop.draft->name() : ""},
+       review = reviewed ? state_.workshop.review : nullptr](const Progress& /*progress*/) {
+        export_result(result, names, review.get(), save.path);
+      });
 }
 
 void Lab::apply(const command::SetPaused& set) { state_.paused = set.paused; }

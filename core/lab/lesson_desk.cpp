@@ -1,5 +1,7 @@
 #include "core/lab/lesson_desk.hpp"
 
+#include "core/lessons/experiment.hpp"
+
 namespace warpglass {
 namespace {
 
@@ -60,13 +62,7 @@ void LessonDesk::go_to(std::size_t index, bool revealed) {
 
 void LessonDesk::arrive(const Picture& picture, const std::optional<Notebook>& recorded) {
   const Step& step = lectern_->step();
-  Job job = step.job.job();
-  if (job.backend == "auto" || !backends_->has(job.backend)) {
-    // What cannot run here gives way to the kernel that it is compared with.
-    job.backend = has_gpu() ? "cuda" : "emulator";
-    const Variant& wanted = find_variant(job.op, job.variant, job.backend);
-    if (!wanted.runs_on(job.backend) || !wanted.why_unavailable().empty()) job.variant = "textbook";
-  }
+  const Job job = runnable_job(step.job.job(), *backends_, has_gpu() ? "cuda" : "emulator");
   if (const auto offer = pictures_->offer_for(picture, picture.image.size(), backends_->get(job.backend)))
     throw Failure(Cause::out_of_memory, offer->reason);
   set_job_(job, picture);

@@ -28,7 +28,12 @@ std::string fault_in(const Snapshot& lab) {
        {lab.studies.trace.failure, lab.studies.why.failure, lab.studies.inspection.failure}) {
     if (failure) return failure->message();
   }
-  return lab.lectern.measured->trouble;
+  const Measured& measured = *lab.lectern.measured;
+  if (!measured.trouble.empty()) return measured.trouble;
+  for (const Quantity& quantity : step.quantities()) {
+    if (!value_of(quantity, measured)) return "A ratio divides by zero.";
+  }
+  return "";
 }
 
 }  // namespace

@@ -12,6 +12,14 @@ double median_of(const Samples& samples) {
 
 }  // namespace
 
+Job runnable_job(Job job, const Backends& backends, const std::string& otherwise) {
+  if (job.backend != "auto" && backends.has(job.backend)) return job;
+  job.backend = otherwise;
+  const Variant& wanted = find_variant(job.op, job.variant, job.backend);
+  if (!wanted.runs_on(job.backend) || !wanted.why_unavailable().empty()) job.variant = "textbook";
+  return job;
+}
+
 const Pass& Experiment::pass() const {
   if (plan_->passes.empty()) fail(Cause::bad_request, "{} has no launch of its own.", plan_->job.variant);
   return plan_->passes.front();

@@ -5,6 +5,10 @@
 
 namespace warpglass {
 
+// A missing or automatic back end gives way to `otherwise`, and a variant that cannot run there to
+// `textbook`.
+Job runnable_job(Job job, const Backends& backends, const std::string& otherwise);
+
 // One job, of which each part is measured when it is first asked for. Every call may fail.
 class Experiment {
  public:

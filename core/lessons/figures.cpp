@@ -79,8 +79,9 @@ class Bench {
       for (const Figure& figure : figures) {
         if (into.value(figure)) continue;
         const FigureKind& kind = *figure.kind;
-        into.values[figure.key()] =
-            kind.read != nullptr ? kind.read(figure.job.job()) : kind.measure(experiment(figure.job));
+        into.values[figure.key()] = kind.read != nullptr
+                                        ? kind.read(figure.job.job())
+                                        : kind.measure(experiment(figure.job, !figure.timed()));
       }
     });
     if (failure && (failure->cause() == Cause::cancelled || failure->cause() == Cause::device_lost))
@@ -100,14 +101,20 @@ class Bench {
     if (device.empty() || name == "cuda") device = backends.get(name).info().device;
   }
 
-  Experiment& experiment(const JobWords& words) {
-    if (const auto known = experiments_.find(words.text()); known != experiments_.end()) return known->second;
+  // A count is the same on every back end, so a missing one may give way.
+  Experiment& experiment(const JobWords& words, bool for_count) {
+    Job job = words.job();
+    std::string key = words.text();
+    if (for_count && job.backend != "auto" && !runner_.backends().has(job.backend)) {
+      job = runnable_job(job, runner_.backends(), "emulator");
+      key += " on the emulator";
+    }
+    if (const auto known = experiments_.find(key); known != experiments_.end()) return known->second;
     auto picture =
         std::ranges::find_if(pictures_, [&](const Picture& each) { return words.is_its_picture(each); });
     if (picture == pictures_.end()) picture = pictures_.insert(picture, words.open_picture(progress_));
-    Job job = words.job();
     job.picture = picture->image;
-    return experiments_.try_emplace(words.text(), make_plan(job, runner_.backends()), runner_, progress_)
+    return experiments_.try_emplace(key, make_plan(job, runner_.backends()), runner_, progress_)
         .first->second;
   }
 

@@ -77,8 +77,7 @@ Job JobWords::job() const {
           .transfer = parse_choice(word("transfer", "pinned"), "transfer", all_transfers, transfer_name)};
   if (words_.contains("block")) job.launch.block = parse_shape(word("block"), "block");
   if (word("grid", "auto") != "auto") job.launch.grid = parse_shape(word("grid"), "grid");
-  job.launch.shared_bytes =
-      static_cast<unsigned>(std::clamp(number_for("shmem", word("shmem", "0")), 0.0, 1e9));
+  job.launch.shared_bytes = static_cast<unsigned>(parse_whole(word("shmem", "0"), "shmem", 0, 1'000'000'000));
   for (const auto& [key, value] : words_) {
     if (is_setting(key)) job.settings[key] = number_for(key, value);
   }

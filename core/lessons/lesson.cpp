@@ -4,20 +4,25 @@
 
 namespace warpglass {
 
-std::vector<Figure> Step::figures() const {
-  std::vector<Figure> all;
-  const auto add = [&](const Quantity& quantity) {
-    all.push_back(quantity.figure);
-    if (quantity.over) all.push_back(*quantity.over);
-  };
+std::vector<Quantity> Step::quantities() const {
+  std::vector<Quantity> all;
   for (const auto& paragraphs : {text, std::vector<Paragraph>{question}, answer}) {
     for (const Paragraph& paragraph : paragraphs) {
       for (const Phrase& phrase : paragraph) {
-        if (phrase.quantity) add(*phrase.quantity);
+        if (phrase.quantity) all.push_back(*phrase.quantity);
       }
     }
   }
-  for (const Bar& bar : bars) add(bar.quantity);
+  for (const Bar& bar : bars) all.push_back(bar.quantity);
+  return all;
+}
+
+std::vector<Figure> Step::figures() const {
+  std::vector<Figure> all;
+  for (const Quantity& quantity : quantities()) {
+    all.push_back(quantity.figure);
+    if (quantity.over) all.push_back(*quantity.over);
+  }
   return all;
 }
 

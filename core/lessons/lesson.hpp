@@ -70,6 +70,7 @@ struct Step {
   [[nodiscard]] const Scenery& scenery_when(bool revealed) const {
     return revealed && revealed_scenery ? *revealed_scenery : scenery;
   }
+  [[nodiscard]] std::vector<Quantity> quantities() const;
   [[nodiscard]] std::vector<Figure> figures() const;
 };
 

@@ -12,6 +12,8 @@ namespace warpglass {
 namespace {
 
 constexpr std::string_view fence = "```";
+constexpr std::array keys{"job",  "picture",   "show",   "then", "view",  "colour",
+                          "zoom", "highlight", "source", "bar",  "expect"};
 constexpr std::size_t most_bars = 10;
 constexpr std::size_t most_listings = 3;
 constexpr std::string_view trap_prefix = "The trap: ";
@@ -79,6 +81,14 @@ void highlight(Step& step, std::string_view text) {
   } else {
     fail(Cause::bad_file, R"(highlight takes "blocks", "pixel X,Y" or "line TEXT"; not "{}".)", text);
   }
+}
+
+// "Source: a book" is a sentence; "Job: block=8x8" is not.
+bool looks_like_key(std::string_view line) {
+  const std::size_t colon = line.find(':');
+  if (colon == std::string_view::npos) return false;
+  const std::string word(line.substr(0, colon));
+  return std::ranges::count(keys, line.find('=') != std::string_view::npos ? lower_case(word) : word) != 0;
 }
 
 class Parser {
@@ -215,10 +225,8 @@ class Parser {
       const bool after_trap = !now.sources.empty() && now.sources.back().title.starts_with(trap_prefix);
       now.sources.push_back(source_of(now.job.with(value), after_trap));
     } else {
-      fail(
-          Cause::bad_file,
-          "There is no key \"{}\". Choose from job, picture, show, then, view, colour, zoom, highlight, source, bar, expect.",
-          key);
+      fail(Cause::bad_file, "There is no key \"{}\". Choose from {}.", key,
+           joined(std::vector<std::string>(keys.begin(), keys.end())));
     }
   }
 
@@ -235,9 +243,10 @@ class Parser {
       paragraph_ = nullptr;
       return;
     }
-    if (first == "job:" || first == "show:" || first == "bar:" || first == "highlight:")
-      fail(Cause::bad_file,
-           "Keys such as \"{}\" go right under the step's title, with no blank line among them.", first);
+    if (looks_like_key(text))
+      fail(
+          Cause::bad_file,
+          "Keys go right under the step's title, with no blank line among them. They are in lower case, with a space after the colon.");
     if (first == "Predict:") {
       if (!now.question.empty()) fail(Cause::bad_file, "A step has one \"Predict:\".");
       paragraph_ = &now.question;

@@ -16,6 +16,9 @@ Quantity parse_quantity(std::string_view text, const JobWords& job) {
   const std::size_t slash = text.find('/');
   Quantity quantity{parse_figure(text.substr(0, slash), job)};
   if (slash != std::string_view::npos) quantity.over = parse_figure(text.substr(slash + 1), job);
+  if (quantity.over && quantity.over->kind->format != quantity.figure.kind->format)
+    fail(Cause::bad_file, "A ratio is of two times, two counts or two shares; {} and {} are not alike.",
+         quantity.figure.kind->name, quantity.over->kind->name);
   return quantity;
 }
 

@@ -15,6 +15,7 @@ struct Picture {
   Image image{};
   Pattern pattern = Pattern::sample;  // when there is no path
   std::string title{};                // for one that came in a lab, whose file `path` is
+  std::string recording{};            // the built-in lab that it came in
 
   [[nodiscard]] bool is_sample() const { return path.empty(); }
   [[nodiscard]] std::string name() const;

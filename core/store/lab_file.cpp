@@ -128,7 +128,9 @@ LabFile recorded_lab(const std::string& name, const Progress& progress) {
 }
 
 OpenedLab open_recording(const std::string& name, const Progress& progress) {
-  return with_picture(recorded_lab(name, progress), "", progress);
+  OpenedLab lab = with_picture(recorded_lab(name, progress), "", progress);
+  lab.picture.recording = name;
+  return lab;
 }
 
 }  // namespace warpglass

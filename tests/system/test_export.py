@@ -39,10 +39,21 @@ class Export(WithWindow):
         self.assertEqual(run("export", picture, "--kernel", self.folder / "k.cu", "-o", self.folder / "r.html").returncode, 0)
         page = Page(self.folder / "r.html")
         self.assertFalse(page.tags & {"script", "marquee", "link"})
-        for part in [hostile, picture.name, "Correct", "CPU, plain loop", "Device", "GPU kernel" if has_gpu() else "Emulated kernel"]:
+        for part in [hostile, picture.name, "gray: k.cu", "Correct", "CPU, plain loop", "Device", "GPU kernel" if has_gpu() else "Emulated kernel"]:
             self.assertIn(part, page.text)
         pictures = [Image.open(io.BytesIO(base64.b64decode(each.removeprefix("data:image/png;base64,")))) for each in page.addresses]
         self.assertEqual([each.getpixel((5, 5)) for each in pictures], [(200, 40, 90, 255), (93, 93, 93, 255)])
+
+    def test_a_report_names_a_trap(self):
+        run("export", "--variant", "no-sync", "--size", "8x8", "-o", self.folder / "r.html")
+        self.assertRegex(Page(self.folder / "r.html").text, "A trap.*its fix is textbook")
+
+    def test_a_copied_command_keeps_its_recording(self):
+        window = self.start("--recording", "gray")
+        window.key("ctrl+shift+c")
+        words = window.see("Copied: ").split()[2:]
+        window.close()
+        self.start(*words).see("Recorded on NVIDIA")
 
     def test_the_window_exports_too(self):
         window = self.start("--size", "64x32", "--grid", "1")
@@ -58,6 +69,7 @@ class Export(WithWindow):
     def test_what_cannot_be_exported_is_refused(self):
         self.assert_refused(["export", "-o", self.folder / "r.pdf"], r"\.html.*\.cu")
         self.assert_refused(["export", "--backend", "cpu", "-o", self.folder / "p.cu"], "built-in CUDA kernel")
+        self.assert_refused(["export", "--backend", "opencl", "-o", self.folder / "p.cu"], "not of its opencl port")
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_the_copied_command_gives_the_same_job(self):

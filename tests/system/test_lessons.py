@@ -40,6 +40,8 @@ class Lessons(WithWindow):
             (HEAD + "show: bars\n\nx", 'line 3: .*no "bar:"'), (HEAD + "highlight: line nowhere\n\nx", 'line 3: .*"nowhere"'),
             (HEAD + "picture: gone.png\n\nx", "line 4: .*gone.png"), (HEAD + "\nx\n```\ncode", "line 7: .*not closed"),
             (HEAD + "\nx\n\nshow: picture", "line 7: .*right under"), (HEAD.encode() + b"\ncaf\xe9", "line 5: .*UTF-8"),
+            (HEAD + "Job: block=8x8\nx", "line 4: .*lower case"), (HEAD + "job:block=8x8\nx", "line 4: .*space after"),
+            (HEAD + "job: shmem=-5\nx", "line 4: .*shmem"), (HEAD + "{kernel / blocks}", "line 4: .*not alike"),
         ]:
             self.assert_refused(["lesson", self.write(text), "--verify"], "mine.lesson.*" + pattern)
         self.assert_refused(["lesson", "nothing"], "no lesson.*why-a-gpu")
@@ -47,15 +49,26 @@ class Lessons(WithWindow):
 
     def test_verify_fails_on_a_broken_step(self):
         cases = [("job: size=64x64 grid=1", "result is wrong"), ("job: size=8x8\nexpect: wrong", "should be wrong"),
-                 ("job: size=8x8 block=64x64", "4,096 threads"), ("job: size=8x8\nhighlight: pixel 9,9", "outside")]
+                 ("job: size=8x8 block=64x64", "4,096 threads"), ("job: size=8x8\nhighlight: pixel 9,9", "outside"),
+                 ("job: size=8x8\nbar: x {blocks / unwritten}", "divides by zero")]
         for keys, cause in cases + ([] if has_gpu() else [("job: size=8x8\nbar: x {kernel}", "need a GPU")]):
             done = run("lesson", self.write(HEAD + keys + "\n\nText."), "--verify")
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stderr, "line 3: step 1 is broken.*" + cause)
 
-    def test_lines_are_counted_for_a_back_end_that_is_unavailable(self):
-        lesson = self.write(HEAD + "job: op=gray variant=textbook\nIt has {lines backend=gl} lines.\n")
-        self.assertRegex(run("lesson", lesson).stdout, r"It has \d+ lines")  # with no display, so no OpenGL
+    def test_counts_do_not_need_their_back_end(self):
+        lesson = self.write(HEAD + "job: backend=gl size=32x32\nSource: {lines} lines, {blocks} blocks.\n")
+        self.assertRegex(run("lesson", lesson).stdout, r"Source: \d+ lines, 4 blocks")  # with no display, so no OpenGL
+
+    def test_a_long_step_keeps_its_answer_in_view_and_reopening_keeps_the_step(self):
+        lesson = self.write(HEAD + "job: size=8x8\nOne.\n## Long\n" + ("words " * 70 + "\n\n") * 5 + "Predict: Why?\n\nReveal: Because.")
+        window = self.start(lesson)
+        window.key("Next", "Next")
+        words = window.wait(lambda state: any(word[0] == "Because." for word in state["words"]))["words"]
+        self.assertLess(next(word for word in words if word[0] == "Because.")[4], window.box("Back")[1])
+        lesson.write_text(lesson.read_text().replace("## Long", "## Edited"))
+        window.open(lesson)
+        window.see("Edited")
 
     def test_a_lesson_brings_its_own_picture(self):
         self.picture("my photo.png", size=(30, 20))

@@ -27,7 +27,7 @@ class Platforms(WithWindow):
     def test_a_driver_that_crashes_costs_only_opencl(self):
         driver = self.folder / "broken.so"
         subprocess.run(["g++", "-x", "c++", "-shared", "-fPIC", "-o", driver, "-"], text=True, check=True,
-                       input='#include <cstdio>\n#include <cstdlib>\nint a = (fputs("no luck", stderr), abort(), 0);')
+                       input='#include <cstdio>\n#include <cstdlib>\nint a = (fputs("no luck\\n", stderr), abort(), 0);')
         with mock.patch.dict(os.environ, OCL_ICD_VENDORS=str(driver)):
             found = backends()
         self.assertRegex(found["opencl"]["reason"], "crashed.*no luck")

@@ -62,6 +62,14 @@ class Presenting(WithWindow):
         window.key("Escape")
         window.wait(lambda state: state["size"] == [1280, 720])
 
+    def test_a_menu_gives_way_to_escape_and_to_a_clicker(self):
+        window = self.start("lesson", "first-kernel")
+        for key, step in [("Escape", 1), ("Next", 2)]:
+            window.click("View")
+            window.box("Larger type")
+            window.key(key)
+            window.wait(lambda state: state["step"] == step and all(each[0] != "Larger type" for each in state["controls"]))
+
     def test_help_has_keys_and_terms(self):
         window = self.start_small()
         window.key("F1")

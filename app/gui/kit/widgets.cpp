@@ -105,8 +105,10 @@ bool begin_dropdown(Rect area, const char* name, std::string_view shown) {
   if (!ImGui::IsPopupOpen(name)) return false;
   const float room_below = ImGui::GetIO().DisplaySize.y - area.max.y;
   const bool upwards = area.min.y > room_below;
-  ImGui::SetNextWindowPos({area.min.x, upwards ? area.min.y - px(4) : area.max.y + px(4)}, 0,
-                          {0, upwards ? 1.0f : 0.0f});
+  const bool leftwards = area.min.x > ImGui::GetIO().DisplaySize.x - area.max.x;
+  ImGui::SetNextWindowPos(
+      {leftwards ? area.max.x : area.min.x, upwards ? area.min.y - px(4) : area.max.y + px(4)}, 0,
+      {leftwards ? 1.0f : 0.0f, upwards ? 1.0f : 0.0f});
   ImGui::SetNextWindowSizeConstraints({area.width(), 0},
                                       {FLT_MAX, std::max(room_below, area.min.y) - px(12)});
   return ImGui::BeginPopup(name, ImGuiWindowFlags_NoMove);

@@ -7,36 +7,38 @@ namespace {
 
 constexpr ProseFonts reminder_fonts{Font::middle, Font::middle_strong, Font::code};
 
-// Returns the height that it takes. A reminder is the question in smaller type, above its answer.
-float lay_out_words(Rect area, const Lectern& lectern, ProseFonts fonts, bool draw, bool reminder = false) {
-  const Step& step = lectern.step();
-  const float top = area.min.y;
-  const float gap = std::round(font_size(fonts.words) / 2);
-  const auto flow = [&](Rect& into, const std::vector<Paragraph>& paragraphs, bool visibly) {
-    for (const Paragraph& paragraph : paragraphs) {
-      flow_prose(into, paragraph, lectern, fonts, visibly);
-      into.cut_top(gap);
-    }
-  };
-  flow(area, step.text, draw);
-  if (step.question.empty()) return area.min.y - top - gap;
-
-  if (reminder) {
-    flow_prose(area, step.question, lectern, reminder_fonts, draw);
-    area.cut_top(gap);
+void flow(Rect& area, const std::vector<Paragraph>& paragraphs, const Lectern& lectern, ProseFonts fonts,
+          bool draw) {
+  for (const Paragraph& paragraph : paragraphs) {
+    flow_prose(area, paragraph, lectern, fonts, draw);
+    area.cut_top(std::round(font_size(fonts.words) / 2));
   }
+}
+
+// The question, or its answer. Returns the height that it takes.
+float lay_out_box(Rect area, const Lectern& lectern, ProseFonts fonts, bool draw) {
+  const Step& step = lectern.step();
+  if (step.question.empty()) return 0;
   const std::vector<Paragraph> boxed = lectern.revealed ? step.answer : std::vector<Paragraph>{step.question};
   const ImU32 colour = lectern.revealed ? palette().good : palette().gpu;
   Rect inside = area.inset(px(14), px(6));
   const Rect label = inside.cut_top(px(26));
   Rect trial = inside;
-  flow(trial, boxed, false);
+  flow(trial, boxed, lectern, fonts, false);
   if (draw) {
     fill({area.min, {area.max.x, trial.min.y}}, blended(palette().panel, colour, 0.12f), px(9));
     draw_text(label, lectern.revealed ? "THE ANSWER" : "PREDICT", {Font::heading, colour});
-    flow(inside, boxed, true);
+    flow(inside, boxed, lectern, fonts, true);
   }
-  return trial.min.y - top;
+  return trial.min.y - area.min.y;
+}
+
+// Returns the height that it takes. A reminder is the question in smaller type, above its answer.
+float lay_out_text(Rect area, const Lectern& lectern, ProseFonts fonts, bool draw, bool reminder = false) {
+  const float top = area.min.y;
+  flow(area, lectern.step().text, lectern, fonts, draw);
+  if (reminder) flow(area, {lectern.step().question}, lectern, reminder_fonts, draw);
+  return area.min.y - top;
 }
 
 void draw_words(Rect area, const Lectern& lectern) {
@@ -48,17 +50,30 @@ void draw_words(Rect area, const Lectern& lectern) {
   Lectern answered = lectern;
   answered.revealed = true;
   const auto fits = [&](ProseFonts fonts) {
-    return std::max(lay_out_words(area, lectern, fonts, false),
-                    lay_out_words(area, answered, fonts, false)) <= area.height();
+    return lay_out_text(area, lectern, fonts, false) + std::max(lay_out_box(area, lectern, fonts, false),
+                                                                lay_out_box(area, answered, fonts, false)) <=
+           area.height();
   };
   const auto* fitting = std::ranges::find_if(sizes, fits);
   const ProseFonts fonts = fitting != sizes.end() ? *fitting : sizes.back();
-  Rect beside_bar = area;
-  if (fitting == sizes.end()) beside_bar.cut_right(px(14));
-  const bool reminder = lectern.revealed && lay_out_words(area, lectern, fonts, false, true) <= area.height();
+  const float box_height = lay_out_box(area, lectern, fonts, false);
+  if (fitting != sizes.end()) {
+    const bool reminder =
+        lectern.revealed && lay_out_text(area, lectern, fonts, false, true) + box_height <= area.height();
+    area.cut_top(lay_out_text(area, lectern, fonts, true, reminder));
+    lay_out_box(area, lectern, fonts, true);
+    return;
+  }
+  // A clicker cannot scroll, so the box stays in view below a text that is too long.
   const ScopedId id(lectern.arrivals);
-  const ScrollArea scroll("words", area, {0, lay_out_words(beside_bar, lectern, fonts, false)});
-  lay_out_words(scroll.content, lectern, fonts, true, reminder);
+  if (box_height > 0) {
+    const ScrollArea box("box", area.cut_bottom(std::min(box_height, area.height() * 0.7f)), {0, box_height});
+    lay_out_box(box.content, lectern, fonts, true);
+  }
+  Rect beside_bar = area;
+  beside_bar.cut_right(px(14));
+  const ScrollArea scroll("words", area, {0, lay_out_text(beside_bar, lectern, fonts, false)});
+  lay_out_text(scroll.content, lectern, fonts, true);
 }
 
 void draw_progress(Frame& frame, Rect row) {

@@ -37,7 +37,7 @@ constexpr std::array save_kinds{
              "It then runs again whenever any editor saves it.", check_kernel_name,
              [](const Frame&, const std::string& path) -> Command { return command::SaveKernel{path}; }},
     SaveKind{Dialog::export_report, "Export a report", ".html",
-             "One page with the pictures, the verdict, the times and the source.", check_result_export_name,
+             "One page with the pictures, the verdict, the times and the source.", check_report_name,
              [](const Frame&, const std::string& path) -> Command { return command::Export{path}; }},
     SaveKind{Dialog::export_program, "Export as a program", ".cu",
              "One file with a main(), which nvcc builds by itself.", check_kernel_name,

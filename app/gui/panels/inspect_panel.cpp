@@ -153,6 +153,12 @@ void draw_requests(Rect area, const Inspection& found) {
 void inspect_panel(Frame& frame, Rect area) {
   const Study<Inspection>& study = frame.lab.studies.inspection;
   const Result* result = frame.lab.result();
+  if (const Operation& operation = *frame.lab.plan->operation;
+      operation.own_input != nullptr && operation.yields == Yield::values) {
+    draw_text(area, fmt::format("{} has no pixels or cells to point at.", operation.name), muted(Font::body),
+              Align::centre);
+    return;
+  }
   if (frame.view.dock_maximised) {
     const Plan& plan = *frame.lab.plan;
     point_inspector(frame, std::nullopt, false,

@@ -77,8 +77,8 @@ void draw_inspection(const Frame& frame, const Placement& place, Rect stage) {
   if (place.zoom < 5) ImGui::GetWindowDrawList()->AddCircle(at, px(18), IM_COL32_WHITE, 0, px(2));
   const auto [input, output] = values_at(*result, found->pixel);
   std::string text = joined(found->arithmetic, "\n");
-  text += fmt::format("{}({}, {})  in {}", text.empty() ? "" : "\n", found->pixel.x, found->pixel.y,
-                      values_text(input));
+  text += fmt::format("{}({}, {})", text.empty() ? "" : "\n", found->pixel.x, found->pixel.y);
+  if (!result->plan->operation->shows_plane) text += "  in " + values_text(input);
   if (!found->by_reading) text += "  out " + (output.empty() ? "never written" : values_text(output));
   // Out of the way of the pixel.
   const bool at_top = at.y > stage.max.y - text_size(text, Font::small_code).y - px(48);

@@ -82,15 +82,18 @@ void backend_chooser(Frame& frame, Rect& row) {
   if (!begin_dropdown(area, "Back end", label)) return;
   for (const BackendInfo& info : frame.lab.backends) {
     if (!info.started) frame.send(command::StartBackends{});
-    const std::string device = info.available() ? info.device : "unavailable";
-    if (info.devices.size() > 1) {
+    const bool has_op = !variants_on(plan.job.op, info.name).empty();
+    std::string device = info.available() ? info.device : "unavailable";
+    if (!has_op) device = "has no " + plan.job.op;
+    if (has_op && info.devices.size() > 1) {
       for (int number = 0; const std::string& each : info.devices) {
         if (menu_item(fmt::format("{} {}", info.name, number), each.c_str(),
                       plan.backend->info().device.ends_with(each)))
           frame.send(command::SelectBackend{info.name, number});
         ++number;
       }
-    } else if (menu_item(info.name, device.c_str(), info.name == plan.job.backend, info.available())) {
+    } else if (menu_item(info.name, device.c_str(), info.name == plan.job.backend,
+                         has_op && info.available())) {
       frame.send(command::SelectBackend{info.name});
     }
     tooltip({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()},

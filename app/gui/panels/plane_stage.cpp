@@ -10,7 +10,8 @@ namespace warpglass::gui {
 namespace {
 
 // The camera moves over the picture on show at once. Where it points becomes the next picture's settings.
-void follow_camera(Frame& frame, const Plan& shown, const Placement& placed, double fitting_zoom) {
+// Returns false, and changes nothing, where the zoom is at its limit already.
+bool follow_camera(Frame& frame, const Plan& shown, const Placement& placed, double fitting_zoom) {
   const Camera& camera = frame.view.camera;
   const Settings was = complete_settings(*shown.operation, shown.job.settings);
   const double span = Plane::width_at_zoom_1 / was.at("zoom");
@@ -18,11 +19,16 @@ void follow_camera(Frame& frame, const Plan& shown, const Placement& placed, dou
       {"x", was.at("x") + (camera.centre_x - 0.5) * span},
       {"y", was.at("y") - (camera.centre_y - 0.5) * span * placed.size.height / placed.size.width},
       {"zoom", was.at("zoom") * placed.zoom / fitting_zoom}};
+  const Parameter& zoom =
+      *std::ranges::find(shown.operation->parameters, std::string_view("zoom"), &Parameter::name);
+  if (placed.zoom != fitting_zoom && std::clamp(wanted.at("zoom"), zoom.min, zoom.max) == was.at("zoom"))
+    return false;
   for (const Parameter& parameter : shown.operation->parameters) {
     if (const auto value = wanted.find(parameter.name); value != wanted.end())
       frame.send(
           command::SetSetting{parameter.name, std::clamp(value->second, parameter.min, parameter.max)});
   }
+  return true;
 }
 
 void draw_quadtree(Rect stage, const Placement& placed, const Result& result) {
@@ -63,9 +69,11 @@ void plane_stage(Frame& frame, Rect area) {
   const Size size = result->output.size();
   const Camera before = view.camera;
   steer_camera(view, place(area, size, view.camera), area.centre(), area);
+  if (view.camera != before &&
+      !follow_camera(frame, shown, place(area, size, view.camera), place(area, size, {}).zoom))
+    view.camera = before;
   const Placement placed = place(area, size, view.camera);
   view.zoom_on_screen = placed.zoom;
-  if (view.camera != before) follow_camera(frame, shown, placed, place(area, size, {}).zoom);
   mark_control("Output picture", placed.visible());
   render::Pane& pane = frame.panes.emplace_back(pane_of(placed, frame.presenter.output()));
   if (result->verdict.unwritten != 0) pane.poison = result->poison;

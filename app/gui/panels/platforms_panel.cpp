@@ -32,14 +32,15 @@ bool draw_card(Rect card, const Snapshot& lab, const Platform& platform, bool sh
   if (shown) outline(card, palette().faint, px(8));
   Rect inside = card.inset(px(8), px(5));
   Rect title = inside.cut_top(px(26));
-  draw_text(title, platform.name,
-            {Font::strong, platform.variant != nullptr ? palette().text : palette().faint});
+  title.cut_left(draw_text(title, platform.name,
+                           {Font::strong, platform.variant != nullptr ? palette().text : palette().faint}) +
+                 px(4));
   if (platform.variant == nullptr) {
     draw_text(inside.cut_top(px(26)), "none for " + lab.plan->job.op, faint());
     return false;
   }
-  draw_text(title, counted(lines_of_code(platform.variant->source(platform.backend)), "line"), muted(),
-            Align::right);
+  const std::string lines = counted(lines_of_code(platform.variant->source(platform.backend)), "line");
+  if (text_size(lines, Font::small).x <= title.width()) draw_text(title, lines, muted(), Align::right);
   draw_time(inside.cut_top(px(26)), lab, platform);
   draw_paragraph(inside, platform.vocabulary, muted());
   return state.clicked;

@@ -127,7 +127,16 @@ void copy_as_command(Frame& frame) {
 }
 
 void handle_shortcuts(Frame& frame) {
-  if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
+  if (ImGui::GetIO().WantTextInput) return;
+  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+    const auto leaves = [](KeyPress press) {
+      return press.key == GLFW_KEY_ESCAPE || lesson_direction(press.key, false) != 0;
+    };
+    if (frame.view.dialog != Dialog::none || std::ranges::none_of(frame.keys, leaves)) return;
+    // A menu closes as it loses the focus. Esc does no more than that; a clicker's key goes on.
+    ImGui::SetWindowFocus();
+    std::erase_if(frame.keys, [](KeyPress press) { return press.key == GLFW_KEY_ESCAPE; });
+  }
   // Used keys go no further: the dialog that one opens must not also see it.
   for (const KeyPress raw : std::exchange(frame.keys, {})) {
     const KeyPress press = usual_form(raw);

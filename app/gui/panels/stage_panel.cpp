@@ -170,9 +170,12 @@ void stage_panel(Frame& frame, Rect area) {
 void stage(Frame& frame, Rect area) {
   frame.stage = area;
   const Operation& operation = *frame.lab.plan->operation;
+  const bool on_plane =
+      operation.shows_plane && !frame.view.shows(Tab::replay) && !frame.view.shows(Tab::inspect);
+  if (!on_plane) frame.view.plane_on_show = 0;
   if (operation.own_input != nullptr) {
     numbers_panel(frame, area);
-  } else if (operation.shows_plane && !frame.view.shows(Tab::replay) && !frame.view.shows(Tab::inspect)) {
+  } else if (on_plane) {
     plane_stage(frame, area);
   } else if (!replay_stage(frame, area)) {
     (operation.yields_picture() || frame.view.shows(Tab::inspect) ? stage_panel : numbers_panel)(frame, area);
