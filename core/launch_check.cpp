@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/text.hpp"
+#include "core/verdict.hpp"
 
 namespace warpglass {
 namespace {
@@ -110,6 +111,18 @@ void check_duration(const Plan& plan, const Limits& limits) {
                 pixels_that_fit);
 }
 
+// Past the guard band, a GPU's stray writes could hit the driver's own data.
+void check_reach(const Plan& plan, const Pass& pass) {
+  const Size size = plan.output_size;
+  const double reach = (1.0 * pass.grid.y * pass.block.y - 1) * size.width + 1.0 * pass.grid.x * pass.block.x;
+  const double beyond = reach - static_cast<double>(size.pixels());
+  const auto room = static_cast<double>(guard_pixels(size));
+  if (beyond > room)
+    fail(Cause::invalid_launch,
+         "This trap would write up to {} past the output, and there is room for {}. Try a smaller launch.",
+         counted(beyond, "pixel"), grouped(room));
+}
+
 // "block y = 1", "block x from 32 to 256"; nothing for a free axis.
 void describe_axes(std::string_view what, Dim3 min, Dim3 max, std::vector<std::string>& parts) {
   if (min == max) {
@@ -153,6 +166,7 @@ void check_launch(const Plan& plan) {
     check_rules(plan);
   }
   for (const Pass& pass : plan.passes) check_limits(pass, limits, device);
+  if (plan.variant->spec.strays && !plan.passes.empty()) check_reach(plan, plan.passes.front());
   check_duration(plan, limits);
 }
 

@@ -55,13 +55,17 @@ NativeWindow::NativeWindow(std::optional<Size> size, std::optional<Size> remembe
   const Size wanted = size.value_or(default_size(remembered));
   // A projector keeps its picture while the lecturer works on the other screen.
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "warpglass");
-  window_.reset(glfwCreateWindow(wanted.width, wanted.height, "Warpglass", nullptr, nullptr));
+  // Compute shaders need 4.3, and NVIDIA's driver gives no later version than the one asked for.
+  for (const int major : {4, 3}) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+    window_.reset(glfwCreateWindow(wanted.width, wanted.height, "Warpglass", nullptr, nullptr));
+    if (window_) break;
+  }
   if (!window_)
     fail(Cause::unavailable, "this display has no OpenGL 3.3 ({}).", render::GlfwLibrary::last_error());
   glfwMakeContextCurrent(handle());

@@ -9,6 +9,12 @@ namespace {
 // Half a frame at 60 Hz.
 constexpr double longest_live_kernel_us = 8'000;
 
+// A race does other damage in each launch, or none; the picture has to be the one that the verdict is about.
+bool is_wrong_trap(const Snapshot& lab) {
+  return lab.plan->variant->spec.kind == Kind::trap && lab.result() != nullptr &&
+         lab.result()->verdict.wrong != 0;
+}
+
 bool is_short(const Snapshot& lab) {
   const Samples& kernel = lab.readings.timings.kernel;
   return !kernel.empty() && median(kernel) <= longest_live_kernel_us;
@@ -35,12 +41,13 @@ bool Presenter::is_live(const Snapshot& lab) const {
   const Result* result = lab.result();
   // A kernel that writes out of bounds is kept away from buffers without guard bands.
   return live_ && !lab.paused && lab.plan->on_cuda() && !lab.plan->variant->isolated && result != nullptr &&
-         result->output && result->verdict.stray_writes == 0 && is_short(lab);
+         result->output && result->verdict.stray_writes == 0 && is_short(lab) && !is_wrong_trap(lab);
 }
 
 bool Presenter::uses_interop(const Snapshot& lab) const {
   const bool known_slow = !lab.readings.timings.kernel.empty() && !is_short(lab);
-  return lab.plan->on_cuda() && why_not_interop_.empty() && !known_slow && !lab.plan->variant->isolated;
+  return lab.plan->on_cuda() && why_not_interop_.empty() && !known_slow && !lab.plan->variant->isolated &&
+         !is_wrong_trap(lab);
 }
 
 const char* Presenter::path(const Snapshot& lab) const {
@@ -76,6 +83,7 @@ std::string Presenter::reason(const Snapshot& lab) const {
   if (!lab.plan->on_gpu()) return "The output is computed in host memory and copied to OpenGL.";
   if (lab.plan->variant->isolated)
     return "The kernel runs in a process of its own, so its output is copied through the host.";
+  if (is_wrong_trap(lab)) return "This is the output that was checked, copied through the host.";
   if (!why_not_interop_.empty()) return "The output is copied through the host. " + why_not_interop_;
   return fmt::format(
       "The kernel takes over {}, so it runs in the background and its output is copied through the host.",

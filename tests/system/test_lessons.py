@@ -111,8 +111,9 @@ class Lessons(WithWindow):
     def test_a_straying_trap_is_contained(self):
         flags = ["--variant", "no-bounds-check", "--size", "64x40", "--repeat", 1]
         self.assertEqual(run_json("run", *flags, status=1)["stray_writes"], 8 * 64)
-        window = self.start(*flags, "--grid", "4x60000")
-        window.wait(lambda state: state["result"] and not state["result"]["correct"])
+        self.assert_refused(["run", *flags, "--grid", "4x60000"], "61,437,440 pixels past the output")
+        window = self.start(*flags, "--grid", "4x60")
+        window.settle(stray_writes=920 * 64)
         window.click("textbook")
         window.settle(variant="textbook", correct=True)
 

@@ -72,6 +72,11 @@ class Platforms(WithWindow):
         window.wait(lambda state: state["live_frames"] > 1)
         self.assertGreater(hatched_share(window.screenshot("Output picture")), 0.1)
 
+    def test_the_window_makes_do_with_opengl_3_3(self):
+        with mock.patch.dict(os.environ, MESA_GL_VERSION_OVERRIDE="3.3"):
+            window = self.start(self.picture("in.png"))
+        self.assertEqual(middle(window.screenshot("Output picture")), (93, 93, 93))
+
     def test_the_view_times_each_platform_and_shows_its_source(self):
         window = self.start("--size", "320x180", "--tab", "platforms")
         window.see("gang, worker, vector")
