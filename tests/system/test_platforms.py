@@ -77,6 +77,12 @@ class Platforms(WithWindow):
             window = self.start(self.picture("in.png"))
         self.assertEqual(middle(window.screenshot("Output picture")), (93, 93, 93))
 
+    def test_a_gpu_without_cuda_is_offered_at_the_start(self):
+        with mock.patch.dict(os.environ, CUDA_VISIBLE_DEVICES="", force_gl_renderer="Mesa, named like a GPU"):
+            window = self.start(self.picture("in.png"))
+        window.click("Use it")
+        window.settle(backend="gl", correct=True)
+
     def test_the_view_times_each_platform_and_shows_its_source(self):
         window = self.start("--size", "320x180", "--tab", "platforms")
         window.see("gang, worker, vector")
