@@ -11,7 +11,7 @@
 namespace warpglass::gui {
 namespace {
 
-constexpr Font face = Font::code;
+constexpr Font editor_font = Font::code;
 
 std::size_t start_of_line(std::string_view text, std::size_t at) {
   return at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
@@ -29,13 +29,13 @@ void indent(ImGuiInputTextCallbackData& data) {
 // ImGui does not round its advances as draw_text() rounds its places, so a token's place is measured from the
 // line's start.
 float width_of(std::string_view text) {
-  return font(face)->CalcTextSizeA(font_size(face), FLT_MAX, 0, text.begin(), text.end()).x;
+  return font(editor_font)->CalcTextSizeA(font_size(editor_font), FLT_MAX, 0, text.begin(), text.end()).x;
 }
 
 void draw_line_of(const SourceLine& line, ImVec2 start) {
   for (const Token& token : line)
     draw_text(start + ImVec2(width_of({line.front().text.begin(), token.text.begin()}), 0), token.text,
-              {face, colour_of(token.kind)});
+              {editor_font, colour_of(token.kind)});
 }
 
 }  // namespace
@@ -79,10 +79,10 @@ std::optional<std::string> CodeEditor::draw(Rect area, int document, const std::
   if (std::exchange(document_, document) != document || buffer_ != text) ++generation_;
   buffer_ = text;
   request_glyphs(buffer_);
-  const float line_height = font_size(face);
-  const float gutter = text_size("00000", face).x;
+  const float line_height = font_size(editor_font);
+  const float gutter = text_size("00000", editor_font).x;
   const ImVec2 extent =
-      font(face)->CalcTextSizeA(line_height, FLT_MAX, 0, text.data(), text.data() + text.size());
+      font(editor_font)->CalcTextSizeA(line_height, FLT_MAX, 0, text.data(), text.data() + text.size());
   const float room = ImGui::GetStyle().ScrollbarSize + px(4);
   // Larger than its text, so that the field never scrolls by itself.
   const ImVec2 content{std::max(gutter + extent.x + px(60), area.width() - room),
@@ -98,7 +98,7 @@ std::optional<std::string> CodeEditor::draw(Rect area, int document, const std::
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     ImGui::PushStyleVar(ImGuiStyleVar_ScrollbarSize, 0);
     for (const ImGuiCol role : {ImGuiCol_Text, ImGuiCol_FrameBg}) ImGui::PushStyleColor(role, 0U);
-    compat::push_font(font(face), line_height);
+    compat::push_font(font(editor_font), line_height);
     if (std::exchange(take_focus_, false) || wanted_line_ != 0) ImGui::SetKeyboardFocusHere();
     caret_moved_ = false;
     const ImGuiInputTextFlags flags = ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackResize |
@@ -127,7 +127,7 @@ std::optional<std::string> CodeEditor::draw(Rect area, int document, const std::
       const ImVec2 start = origin + ImVec2(0, line_height * (static_cast<float>(i) + 0.5f));
       if (start.y < area.min.y - line_height || start.y > area.max.y + line_height) continue;
       const auto remark = remarks.find(static_cast<int>(i + 1));
-      Style number = faint(face);
+      Style number = faint(editor_font);
       if (remark != remarks.end()) {
         const Rect band{{area.min.x, start.y - line_height / 2}, {area.max.x, start.y + line_height / 2}};
         fill(band, faded(number.colour = remark->second.colour, 0.2f));

@@ -9,14 +9,14 @@
 namespace warpglass::gui {
 namespace {
 
-struct Listing {
+struct Highlighted {
   std::vector<SourceLine> lines;
   std::size_t columns = 0;
   std::optional<std::size_t> first_function;
 };
 
-const Listing& listing_of(std::string_view source) {
-  static std::map<std::string, Listing, std::less<>> listings;
+const Highlighted& listing_of(std::string_view source) {
+  static std::map<std::string, Highlighted, std::less<>> listings;
   if (const auto known = listings.find(source); known != listings.end()) return known->second;
   if (listings.size() > 64) listings.clear();
   auto& [text, listing] = *listings.try_emplace(std::string(source)).first;
@@ -53,7 +53,7 @@ struct Row {
   std::size_t indent;  // zero where the line starts
 };
 
-std::vector<Row> rows_of(const Listing& listing, std::size_t columns) {
+std::vector<Row> rows_of(const Highlighted& listing, std::size_t columns) {
   std::vector<Row> rows;
   for (std::size_t i = 0; i < listing.lines.size(); ++i) {
     std::string_view rest = text_of(listing.lines[i]);
@@ -95,7 +95,7 @@ ImU32 colour_of(TokenKind kind) {
 
 void code_view(Rect area, const char* name, std::string_view source, const CodeLook& look) {
   const std::size_t gutter_columns = look.large ? 2 : 5;
-  const Listing& listing = listing_of(source);
+  const Highlighted& listing = listing_of(source);
   const auto columns_in = [&](Font which) {
     return static_cast<std::size_t>(std::max(30.0f, (area.width() - px(14)) / text_size("0", which).x)) -
            gutter_columns;

@@ -50,14 +50,14 @@ constexpr Palette light_palette{.stage = rgb(0xDDE2EA),
                                 .comment = rgb(0x606C80),
                                 .function = rgb(0x0D7048)};
 
-const Palette* current = &dark_palette;
+const Palette* palette_in_use = &dark_palette;
 float current_scale = 1;
 
 void set_colours(ImGuiStyle& style) {
   const auto set = [&](ImU32 colour, std::initializer_list<ImGuiCol> roles) {
     for (const ImGuiCol role : roles) style.Colors[role] = ImGui::ColorConvertU32ToFloat4(colour);
   };
-  const Palette& p = *current;
+  const Palette& p = *palette_in_use;
   set(p.text, {ImGuiCol_Text});
   set(p.faint, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   set(p.panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
@@ -74,12 +74,12 @@ void set_colours(ImGuiStyle& style) {
 
 }  // namespace
 
-const Palette& palette() { return *current; }
+const Palette& palette() { return *palette_in_use; }
 
 float px(float length) { return std::round(length * current_scale); }
 
 void apply_theme(bool light, float scale) {
-  current = light ? &light_palette : &dark_palette;
+  palette_in_use = light ? &light_palette : &dark_palette;
   current_scale = scale;
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowPadding = {px(12), px(10)};
