@@ -118,6 +118,7 @@ class Panels(WithWindow):
         window = self.start()
         window.click("Recordings")
         window.click("gray")
+        window.hover("Help")  # over the picture, the caption is about one block
         window.see("running,")
         for tab in ["Why", "Sweep", "Scaling", "Replay"]:
             window.click(tab)
