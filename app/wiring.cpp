@@ -20,10 +20,10 @@ std::unique_ptr<Backend> start_opencl_after_trial(int device) {
   if (answers_opencl_trial && device < 0) {
     const ProgramOutput trial = run_program({"/proc/self/exe", std::string(opencl_trial_flag)}, false);
     if (!trial.succeeded) {
-      const std::string said = trial.text.substr(0, trial.text.find_last_not_of('\n') + 1);
+      const std::string_view said = last_line(trial.text);
       fail(Cause::unavailable,
            "An OpenCL driver crashed as it started{}. Mend it, or take it out of /etc/OpenCL/vendors.",
-           said.empty() ? "" : ", saying \"" + printable(said.substr(said.rfind('\n') + 1, 200)) + '"');
+           said.empty() ? "" : ", saying \"" + printable(said.substr(0, 200)) + '"');
     }
   }
   return start_opencl(device);

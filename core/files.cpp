@@ -73,6 +73,12 @@ void InputFile::read(std::span<std::uint8_t> bytes) const {
   }
 }
 
+std::string InputFile::read_all() const {
+  std::string bytes(size_, '\0');
+  read({reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+  return bytes;
+}
+
 OutputFile::OutputFile(const std::string& path) : target_(path) {
   struct stat status{};
   const bool replaces = stat(path.c_str(), &status) == 0;

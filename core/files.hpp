@@ -47,6 +47,7 @@ class InputFile {
   [[nodiscard]] std::uint64_t size() const { return size_; }
   // Fills `bytes` from the start of the file.
   void read(std::span<std::uint8_t> bytes) const;
+  [[nodiscard]] std::string read_all() const;
   [[nodiscard]] MappedFile map() const { return {fileno(file_.get()), size_}; }
 
  private:

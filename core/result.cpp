@@ -61,4 +61,6 @@ Comparison compare(const Result& result, const Timings& timings) {
   return comparison;
 }
 
+std::string cell_text(Pixel cell) { return fmt::format("{:.10g}", std::bit_cast<float>(cell)); }
+
 }  // namespace warpglass

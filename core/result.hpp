@@ -42,6 +42,8 @@ Image output_to_save(const Result& result);
 // The input and the output that belong to a pixel of the output, or of the input where the output is no
 // picture: four channels or one number each, and none for what was never written.
 std::pair<std::vector<double>, std::vector<double>> values_at(const Result& result, PixelAt at);
+// The float in a cell, with all its digits.
+std::string cell_text(Pixel cell);
 
 // How a plan is timed when `wanted` is asked for: only a GPU runs cold, and an emulator is always labelled.
 Method method_for(const Plan& plan, Method wanted);

@@ -42,6 +42,8 @@ std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> words_of(std::string_view text);
 std::pair<std::string_view, std::string_view> first_word(std::string_view text);  // and the rest
 
+std::string_view last_line(std::string_view text);  // that is not blank
+
 std::optional<double> parse_number(std::string_view text);
 int parse_whole(std::string_view text, std::string_view what, int min, int max);
 PixelAt parse_pixel(std::string_view text, std::string_view what);

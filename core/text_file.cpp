@@ -31,9 +31,7 @@ std::string read_text_file(const std::string& path) {
   constexpr std::size_t most_bytes = 1'000'000;
   const InputFile file(path);
   if (file.size() > most_bytes) fail(Cause::bad_file, "it is over {}.", bytes_text(most_bytes));
-  std::string bytes(file.size(), '\0');
-  file.read({reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
-  return bytes;
+  return file.read_all();
 }
 
 std::vector<TextLine> lines_after_version(std::string_view bytes, std::string_view kind, int newest) {

@@ -48,12 +48,13 @@ bool rehearse(const Lesson& lesson, Rehearsal& rehearsal, const Arguments& args,
     const std::string fault = rehearsal.give(lesson.name, index++);
     const auto& found = rehearsal.state().lectern.measured;
     const Measured measured = found ? *found : Measured{};
+    const std::string text = step_text(step, measured);
     whole = whole && fault.empty();
     entry["results"].push_back({{"title", step.title},
                                 {"line", step.line},
                                 {"ok", fault.empty()},
                                 {"reason", text_json(fault)},
-                                {"text", step_text(step, measured)},
+                                {"text", text},
                                 {"recorded", measured.recorded}});
     if (!fault.empty())
       say(fmt::format("\"{}\", line {}: step {} is broken. {}", printable(lesson.name), step.line, index,
@@ -63,7 +64,7 @@ bool rehearse(const Lesson& lesson, Rehearsal& rehearsal, const Arguments& args,
       fmt::print("{:<7}{} {}: {}{}\n", fault.empty() ? "ok" : "BROKEN", printable(lesson.name), index,
                  step.title, measured.recorded ? " (recorded times)" : "");
     } else {
-      fmt::print("{}. {}\n\n{}\n\n", index, step.title, step_text(step, measured));
+      fmt::print("{}. {}\n\n{}\n\n", index, step.title, text);
     }
     std::fflush(stdout);
   }
@@ -113,9 +114,7 @@ ExitStatus lesson_command(const Arguments& args, gui::FrameObserver* observer) {
   if (args.verify) return rehearse(lessons, args);
   if (!args.output.empty()) return record(lessons, args.output);
   if (args.lesson.empty()) return list(lessons, args.json);
-  if (args.step > lessons[0]->steps.size())
-    fail(Cause::bad_request, "The lesson has no step {}; its last is {}.", args.step,
-         lessons[0]->steps.size());
+  lessons[0]->check_has_step(args.step - 1);
   return window_command(args, observer, [&] { return rehearse(lessons, args); });
 }
 

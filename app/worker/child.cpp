@@ -150,9 +150,7 @@ void Child::transfer(void* data, std::size_t bytes, bool sending, Watch& watch) 
 
 void Child::fail_as_dead(const Header& last_words, Watch& watch) {
   drain(watch.prints);
-  std::string_view said = watch.prints;
-  said = said.substr(0, said.find_last_not_of("\n ") + 1);
-  said.remove_prefix(said.rfind('\n') + 1);
+  const std::string_view said = last_line(watch.prints);
   const std::string quote = said.empty() ? "" : " It printed: " + printable(said.substr(0, 300));
   if (last_words.signal == 0) fail(Cause::failed, "It ends the whole program; does it call exit()?{}", quote);
   throw Failure(Cause::failed,

@@ -1,6 +1,5 @@
 #include <png.h>
 
-#include <bit>
 #include <cmath>
 
 #include "core/embedded.hpp"
@@ -67,7 +66,7 @@ std::string pictures(const Result& result) {
     html += "<pre>";
     for (const Pixel cell :
          result.output.pixels().first(std::min<std::size_t>(result.output.pixels().size(), 1024)))
-      html += cell == result.poison ? "- " : fmt::format("{:.10g} ", std::bit_cast<float>(cell));
+      html += cell == result.poison ? "- " : cell_text(cell) + " ";
     html += "</pre>";
   }
   return "<div class=\"pictures\">" + html + "</div>\n";

@@ -12,8 +12,7 @@ bool shows(const Step& step, Tab tab) {
 }  // namespace
 
 void LessonDesk::open(std::shared_ptr<const Lesson> lesson, std::size_t index) {
-  if (index >= lesson->steps.size())
-    fail(Cause::bad_request, "The lesson has no step {}; its last is {}.", index + 1, lesson->steps.size());
+  lesson->check_has_step(index);
   lectern_->lesson = std::move(lesson);
   state_->paused = false;
   go_to(index, false);

@@ -58,9 +58,8 @@ constexpr auto kinds = std::to_array<FigureKind>({
     {"sector_use", counted_here, percent_text, [](Experiment& run) { return run.why().sector_use(); }},
     {"idle_lanes", counted_here, percent_text, [](Experiment& run) { return run.why().idle_lanes(); }},
     {"lines", counted_here, grouped, nullptr,
-     [](const Job& job) -> double {
-       const std::string backend = job.backend == "auto" ? "emulator" : job.backend;
-       return lines_of_code(find_variant(job.op, job.variant, backend).source(backend));
+     [](const JobWords& words) -> double {
+       return lines_of_code(words.variant().source(words.job().backend));
      }},
 });
 
@@ -80,7 +79,7 @@ class Bench {
         if (into.value(figure)) continue;
         const FigureKind& kind = *figure.kind;
         into.values[figure.key()] = kind.read != nullptr
-                                        ? kind.read(figure.job.job())
+                                        ? kind.read(figure.job)
                                         : kind.measure(experiment(figure.job, !figure.timed()));
       }
     });

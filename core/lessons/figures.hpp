@@ -17,7 +17,7 @@ struct FigureKind {
   std::string (*format)(double);
   double (*measure)(Experiment&);
   // Instead of `measure`, for a figure that is known even where its back end is unavailable.
-  double (*read)(const Job&) = nullptr;
+  double (*read)(const JobWords&) = nullptr;
 };
 
 // Fails with the names that there are.

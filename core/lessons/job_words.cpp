@@ -84,6 +84,11 @@ Job JobWords::job() const {
   return job;
 }
 
+const Variant& JobWords::variant() const {
+  const Job wanted = job();
+  return find_variant(wanted.op, wanted.variant, wanted.backend == "auto" ? "emulator" : wanted.backend);
+}
+
 Picture JobWords::open_picture(const Progress& progress) const {
   return picture_file_.empty() ? warpglass::open_picture(pattern(), size(), progress)
                                : warpglass::open_picture(picture_file_, size(), progress);

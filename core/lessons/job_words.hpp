@@ -2,6 +2,7 @@
 
 #include "core/job.hpp"
 #include "core/pictures/picture.hpp"
+#include "core/variant.hpp"
 
 namespace warpglass {
 
@@ -15,6 +16,8 @@ class JobWords {
 
   // Without its picture.
   [[nodiscard]] Job job() const;
+  // Known even where the back end is unavailable.
+  [[nodiscard]] const Variant& variant() const;
   [[nodiscard]] Picture open_picture(const Progress& progress) const;
   [[nodiscard]] bool is_its_picture(const Picture& picture) const;
   // The same text for the same words in any order.

@@ -26,6 +26,11 @@ std::vector<Figure> Step::figures() const {
   return all;
 }
 
+void Lesson::check_has_step(std::size_t index) const {
+  if (index >= steps.size())
+    fail(Cause::bad_request, "The lesson has no step {}; its last is {}.", index + 1, steps.size());
+}
+
 std::optional<double> value_of(const Quantity& quantity, const Measured& measured) {
   const auto value = measured.value(quantity.figure);
   if (!quantity.over) return value;

@@ -79,6 +79,8 @@ struct Lesson {
   std::string title{};
   std::vector<Step> steps{};
   RecordedFigures recorded{};
+
+  void check_has_step(std::size_t index) const;
 };
 
 // A failure has the line and the cause. Pictures are looked for in `folder`.

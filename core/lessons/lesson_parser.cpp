@@ -55,15 +55,14 @@ Scenery parse_scenery(std::string_view text) {
 // The comment on top of a file would answer the step's question.
 Listing source_of(const JobWords& words, bool after_trap) {
   const Job job = words.job();
-  const std::string backend = job.backend == "auto" ? "emulator" : job.backend;
-  const Variant& variant = find_variant(job.op, job.variant, backend);
+  const Variant& variant = words.variant();
   std::string title = fmt::format("{} {}", job.op, variant.name);
   if (variant.spec.kind == Kind::trap)
     title = std::string(trap_prefix) + title;
   else if (after_trap)
     title = "The fix: " + title;
   if (job.backend != "auto") title += " for " + job.backend;
-  return {title, essence_of(variant.source(backend))};
+  return {title, essence_of(variant.source(job.backend))};
 }
 
 const char* outcome_name(Outcome outcome) {

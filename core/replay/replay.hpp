@@ -44,7 +44,6 @@ class Replay {
   [[nodiscard]] unsigned lane_of(std::size_t run) const { return lane_of_[run]; }
 
   [[nodiscard]] std::size_t pass_at(double ns) const;
-  [[nodiscard]] const std::vector<std::uint32_t>& pass_starts() const { return pass_starts_; }
   // Scaled up where only some blocks were kept.
   [[nodiscard]] double running_at(double ns) const;
   [[nodiscard]] double finished_at(double ns) const;

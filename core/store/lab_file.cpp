@@ -105,9 +105,7 @@ OpenedLab open_lab(const std::string& path, const Progress& progress) {
   const auto failure = attempt([&] {
     const InputFile file(path);
     if (file.size() > most_bytes) fail(Cause::bad_file, "it is larger than any lab.");
-    std::string bytes(file.size(), '\0');
-    file.read({reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
-    lab = with_picture(decode_lab(bytes, progress), path, progress);
+    lab = with_picture(decode_lab(file.read_all(), progress), path, progress);
   });
   if (failure) fail(failure->cause(), "Cannot open \"{}\": {}", printable(path), failure->message());
   return lab;

@@ -55,9 +55,7 @@ KernelFile read_kernel_file(const std::string& path) {
     const InputFile input(path);
     if (input.size() > most_bytes)
       fail(Cause::bad_file, "it is over {}, too large for a kernel.", bytes_text(most_bytes));
-    std::string bytes(input.size(), '\0');
-    input.read({reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
-    file = decode_kernel_file(bytes);
+    file = decode_kernel_file(input.read_all());
   });
   if (failure) fail(failure->cause(), "Cannot open \"{}\": {}", printable(path), failure->message());
   return file;
@@ -77,19 +75,22 @@ void write_kernel_file(const std::string& path, const KernelFile& file) {
   write_file(path, [&](OutputFile& output) { output.write(encode_kernel_file(file)); });
 }
 
+std::string kernel_parameters(const Operation& operation) {
+  std::string text = "(const uchar4* in, uchar4* out, int width, int height";
+  for (const Parameter& parameter : operation.parameters)
+    text += fmt::format(", {} {}", parameter.whole ? "int" : "float", parameter.name);
+  return text + ")";
+}
+
 std::string starter_kernel(const Operation& operation) {
   if (!operation.yields_picture())
     fail(Cause::bad_request, "{} yields no picture, so it has no starter. Edit a copy of one of its rungs.",
          operation.name);
-  std::string parameters;
-  for (const Parameter& parameter : operation.parameters)
-    parameters += fmt::format(", {} {}", parameter.whole ? "int" : "float", parameter.name);
   return fmt::format(
       R"(// {0}: {1}
 // Ctrl+Enter runs it, with the block and the grid of the sliders.
 // A pixel's x, y, z and w are red, green, blue and alpha.{3}
-__global__ void my_{0}(const uchar4* in, uchar4* out,
-    int width, int height{2}) {{
+__global__ void my_{0}{2} {{
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
@@ -98,7 +99,7 @@ __global__ void my_{0}(const uchar4* in, uchar4* out,
   out[y * width + x] = p;  // a copy, so far
 }}
 )",
-      operation.name, operation.summary, parameters,
+      operation.name, operation.summary, kernel_parameters(operation),
       operation.yields == Yield::turned_picture ? "\n// The output is `height` pixels wide." : "");
 }
 

@@ -23,6 +23,8 @@ KernelFile decode_kernel_file(std::string_view bytes);
 std::string encode_kernel_file(const KernelFile& file);
 void write_kernel_file(const std::string& path, const KernelFile& file);
 
+// What follows a lone kernel's name: "(const uchar4* in, ...)".
+std::string kernel_parameters(const Operation& operation);
 // Fails for an operation that yields no picture.
 std::string starter_kernel(const Operation& operation);
 

@@ -1,9 +1,9 @@
 #include "cuda/user/reading.hpp"
 
+#include <algorithm>
 #include <ranges>
 
-#include <algorithm>
-
+#include "core/user/kernel_file.hpp"
 #include "cuda/instrument/source_text.hpp"
 
 namespace warpglass::user {
@@ -56,16 +56,14 @@ bool fits(const Function& function, const Operation& operation) {
 }
 
 Finding misfit(std::string_view code, const std::vector<Function>& functions, const Operation& operation) {
-  std::string signature = "__global__ void NAME(const uchar4* in, uchar4* out, int width, int height";
-  for (const Parameter& parameter : operation.parameters)
-    signature += fmt::format(", {} {}", parameter.whole ? "int" : "float", parameter.name);
+  const std::string signature = "__global__ void NAME" + kernel_parameters(operation);
   const auto kernel = std::ranges::find(functions, true, &Function::is_kernel);
   if (kernel == functions.end())
     return {FindingKind::compile_error,
-            fmt::format("There is no kernel here. For {}, write {}).", operation.name, signature)};
+            fmt::format("There is no kernel here. For {}, write {}.", operation.name, signature)};
   return {
       FindingKind::compile_error,
-      fmt::format("The parameters of {} do not fit {}. Write {}).", kernel->name, operation.name, signature),
+      fmt::format("The parameters of {} do not fit {}. Write {}.", kernel->name, operation.name, signature),
       line_at(code, find_word(code, "__global__", kernel->begin))};
 }
 

@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "app/gui/panels/inspector_overlay.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/placement.hpp"
@@ -37,8 +35,6 @@ void inspect_cell(Frame& frame, Rect cell, PixelAt at, Size size) {
     outline(cell, found->pixel == at ? palette().text : colour, px(6), px(2));
   }
 }
-
-std::string cell_text(Pixel word) { return fmt::format("{:.10g}", std::bit_cast<float>(word)); }
 
 void draw_cell(Frame& frame, Rect cell, const Result& result, std::size_t index, Font face) {
   const PixelAt at{static_cast<int>(index), 0};

@@ -15,6 +15,8 @@ void launch_panel(Frame& frame, Rect& area);
 
 // The picture, or whatever stands in its place.
 void stage(Frame& frame, Rect area);
+// Whether dragging the picture changes the operation's settings.
+bool explores_plane(const Frame& frame);
 void stage_toolbar(Frame& frame, Rect area);
 void stage_panel(Frame& frame, Rect area);
 // In place of the stage, for an operation that shows a plane: panning and zooming change its settings.

@@ -167,11 +167,15 @@ void stage_panel(Frame& frame, Rect area) {
   draw_readout(area, frame.lab, at, on_output);
 }
 
+bool explores_plane(const Frame& frame) {
+  return frame.lab.plan->operation->shows_plane && !frame.view.shows(Tab::replay) &&
+         !frame.view.shows(Tab::inspect);
+}
+
 void stage(Frame& frame, Rect area) {
   frame.stage = area;
   const Operation& operation = *frame.lab.plan->operation;
-  const bool on_plane =
-      operation.shows_plane && !frame.view.shows(Tab::replay) && !frame.view.shows(Tab::inspect);
+  const bool on_plane = explores_plane(frame);
   if (!on_plane) frame.view.plane_on_show = 0;
   if (operation.own_input != nullptr) {
     numbers_panel(frame, area);

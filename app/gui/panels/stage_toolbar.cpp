@@ -84,7 +84,7 @@ void stage_toolbar(Frame& frame, Rect area) {
     view.block_grid = !view.block_grid;
   size_chooser(frame, row.cut_right(px(146)));
   row.cut_right(px(8));
-  if (operation.shows_plane && !view.shows(Tab::replay) && !view.shows(Tab::inspect)) {
+  if (explores_plane(frame)) {
     if (!button_at_right(row, "The whole set")) return;
     for (const char* name : {"x", "y", "zoom"})
       frame.send(command::SetSetting{name, complete_settings(operation, {}).at(name)});
