@@ -83,6 +83,17 @@ class Editor(WithWindow):
         window.click("Ladder")
         window.box("Bar of yours")
 
+    def test_a_long_variant_list_scrolls_to_yours_and_back_by_the_wheel(self):
+        (self.folder / "k.cu").write_text(lone())
+        window = self.start("--size", "64x36", "--kernel", "k.cu")
+        window.settle(variant="yours")
+        end_of_list = next(word[2] for word in window.sync()["words"] if word[0] == "LAUNCH")
+        self.assertLess(window.box("yours")[3], end_of_list - 8)
+        window.hover("yours")
+        window.xdotool("click", 4)
+        window.click("one-thread")
+        window.settle(variant="one-thread")
+
     def test_a_draft_of_version_1_is_taken_up(self):
         drafts = self.folder / ".state" / "warpglass" / "drafts"
         drafts.mkdir(parents=True)

@@ -166,6 +166,23 @@ ScrollArea::ScrollArea(const char* name, Rect area, ImVec2 content_size) {
   content.max = content.min + ImVec2(std::max(content_size.x, area.width() - bar), content_size.y);
 }
 
+void ScrollArea::follow(Rect row) const {
+  const float top = row.min.y - content.min.y;
+  const float room = ImGui::GetWindowHeight();
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  const auto changed = [&](const char* name, float now) {
+    return std::abs(std::exchange(*storage.GetFloatRef(ImGui::GetID(name)), now) - now) >= 1;
+  };
+  const bool moved = changed("row seen", top);
+  const bool resized = changed("room seen", room);
+  // Twice, because the scroll range is known from a window's second frame on.
+  int& frames_owed = *storage.GetIntRef(ImGui::GetID("frames owed"));
+  if (moved || resized) frames_owed = 2;
+  if (frames_owed == 0) return;
+  --frames_owed;
+  ImGui::SetScrollY(std::min(top, std::max(ImGui::GetScrollY(), top + row.height() - room)));
+}
+
 std::optional<Rect> begin_dialog(const char* title, ImVec2 size) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);

@@ -60,6 +60,9 @@ class ScrollArea {
   ScrollArea& operator=(const ScrollArea&) = delete;
   ~ScrollArea() { ImGui::EndChild(); }
 
+  // Brings a row into view when it or the room has changed, and otherwise leaves the wheel alone.
+  void follow(Rect row) const;
+
   Rect content;
 };
 

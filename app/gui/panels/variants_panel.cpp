@@ -54,10 +54,14 @@ void variants_panel(Frame& frame, Rect area) {
   const std::vector<const Variant*> variants = variants_for(plan.job);
   const auto count = static_cast<float>(variants.size());
   const float row_height = std::clamp(std::floor(area.height() / count), px(25), px(34));
-  ScrollArea scroll("variants", area, {0, row_height * count});
+  const ScrollArea scroll("variants", area, {0, row_height * count});
   int place = 0;
-  for (const Variant* variant : variants)
-    variant_row(frame, scroll.content.cut_top(row_height), *variant, ++place);
+  Rect below = scroll.content;
+  for (const Variant* variant : variants) {
+    const Rect row = below.cut_top(row_height);
+    if (variant == plan.variant) scroll.follow(row);
+    variant_row(frame, row, *variant, ++place);
+  }
 }
 
 }  // namespace warpglass::gui
