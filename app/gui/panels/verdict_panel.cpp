@@ -55,7 +55,7 @@ Wording word_for_user(const Snapshot& lab, Wording of_picture) {
 }
 
 // Some traps leave the picture right.
-Wording word_for_trap(const Snapshot& lab, Wording of_picture) {
+Wording word_for_trap(const Snapshot& lab, Wording of_picture, bool with_times) {
   const Plan& plan = *lab.plan;
   const Result* result = lab.result();
   const std::string fix = plan.variant->spec.fix;
@@ -63,10 +63,11 @@ Wording word_for_trap(const Snapshot& lab, Wording of_picture) {
   const Samples& kernel = lab.readings.timings.kernel;
   const auto fixed = lab.readings.ladder.find(fix);
   std::string harm = plan.variant->spec.lesson;
-  if (result->claimed_us > 0 && !kernel.empty()) {
+  const bool timed = with_times && !kernel.empty();
+  if (timed && result->claimed_us > 0) {
     harm = fmt::format("Its stopwatch says {}, and it takes {}.", duration_text(result->claimed_us),
                        duration_text(median(kernel)));
-  } else if (plan.on_gpu() && plan.job.launch == LaunchRequest{} && !kernel.empty() &&
+  } else if (timed && plan.on_gpu() && plan.job.launch == LaunchRequest{} &&
              fixed != lab.readings.ladder.end() && !fixed->second.kernel.empty()) {
     harm += fmt::format(" It takes {}× as long as {}.",
                         ratio_text(median(kernel) / median(fixed->second.kernel)), fix);
@@ -95,7 +96,8 @@ void draw_sign(ImVec2 centre, Sign sign, ImU32 colour) {
 }  // namespace
 
 void verdict_strip(Frame& frame, Rect area) {
-  const Wording wording = word_for_trap(frame.lab, word(frame.lab.result()));
+  // A lesson has its own measurement of the harm, and a second one beside it would differ a little.
+  const Wording wording = word_for_trap(frame.lab, word(frame.lab.result()), false);
   fill(area, blended(palette().panel, wording.colour, 0.12f), px(9));
   area = area.inset(px(14), 0);
   draw_sign(area.cut_left(px(24)).centre(), wording.sign, wording.colour);
@@ -113,7 +115,7 @@ void verdict_panel(Frame& frame, Rect& area) {
   if (result != nullptr) last_current = ImGui::GetTime();
   if (result == nullptr && ImGui::GetTime() - last_current < 0.3) result = frame.lab.readings.result.get();
 
-  const Wording wording = word_for_trap(frame.lab, word_for_user(frame.lab, word(result)));
+  const Wording wording = word_for_trap(frame.lab, word_for_user(frame.lab, word(result)), true);
   const std::string text = with_times_sign(wording.text);
   const std::size_t fitting = result != nullptr && result->failure ? result->failure->pixels_that_fit() : 0;
   const float text_height =
