@@ -44,6 +44,8 @@ struct Operation {
   const char* tolerance_reason = "";
   // The plain loop that defines the result. It is also the CPU variant `plain`.
   HostCode reference = nullptr;
+  // The same loop for some rows, where it is so slow that a check should share it among the cores.
+  void (*reference_rows)(Launcher&, const Work&, int begin, int end) = nullptr;
   // How many rows away an output pixel looks. Null if the picture cannot be worked on in bands.
   int (*reach)(const Work&) = nullptr;
   Yield yields = Yield::picture;

@@ -1,6 +1,7 @@
 #include "core/runner.hpp"
 
 #include "core/host_backend.hpp"
+#include "core/parallel.hpp"
 
 namespace warpglass {
 
@@ -11,8 +12,16 @@ void Runner::prepare_reference(const PlanPtr& plan, const std::stop_token& stop)
   HostLauncher host;
   host.begin(stop);
   const Work work = plan->work(plan->input.data(), canvas.data());
-  const double took_us = clock_us([&] { plan->operation->reference(host, work); });
-  if (took_us > needs_no_warm_up_us) problem_.cpu_plain = {took_us};
+  if (const auto rows = plan->operation->reference_rows) {
+    constexpr std::size_t rows_in_band = 4;
+    parallel_for(static_cast<std::size_t>(work.height), rows_in_band,
+                 [&](std::size_t begin, std::size_t end) {
+                   rows(host, work, static_cast<int>(begin), static_cast<int>(end));
+                 });
+  } else {
+    const double took_us = clock_us([&] { plan->operation->reference(host, work); });
+    if (took_us > needs_no_warm_up_us) problem_.cpu_plain = {took_us};
+  }
   problem_.reference = Image(std::move(canvas));
   problem_.poison = choose_poison(problem_.reference, plan->operation->tolerance);
   problem_.plan = plan;

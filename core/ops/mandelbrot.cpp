@@ -5,10 +5,10 @@
 namespace warpglass {
 namespace {
 
-void mandelbrot(Launcher& host, const Work& work) {
+void mandelbrot_rows(Launcher& host, const Work& work, int begin, int end) {
   const Plane plane(work);
-  auto* out = static_cast<unsigned*>(work.output);
-  for (int y = 0; y < work.height; ++y) {
+  unsigned* out = static_cast<unsigned*>(work.output) + std::ptrdiff_t{begin} * work.width;
+  for (int y = begin; y < end; ++y) {
     host.stop_if_cancelled();
     for (int x = 0; x < work.width; ++x) {
       const double cr = plane.left + x * plane.step;
@@ -26,6 +26,8 @@ void mandelbrot(Launcher& host, const Work& work) {
   }
 }
 
+void mandelbrot(Launcher& host, const Work& work) { mandelbrot_rows(host, work, 0, work.height); }
+
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "mandelbrot",
@@ -41,6 +43,7 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
                       [](const Settings&) { return 256.0; }}},
       .tolerance_reason = "At the set's edge, rounding or a skipped filament changes the count.",
       .reference = mandelbrot,
+      .reference_rows = mandelbrot_rows,
       .outlier_share = 0.005,
       .shows_plane = true};
 });
