@@ -13,6 +13,8 @@ enum class PresentChoice : std::uint8_t { automatic, interop, copy };
 
 struct WindowOptions {
   std::optional<Tab> tab;
+  std::optional<CompareMode> mode;
+  bool block_grid = false;
   PresentChoice present = PresentChoice::automatic;
   std::optional<Size> size;
   // Once the results are in, draw this many frames with vsync off, and close.

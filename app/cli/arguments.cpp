@@ -103,13 +103,19 @@ void add_window(CLI::App& app, WindowOptions& window) {
     }
     window.size = size;
   });
-  add(app, "--tab", "NAME", "The lower panel to start on, such as replay (source)",
-      [&](Text text) { window.tab = parse_choice(text, "--tab", all_tabs, tab_name); });
   app.add_flag("--fullscreen", window.presenting, "Start presenting: the whole screen, with large type");
   add(app, "--frames", "N", "Await the results, draw N frames without vsync, report and exit",
       [&](Text text) { window.frames = parse_whole(text, "--frames", 1, 10'000'000); });
   add(app, "--screenshot", "FILE.png", "Save the last frame, and exit",
       [&](Text text) { window.screenshot = parse_path(text, "screenshot"); });
+}
+
+void add_view(CLI::App& app, WindowOptions& window) {
+  add(app, "--tab", "NAME", "The lower panel to start on, such as replay (source)",
+      [&](Text text) { window.tab = parse_choice(text, "--tab", all_tabs, tab_name); });
+  add(app, "--view", "NAME", "wipe, side-by-side, difference or output (as it was last)",
+      [&](Text text) { window.mode = parse_choice(text, "--view", all_modes, mode_name); });
+  app.add_flag("--show-blocks", window.block_grid, "Draw the grid of blocks over the picture");
 }
 
 void add_studies(CLI::App& app, Arguments& args) {
@@ -162,7 +168,6 @@ void add_lesson(CLI::App& app, Arguments& args) {
   add(lesson, "--step", "N", "The step to start on (1)",
       [&](Text text) { args.step = static_cast<std::size_t>(parse_whole(text, "--step", 1, 100'000)); });
   add_window(lesson, args.window);
-  lesson.remove_option(lesson.get_option("--tab"));
   add_json(lesson, args);
 }
 
@@ -176,6 +181,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.set_version_flag("--version", "warpglass " WARPGLASS_VERSION);
   add_job(app, args, "textbook");
   add_window(app, args.window);
+  add_view(app, args.window);
 
   add_json(*app.add_subcommand("info", "Back ends, devices and limits, and why one is unavailable"), args);
   add_json(*app.add_subcommand("list", "Operations and their variants"), args);

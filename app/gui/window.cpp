@@ -38,6 +38,7 @@ class Session {
       : window_(&window),
         preferences_(&preferences),
         remembers_size_(!options.size),
+        remembers_mode_(!options.mode),
         observer_(observer),
         imgui_(window.handle()),
         lab_(backends, std::move(start.picture), std::move(start.job),
@@ -50,7 +51,8 @@ class Session {
     const Preferences& saved = preferences.saved();
     view_.light_theme = saved.light_theme;
     view_.type_zoom = saved.zoom;
-    view_.mode = saved.mode;
+    view_.mode = options.mode.value_or(saved.mode);
+    view_.block_grid = options.block_grid;
     view_.welcome = start.may_welcome && !saved.welcomed;
     view_.presenting = options.presenting;
     // --window gives the screen's size, for a screenshot of another one.
@@ -169,7 +171,7 @@ class Session {
     Preferences now = preferences_->saved();
     now.light_theme = view_.light_theme;
     now.zoom = view_.type_zoom;
-    if (!view_.in_lesson) now.mode = view_.mode;
+    if (remembers_mode_ && !view_.in_lesson) now.mode = view_.mode;
     now.welcomed = now.welcomed || (was_welcoming_ && !view_.welcome);
     was_welcoming_ = view_.welcome;
     if (closing() && remembers_size_ && !view_.presenting) now.window = window_->size();
@@ -243,6 +245,7 @@ class Session {
   NativeWindow* window_;
   PreferenceFile* preferences_;
   bool remembers_size_;
+  bool remembers_mode_;
   FrameObserver* observer_;
   compat::ImGuiSession imgui_;
   Lab lab_;

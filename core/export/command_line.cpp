@@ -24,7 +24,7 @@ std::string shape_flag(Dim3 shape) {
   return shape.z == 1 ? text : fmt::format("{}x{}", text, shape.z);
 }
 
-std::vector<std::string> words_for_lab(const Snapshot& lab, Tab tab) {
+std::vector<std::string> words_for_lab(const Snapshot& lab, const Outlook& outlook) {
   Job job = lab.plan->job;
   // So that it also runs on a machine with another first choice.
   if (job.backend == (lab.backends.front().available() ? lab.backends.front().name : "emulator"))
@@ -36,7 +36,9 @@ std::vector<std::string> words_for_lab(const Snapshot& lab, Tab tab) {
       fail(Cause::bad_request, "Save your kernel first, so that a command can name its file.");
     *std::ranges::find(words, "--variant=" + job.variant) = "--kernel=" + draft.path;
   }
-  if (tab != Tab::source) words.push_back(fmt::format("--tab={}", tab_name(tab)));
+  if (outlook.tab != Tab::source) words.push_back(fmt::format("--tab={}", tab_name(outlook.tab)));
+  if (outlook.mode != CompareMode::wipe) words.push_back(fmt::format("--view={}", mode_name(outlook.mode)));
+  if (outlook.block_grid) words.emplace_back("--show-blocks");
   return words;
 }
 
@@ -62,13 +64,13 @@ std::vector<std::string> job_flags(const Job& job, const Picture& picture) {
   return flags;
 }
 
-std::string command_line_of(const Snapshot& lab, Tab tab, bool as_lesson) {
+std::string command_line_of(const Snapshot& lab, const Outlook& outlook, bool as_lesson) {
   const Lectern& lectern = lab.lectern;
   std::string line = "warpglass";
   for (const std::string& word : lectern.lesson&& as_lesson
                                      ? std::vector<std::string>{"lesson", lectern.lesson->name,
                                                                 fmt::format("--step={}", lectern.index + 1)}
-                                     : words_for_lab(lab, tab))
+                                     : words_for_lab(lab, outlook))
     line += " " + quoted(word);
   return line;
 }

@@ -55,6 +55,17 @@ class Export(WithWindow):
         window.close()
         self.start(*words).see("Recorded on NVIDIA")
 
+    def test_a_copied_command_keeps_the_view_and_leaves_the_settings(self):
+        window = self.start("--size", "64x36")
+        window.key("2", "g", "ctrl+shift+c")
+        words = window.see("Copied: ").split()[2:]
+        shown = window.box("Input picture"), window.screenshot("Output picture").crop((0, 60, 100, 100))
+        window.key("1")
+        window.close()
+        window = self.start(*words)
+        self.assertEqual((window.box("Input picture"), window.screenshot("Output picture").crop((0, 60, 100, 100))), shown)
+        self.assertIn("view wipe", (self.folder / ".config" / "warpglass" / "settings").read_text())
+
     def test_the_window_exports_too(self):
         window = self.start("--size", "64x32", "--grid", "1")
         for item, name in [("Export a report…", "r.html"), ("Export as a program…", "p.cu")]:

@@ -119,7 +119,9 @@ std::span<const Shortcut> shortcuts() { return table; }
 
 void copy_as_command(Frame& frame) {
   const auto failure = attempt([&] {
-    const std::string line = command_line_of(frame.lab, frame.view.tab, !frame.view.exploring);
+    const ViewState& view = frame.view;
+    const std::string line =
+        command_line_of(frame.lab, {view.tab, view.mode, view.block_grid}, !view.exploring);
     ImGui::SetClipboardText(line.c_str());
     frame.send(command::ShowNote{"Copied: " + printable(line)});
   });
