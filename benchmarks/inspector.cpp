@@ -13,7 +13,7 @@ int main() {
       if (operation->own_input != nullptr) continue;
       for (const char* variant : {"textbook", "best"}) {
         const PlanPtr plan = make_plan({picture, operation->name, variant}, backends);
-        if (plan->refusal) continue;
+        if (plan->refusal || plan->variant->spec.nested) continue;
         Samples times;
         for (int i = 1; i <= 21; ++i)
           times.push_back(clock_us([&] { plan->examiner->inspect(*plan, {i * 97, i * 89}, {}); }) / 1e3);
