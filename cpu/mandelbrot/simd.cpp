@@ -1,10 +1,16 @@
+// Highway compiles this file once for each instruction set, and picks one when the program runs.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/mandelbrot/simd.cpp"
+#include <hwy/foreach_target.h>
+
 #include <hwy/highway.h>
 
 #include "core/ops/plane.hpp"
 #include "core/parallel.hpp"
 #include "cpu/baseline.hpp"
 
-namespace warpglass {
+HWY_BEFORE_NAMESPACE();
+namespace warpglass::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -37,12 +43,22 @@ void row(const Plane& plane, int y, int width, std::uint32_t* out) {
   }
 }
 
+}  // namespace
+}  // namespace warpglass::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpglass {
+namespace {
+
+HWY_EXPORT(row);
+
 void mandelbrot(Launcher& host, const Work& work) {
   const Plane plane(work);
   // A row at a time, because rows differ so much in cost.
   parallel_for(static_cast<std::size_t>(work.height), 1, [&](std::size_t y, std::size_t /*end*/) {
     host.stop_if_cancelled();
-    row(plane, static_cast<int>(y), work.width, output_row(work, static_cast<int>(y)));
+    HWY_DYNAMIC_DISPATCH(row)(plane, static_cast<int>(y), work.width, output_row(work, static_cast<int>(y)));
   });
 }
 
@@ -51,3 +67,4 @@ const bool registered = register_simd(
 
 }  // namespace
 }  // namespace warpglass
+#endif

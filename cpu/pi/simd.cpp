@@ -1,3 +1,8 @@
+// Highway compiles this file once for each instruction set, and picks one when the program runs.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/pi/simd.cpp"
+#include <hwy/foreach_target.h>
+
 #include <hwy/highway.h>
 
 #include <atomic>
@@ -5,7 +10,8 @@
 #include "core/parallel.hpp"
 #include "cpu/baseline.hpp"
 
-namespace warpglass {
+HWY_BEFORE_NAMESPACE();
+namespace warpglass::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -25,11 +31,22 @@ double strips(std::size_t first, std::size_t last, double n) {
   return sum;
 }
 
+}  // namespace
+}  // namespace warpglass::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpglass {
+namespace {
+
+HWY_EXPORT(strips);
+
 void pi(Launcher& /*host*/, const Work& work) {
   const double n = work.setting("n");
   std::atomic<double> sum{0};
-  parallel_for(static_cast<std::size_t>(n), 1U << 16U,
-               [&](std::size_t first, std::size_t last) { sum += strips(first, last, n); });
+  parallel_for(static_cast<std::size_t>(n), 1U << 16U, [&](std::size_t first, std::size_t last) {
+    sum += HWY_DYNAMIC_DISPATCH(strips)(first, last, n);
+  });
   *static_cast<double*>(work.output) = sum / n;
 }
 
@@ -38,3 +55,4 @@ const bool registered =
 
 }  // namespace
 }  // namespace warpglass
+#endif
