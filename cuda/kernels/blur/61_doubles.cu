@@ -1,5 +1,5 @@
-// A trap. 255.0 is a double, and so is all arithmetic that it touches. A GPU has far
-// fewer units for doubles than for floats. Write 255.0f.
+// A trap. A constant without an f is a double, and so is all arithmetic that it
+// touches. A GPU has fewer units for doubles. With .5f this is the textbook kernel.
 #include "core/ops/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 
@@ -11,19 +11,15 @@ __global__ void blur(const uchar4* in, uchar4* out, int width, int height,
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
 
-  float4 sum = {0, 0, 0, 0};
+  auto r = .5, g = .5, b = .5, a = .5;  // so that truncation rounds
   for (int dy = -radius; dy <= radius; ++dy) {
     for (int dx = -radius; dx <= radius; ++dx) {
       uchar4 p = in[clamp(y + dy, height) * width + clamp(x + dx, width)];
       float w = weights[radius + dy] * weights[radius + dx];
-      sum.x += w * p.x * (1 / 255.0);
-      sum.y += w * p.y * (1 / 255.0);
-      sum.z += w * p.z * (1 / 255.0);
-      sum.w += w * p.w * (1 / 255.0);
+      r += w * p.x, g += w * p.y, b += w * p.z, a += w * p.w;
     }
   }
-  sum = make_float4(sum.x * 255, sum.y * 255, sum.z * 255, sum.w * 255);
-  out[y * width + x] = make_uchar4(sum.x + .5, sum.y + .5, sum.z + .5, sum.w + .5);
+  out[y * width + x] = make_uchar4(r, g, b, a);
 }
 
 void launch(const Job& job) {

@@ -1,5 +1,13 @@
 // A trap. A launch only joins a queue, and returns at once. A clock around it times the
-// queueing, so every kernel seems to take a few microseconds.
+// queueing, so every kernel seems to take a few microseconds. The fix is to call
+// cudaDeviceSynchronize() before the clock is read again, or to let the GPU do the
+// timing, as the lab does around the launch of every other variant:
+//
+//   cudaEventRecord(start);
+//   gray<<<grid, block>>>(in, out, width, height);
+//   cudaEventRecord(stop);
+//   cudaEventSynchronize(stop);
+//   cudaEventElapsedTime(&milliseconds, start, stop);
 #include <chrono>
 
 #include "cuda/dialect/dialect.cuh"
@@ -21,7 +29,7 @@ void launch(const Job& job) {
   dim3 grid = job.grid_or(pieces(job.width, block.x), pieces(job.height, block.y));
   auto start = std::chrono::steady_clock::now();
   job.launch<gray>("gray", {grid, block}, job.in, job.out, job.width, job.height);
-  auto took = std::chrono::steady_clock::now() - start;  // no cudaDeviceSynchronize()
+  auto took = std::chrono::steady_clock::now() - start;
   job.report_microseconds(std::chrono::duration<double, std::micro>(took).count());
 }
 
