@@ -33,12 +33,20 @@ class Indexing {
     return formula.form == Formula::Form::tiles ? at(x, y) : at(y, x);
   }
 
-  [[nodiscard]] std::vector<std::string> text(const Formula& formula) const {
+  [[nodiscard]] std::vector<std::string> text(const Formula& formula, bool transposes) const {
     const LaidOutPass& launch = found_->launch;
     const unsigned thread = number_in(launch.block, found_->thread_index);
     std::vector<std::string> lines;
+    const bool turned = formula.form == Formula::Form::turned_tiles;
+    const PixelAt pixel = found_->pixel;
+    const std::int64_t index = std::int64_t{pixel.y} * size_.width + pixel.x;
+    // Such a kernel's x and y are the input's.
+    if (turned && transposes && first_pixel(formula, thread) == pixel) {
+      return {
+          axis_text("x", &Dim3::x, 1), axis_text("y", &Dim3::y, 1),
+          fmt::format("output = x * height + y = {} * {} + {} = {}", pixel.y, size_.width, pixel.x, index)};
+    }
     if (formula.form != Formula::Form::run) {
-      const bool turned = formula.form == Formula::Form::turned_tiles;
       lines.push_back(axis_text(turned ? "y" : "x", &Dim3::x, formula.across));
       lines.push_back(axis_text(turned ? "x" : "y", &Dim3::y, formula.down));
     } else if (launch.block.count() == launch.block.x && launch.grid.count() == launch.grid.x) {
@@ -48,8 +56,6 @@ class Indexing {
                            static_cast<unsigned>(launch.block.count()), thread, formula.across));
     }
     const PixelAt first = first_pixel(formula, thread);
-    const PixelAt pixel = found_->pixel;
-    const std::int64_t index = std::int64_t{pixel.y} * size_.width + pixel.x;
     const std::int64_t further = index - in_grid(thread) * formula.across;
     const std::int64_t stride =
         static_cast<std::int64_t>(launch.grid.count() * launch.block.count()) * formula.across;
@@ -141,7 +147,7 @@ std::vector<PixelRun> runs_of(std::vector<PixelAccess> accesses, int width) {
 }  // namespace
 
 void describe_block(Inspection& found, const std::vector<PixelAccess>& accesses,
-                    const std::vector<bool>& busy, Size size) {
+                    const std::vector<bool>& busy, Size size, bool transposes) {
   found.block_pixels = runs_of(accesses, size.width);
   std::vector<PixelAccess> of_warp = accesses;
   std::erase_if(of_warp, [&](const PixelAccess& access) { return access.thread / warp_size != found.warp; });
@@ -159,7 +165,7 @@ void describe_block(Inspection& found, const std::vector<PixelAccess>& accesses,
           return indexing.first_pixel(formula, first.first) == first.second;
         }))
       continue;
-    found.arithmetic = indexing.text(formula);
+    found.arithmetic = indexing.text(formula, transposes);
     for (unsigned thread = 0; thread < busy.size(); ++thread) {
       const PixelAt at = indexing.first_pixel(formula, thread);
       if (!firsts.contains(thread))

@@ -14,6 +14,6 @@ struct PixelAccess {
 // Fills in the pixels of the inspected block and warp. If the first pixel of every thread follows one of
 // the usual formulas, also that formula, and where the spare threads' pixels would be.
 void describe_block(Inspection& found, const std::vector<PixelAccess>& accesses,
-                    const std::vector<bool>& busy, Size size);
+                    const std::vector<bool>& busy, Size size, bool transposes);
 
 }  // namespace warpglass

@@ -91,7 +91,8 @@ std::optional<Inspection> inspect_pixel(Workspace& workspace, const Survey& surv
     found.thread_index = index_in(found.launch.block, access->thread);
     found.warp = access->thread / warp_size;
     found.lane = access->thread % warp_size;
-    describe_block(found, accesses, pixels.touched_global_memory(), size);
+    describe_block(found, accesses, pixels.touched_global_memory(), size,
+                   plan.operation->yields == Yield::turned_picture);
 
     SectorLog sectors(workspace);
     found.requests = requests_of(sectors.record(open, block, found.warp)[found.warp], found.lane, target,

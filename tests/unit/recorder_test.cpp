@@ -77,6 +77,14 @@ TEST(Inspector, SeesWhatTheBlockShapeDoesToSectors) {
     EXPECT_EQ(inspect(plan_of("gray", "textbook", {512, 512}, {block}), {100, 300}).sectors_read, sectors);
 }
 
+TEST(Inspector, UsesTheKernelsOwnNamesForTurnedAxes) {
+  const Inspection transposed = inspect(plan_of("transpose", "textbook", {200, 120}), {35, 70});
+  EXPECT_EQ(transposed.arithmetic.at(0), "x = blockIdx.x * blockDim.x + threadIdx.x = 2 * 32 + 6 = 70");
+  EXPECT_EQ(transposed.arithmetic.at(2), "output = x * height + y = 70 * 120 + 35 = 8435");
+  const Inspection swapped = inspect(plan_of("gray", "swapped-axes", {200, 120}), {35, 70});
+  EXPECT_TRUE(contains(swapped.arithmetic.at(0), "y = blockIdx.x"));
+}
+
 TEST(Inspector, FollowsAStridingThreadAndAGridThatIsTooSmall) {
   const Inspection found = inspect(plan_of("gray", "grid-stride", {100, 100}, {Dim3{64}, Dim3{5}}), {7, 50});
   EXPECT_EQ(std::pair(found.block_index.x, found.thread_index.x), std::pair(5007U % 320 / 64, 5007U % 64));
