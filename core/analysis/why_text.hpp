@@ -9,7 +9,8 @@ struct WhyFigure {
   std::string value;
   std::string note;
   const char* help;
-  double share = -1;  // from 0 for the worst to 1 for the best; negative where neither is
+  double share = -1;  // of a full bar; negative for none
+  bool less_is_better = false;
 };
 
 std::vector<WhyFigure> figures_of(const Why& why);

@@ -20,7 +20,8 @@ void draw_figures(Rect area, const Why& why) {
       fill(cell, palette().card, px(4));
       fill({cell.min,
             {cell.min.x + cell.width() * static_cast<float>(std::min(figure.share, 1.0)), cell.max.y}},
-           faded(figure.share < 0.5 ? palette().bad : palette().good, 0.3f), px(4));
+           faded((figure.share < 0.5) != figure.less_is_better ? palette().bad : palette().good, 0.3f),
+           px(4));
     }
     draw_text(cell.inset(px(5), 0), figure.value, {height >= px(26) ? Font::strong : Font::small},
               Align::right);
