@@ -199,4 +199,9 @@ std::string launch_text(const Pass& pass) {
   return fmt::format("<<<{}, {}, {}>>>", dim3_text(pass.grid), dim3_text(pass.block), pass.shared_bytes);
 }
 
+std::string pass_text(const Plan& plan, const Pass& pass) {
+  if (!plan.variant->ports.contains(plan.job.backend)) return pass.name + launch_text(pass);
+  return fmt::format("{} work-groups of {}", shape_text(pass.grid), shape_text(pass.block));
+}
+
 }  // namespace warpglass

@@ -20,5 +20,7 @@ std::string rules_text(const LaunchRules& rules);
 
 // kernel<<<grid, block, shmem>>> as one would write it in CUDA, without the kernel's name.
 std::string launch_text(const Pass& pass);
+// The launch with its kernel's name; for a port, in that platform's words.
+std::string pass_text(const Plan& plan, const Pass& pass);
 
 }  // namespace warpglass

@@ -46,7 +46,7 @@ void print_result(const Result& result) {
   fmt::print("{}\n", job_title(plan, true));
   constexpr std::size_t passes_shown = 4;
   for (const Pass& pass : std::span(result.passes).first(std::min(result.passes.size(), passes_shown))) {
-    fmt::print("  {}{}  {}\n", pass.name, launch_text(pass), counted(pass.threads(), "thread"));
+    fmt::print("  {}  {}\n", pass_text(plan, pass), counted(pass.threads(), "thread"));
   }
   if (result.passes.size() > passes_shown)
     fmt::print("  and so on: {} launches in all\n", result.passes.size());

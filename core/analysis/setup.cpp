@@ -3,10 +3,10 @@
 #include "core/text.hpp"
 
 namespace warpglass {
-namespace {}  // namespace
 
 std::string Setup::title() const {
   std::string text = op + " " + variant;
+  if (backend == "gl" || backend == "opencl" || backend == "openacc") text += " (" + backend + ")";
   if (!source.empty()) text += fmt::format(" #{:03x}", std::hash<std::string>{}(source) % 4096);
   for (const auto& [name, value] : settings) text += fmt::format(", {} {}", name, value);
   if (launch.block) text += ", block " + shape_text(*launch.block);

@@ -143,7 +143,7 @@ std::string facts(const Result& result, const std::string& picture_name) {
   for (const Setting& setting : plan.settings)
     rows.emplace_back(setting.name, fmt::format("{}", setting.value));
   for (const Pass& pass : std::span(result.passes).first(std::min<std::size_t>(result.passes.size(), 6)))
-    rows.emplace_back("Launch", pass.name + launch_text(pass));
+    rows.emplace_back("Launch", pass_text(plan, pass));
   rows.insert(rows.end(),
               {{"Device", fmt::format("{} ({})", info.device, info.details)}, {"Method", method(plan)}});
   std::string html = "<h2>Job and method</h2>\n<table>\n";

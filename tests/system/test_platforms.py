@@ -47,6 +47,17 @@ class Platforms(WithWindow):
                               status=1, display=display())
             self.assertEqual(result["unwritten"], 5000 - 16 * 12)
 
+    def test_a_port_is_not_shown_as_a_cuda_launch(self):
+        self.assertIn("7 x 4 work-groups of 16 x 16", run("run", "--backend", "opencl", "--variant", "textbook", *SMALL).stdout)
+        window = self.start("--backend", "opencl", "--size", "100x50", "--tab", "history")
+        window.see("7 x 4 work-groups")
+        window.see("now")
+        window.key("p")
+        window.see("gray textbook (opencl)")
+
+    def test_children_are_drawn_beside_the_replay_tab_too(self):
+        self.start("--op", "mandelbrot", "--variant", "adaptive", "--size", "512x256", "--tab", "replay").see("Child launches at depth 1")
+
     def test_a_wide_port_strides_over_any_grid(self):
         for name in ["gl", "opencl"]:
             flags = ["run", "--backend", name, "--variant", "wide", "--block", "3x2", "--grid", "1x2"]

@@ -27,6 +27,7 @@ Scene arrange(const Frame& frame, Rect stage) {
   // The wipe's handle would be in the inspector's way.
   if (frame.view.shows(Tab::inspect) && scene.mode == CompareMode::wipe) scene.mode = CompareMode::output;
 
+  if (result->plan->operation->shows_plane) scene.mode = CompareMode::output;  // it has no input
   // Pictures of different shapes cannot be laid over each other.
   if (result->plan->operation->yields == Yield::turned_picture) scene.mode = CompareMode::side_by_side;
   if (scene.mode == CompareMode::side_by_side) {
@@ -168,8 +169,9 @@ void stage_panel(Frame& frame, Rect area) {
 }
 
 bool explores_plane(const Frame& frame) {
-  return frame.lab.plan->operation->shows_plane && !frame.view.shows(Tab::replay) &&
-         !frame.view.shows(Tab::inspect);
+  const Plan& plan = *frame.lab.plan;
+  const bool looks_inside = frame.view.shows(Tab::replay) || frame.view.shows(Tab::inspect);
+  return plan.operation->shows_plane && (plan.variant->spec.nested || !looks_inside);
 }
 
 void stage(Frame& frame, Rect area) {

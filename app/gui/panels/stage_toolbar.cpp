@@ -78,7 +78,7 @@ void stage_toolbar(Frame& frame, Rect area) {
   }
   // The quadtree is on until the button turns it off.
   const bool nested = frame.lab.plan->variant->spec.nested;
-  if (operation.yields_picture() && !view.shows(Tab::replay) &&
+  if (operation.yields_picture() && (nested || !view.shows(Tab::replay)) &&
       button_at_left(row, nested ? "Launches" : "Blocks",
                      view.block_grid != nested ? Look::selected : Look::plain))
     view.block_grid = !view.block_grid;
