@@ -49,20 +49,24 @@ bool rehearse(const Lesson& lesson, Rehearsal& rehearsal, const Arguments& args,
     const auto& found = rehearsal.state().lectern.measured;
     const Measured measured = found ? *found : Measured{};
     const std::string text = step_text(step, measured);
+    const bool recorded = rehearsal.shows_recording();
+    const std::string& stand_in = rehearsal.state().lectern.stand_in;
     whole = whole && fault.empty();
     entry["results"].push_back({{"title", step.title},
                                 {"line", step.line},
                                 {"ok", fault.empty()},
                                 {"reason", text_json(fault)},
                                 {"text", text},
-                                {"recorded", measured.recorded}});
+                                {"recorded", recorded},
+                                {"stand_in", text_json(stand_in)}});
     if (!fault.empty())
       say(fmt::format("\"{}\", line {}: step {} is broken. {}", printable(lesson.name), step.line, index,
                       fault));
     if (args.json) continue;
     if (args.verify) {
-      fmt::print("{:<7}{} {}: {}{}\n", fault.empty() ? "ok" : "BROKEN", printable(lesson.name), index,
-                 step.title, measured.recorded ? " (recorded times)" : "");
+      fmt::print("{:<7}{} {}: {}{}{}\n", fault.empty() ? "ok" : "BROKEN", printable(lesson.name), index,
+                 step.title, recorded ? " (recorded times)" : "",
+                 stand_in.empty() ? "" : " (" + stand_in + ")");
     } else {
       fmt::print("{}. {}\n\n{}\n\n", index, step.title, text);
     }

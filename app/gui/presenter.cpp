@@ -40,7 +40,7 @@ Presenter::Presenter(std::unique_ptr<LiveRunner> live, PresentChoice choice) : l
 bool Presenter::is_live(const Snapshot& lab) const {
   const Result* result = lab.result();
   // A kernel that writes out of bounds is kept away from buffers without guard bands.
-  return live_ && !lab.paused && lab.plan->on_cuda() && !lab.plan->variant->isolated && result != nullptr &&
+  return live_ && lab.repeats() && lab.plan->on_cuda() && !lab.plan->variant->isolated && result != nullptr &&
          result->output && result->verdict.stray_writes == 0 && is_short(lab) && !is_wrong_trap(lab);
 }
 

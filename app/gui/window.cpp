@@ -162,8 +162,8 @@ class Session {
     const Snapshot& lab = lab_.snapshot();
     if (lab.activity || lab.study_progress > 0) return 50'000;
     // Tooltips, notices and the caret come and go by the clock.
-    const bool still =
-        lab.paused && since_input_us > 1e6 && (!lab.notice || lab.notice->is_error) && observer_ == nullptr;
+    const bool still = !lab.repeats() && since_input_us > 1e6 && (!lab.notice || lab.notice->is_error) &&
+                       observer_ == nullptr;
     return still ? 60e6 : 500'000;
   }
 
@@ -180,8 +180,12 @@ class Session {
 
   void apply_view() {
     if (fills_screen_) window_->fill_screen(view_.presenting);
-    if (const int step = std::exchange(view_.zoom_step, 0); step != 0)
-      view_.type_zoom = next_zoom(window_->size(), view_.type_zoom, view_.presenting, step);
+    if (const int step = std::exchange(view_.zoom_step, 0); step != 0) {
+      const int zoom = next_zoom(window_->size(), view_.type_zoom, view_.presenting, step);
+      if (std::exchange(view_.type_zoom, zoom) == zoom)
+        lab_.send(
+            command::ShowNote{step > 0 ? "The type is as large as fits." : "The type is at its smallest."});
+    }
     apply_theme(view_.light_theme, scale_for(window_->size(), view_.type_zoom, view_.presenting));
     const bool paused = lab_.snapshot().paused;
     if (std::exchange(was_paused_, paused) != paused) player_.playing = !paused;

@@ -69,7 +69,7 @@ bool Lab::update() {
 double Lab::idle_us() const {
   return queue_.empty()
              ? std::max(0.0,
-                        std::min(measurer_.next_due_us(!state_.paused), kernels_.next_due_us()) - now_us())
+                        std::min(measurer_.next_due_us(state_.repeats()), kernels_.next_due_us()) - now_us())
              : 0;
 }
 

@@ -25,7 +25,7 @@ class Lab {
   // Applies commands and finished work. Returns whether there was any.
   bool update();
   // Starts background work. Apart from update(), so that a window can draw first and measure after.
-  void dispatch() { measurer_.dispatch(!state_.paused); }
+  void dispatch() { measurer_.dispatch(state_.repeats()); }
 
   [[nodiscard]] const Snapshot& snapshot() const { return state_; }
   [[nodiscard]] bool settled() const {

@@ -13,6 +13,7 @@ struct Lectern {
   int arrivals = 0;
   bool arriving = false;
   std::shared_ptr<const Measured> measured;  // null until the step's figures are in
+  std::string stand_in{};                    // says what runs in place of a job that cannot run here
 
   [[nodiscard]] const Step& step() const { return lesson->steps[index]; }
   [[nodiscard]] bool asking() const { return !revealed && !step().question.empty(); }

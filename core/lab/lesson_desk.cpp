@@ -5,8 +5,14 @@
 namespace warpglass {
 namespace {
 
-bool shows(const Step& step, Tab tab) {
-  return step.scenery_when(false).tab == tab || step.scenery_when(true).tab == tab;
+// Empty where the step shows nothing of the run.
+std::string stand_in_text(const Step& step, const Job& running) {
+  const Job wanted = step.job.job();
+  if (!step.shows_live_run() && !step.scenery.verdict && !step.scenery_when(true).verdict) return "";
+  const bool same_backend = wanted.backend == "auto" || wanted.backend == running.backend;
+  if (same_backend && wanted.variant == running.variant) return "";
+  return fmt::format("{} cannot run here, so this is {} on the {} back end",
+                     same_backend ? wanted.variant : wanted.backend, running.variant, running.backend);
 }
 
 }  // namespace
@@ -65,6 +71,7 @@ void LessonDesk::arrive(const Picture& picture, const std::optional<Notebook>& r
   if (const auto offer = pictures_->offer_for(picture, picture.image.size(), backends_->get(job.backend)))
     throw Failure(Cause::out_of_memory, offer->reason);
   set_job_(job, picture);
+  lectern_->stand_in = stand_in_text(step, job);
   ++lectern_->arrivals;
   if (recorded) studies_->adopt(*recorded);
   start_studies(step);
@@ -74,8 +81,8 @@ void LessonDesk::start_studies(const Step& step) {
   const Setup setup = state_->setup();
   studies_->choose_source(nullptr, true);
   studies_->inspect(step.pixel);
-  if (shows(step, Tab::sweep) && !state_->studies.sweep_of(setup)) studies_->start_sweep();
-  if (shows(step, Tab::scaling) && !state_->studies.scaling_of(setup)) studies_->start_scaling();
+  if (step.shows(Tab::sweep) && !state_->studies.sweep_of(setup)) studies_->start_sweep();
+  if (step.shows(Tab::scaling) && !state_->studies.scaling_of(setup)) studies_->start_scaling();
 }
 
 Worker::Task LessonDesk::next(Runner& runner) {

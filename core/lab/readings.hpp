@@ -42,6 +42,7 @@ struct Extras {
   bool inspector = false;
   bool why = false;
   bool platforms = false;
+  bool resting = false;  // nothing on show would change with another run
   bool operator==(const Extras&) const = default;
 };
 

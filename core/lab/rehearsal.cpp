@@ -28,6 +28,9 @@ std::string fault_in(const Snapshot& lab) {
        {lab.studies.trace.failure, lab.studies.why.failure, lab.studies.inspection.failure}) {
     if (failure) return failure->message();
   }
+  if (step.shows(Tab::inspect)) {
+    if (const auto failure = attempt([&] { check_examinable(*lab.plan); })) return failure->message();
+  }
   const Measured& measured = *lab.lectern.measured;
   if (!measured.trouble.empty()) return measured.trouble;
   for (const Quantity& quantity : step.quantities()) {
@@ -59,6 +62,18 @@ std::string Rehearsal::give(const std::string& lesson, std::size_t step) {
     settle();
   }
   return fault_in(state());
+}
+
+bool Rehearsal::shows_recording() const {
+  const Lectern& lectern = state().lectern;
+  if (!lectern.lesson) return false;
+  const Studies& studies = state().studies;
+  const auto recorded = [&](Tab tab, const auto& entry) {
+    return lectern.step().shows(tab) && entry && entry->setup.recorded;
+  };
+  return (lectern.measured && lectern.measured->recorded) || recorded(Tab::replay, studies.trace.answer) ||
+         recorded(Tab::why, studies.why.answer) || recorded(Tab::sweep, studies.sweep_of(state().setup())) ||
+         recorded(Tab::scaling, studies.scaling_of(state().setup()));
 }
 
 }  // namespace warpglass

@@ -12,6 +12,8 @@ class Rehearsal {
   // Returns what is broken in the step; empty if nothing is.
   std::string give(const std::string& lesson, std::size_t step);
   [[nodiscard]] const Snapshot& state() const { return lab_.snapshot(); }
+  // Whether the step last given has recorded times, in its text or in its tab.
+  [[nodiscard]] bool shows_recording() const;
 
  private:
   void settle();

@@ -46,6 +46,7 @@ struct Snapshot {
   float study_progress = -1;
   int labs_opened = 0;
 
+  [[nodiscard]] bool repeats() const { return !paused && !extras.resting; }
   void notify(bool is_error, std::string text) { notice = {is_error, std::move(text), now_us()}; }
 
   // The result of the current plan, or null while it is being computed.

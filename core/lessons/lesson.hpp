@@ -70,6 +70,12 @@ struct Step {
   [[nodiscard]] const Scenery& scenery_when(bool revealed) const {
     return revealed && revealed_scenery ? *revealed_scenery : scenery;
   }
+  // Before the reveal or after it.
+  [[nodiscard]] bool shows(Tab tab) const { return scenery.tab == tab || scenery_when(true).tab == tab; }
+  [[nodiscard]] bool shows_live_run() const {
+    const auto live = [](const Scenery& each) { return each.picture || each.tab || each.times; };
+    return live(scenery) || live(scenery_when(true));
+  }
   [[nodiscard]] std::vector<Quantity> quantities() const;
   [[nodiscard]] std::vector<Figure> figures() const;
 };

@@ -1,5 +1,7 @@
+import os
 import shutil
 import unittest
+from unittest import mock
 
 from driver import WithWindow
 from program import ROOT, has_gpu, run, run_json
@@ -50,11 +52,22 @@ class Lessons(WithWindow):
     def test_verify_fails_on_a_broken_step(self):
         cases = [("job: size=64x64 grid=1", "result is wrong"), ("job: size=8x8\nexpect: wrong", "should be wrong"),
                  ("job: size=8x8 block=64x64", "4,096 threads"), ("job: size=8x8\nhighlight: pixel 9,9", "outside"),
-                 ("job: size=8x8\nbar: x {blocks / unwritten}", "divides by zero")]
+                 ("job: size=8x8\nbar: x {blocks / unwritten}", "divides by zero"),
+                 ("job: size=64x64 op=mandelbrot variant=adaptive\nshow: picture inspect", "cannot be followed")]
         for keys, cause in cases + ([] if has_gpu() else [("job: size=8x8\nbar: x {kernel}", "need a GPU")]):
             done = run("lesson", self.write(HEAD + keys + "\n\nText."), "--verify")
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stderr, "line 3: step 1 is broken.*" + cause)
+
+    def test_a_stand_in_is_named(self):
+        lesson = self.write(HEAD + "job: backend=opencl size=32x32\nshow: source verdict\n\nText.")
+        with mock.patch.dict(os.environ, OCL_ICD_VENDORS=str(self.folder)):
+            self.assertIn("(opencl cannot run here, so this is textbook on the", run("lesson", lesson, "--verify").stdout)
+            self.start(lesson).see("opencl cannot run here")
+
+    def test_verify_counts_a_recorded_tab(self):
+        lesson = self.write(HEAD + "job: size=1920x1080\nshow: sweep\n\nText.")
+        self.assertEqual(run_json("lesson", lesson, "--verify")["lessons"][0]["results"][0]["recorded"], not has_gpu())
 
     def test_counts_do_not_need_their_back_end(self):
         lesson = self.write(HEAD + "job: backend=gl size=32x32\nSource: {lines} lines, {blocks} blocks.\n")

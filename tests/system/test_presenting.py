@@ -33,6 +33,11 @@ class Presenting(WithWindow):
         window.key("ctrl+0")
         window.wait(lambda state: state["scale"] == usual)
 
+    def test_the_largest_type_is_announced(self):
+        window = self.start_small()
+        window.key(*["ctrl+equal"] * 6)
+        window.see("as large as fits")
+
     def test_version_1_settings_open(self):
         shutil.copy(ROOT / "tests" / "fixtures" / "settings-1", self.settings)
         window = self.start_small(size="1600x900")

@@ -112,6 +112,12 @@ void draw_buttons(Frame& frame, Rect row) {
   if (button_at_left(row, other, Look::quiet)) frame.view.presenting = !frame.view.presenting;
 }
 
+void draw_footnote(Rect& area, const std::string& text, ImU32 colour) {
+  Rect place =
+      area.cut_bottom(std::max(text_size(text, Font::small, area.width()).y, font_size(Font::small)) + px(8));
+  draw_paragraph(place, text, {Font::small, colour});
+}
+
 void draw_origin(Rect& area, const Lectern& lectern) {
   const Measured* measured = lectern.measured.get();
   std::string text = measured == nullptr ? "Measuring…" : measured->label;
@@ -120,9 +126,8 @@ void draw_origin(Rect& area, const Lectern& lectern) {
     text = measured->trouble;
     colour = palette().bad;
   }
-  Rect place =
-      area.cut_bottom(std::max(text_size(text, Font::small, area.width()).y, font_size(Font::small)) + px(8));
-  draw_paragraph(place, text, {Font::small, colour});
+  draw_footnote(area, text, colour);
+  if (!lectern.stand_in.empty()) draw_footnote(area, lectern.stand_in, palette().warning);
 }
 
 }  // namespace

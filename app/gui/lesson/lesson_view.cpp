@@ -115,7 +115,7 @@ void lesson_view(Frame& frame, Rect area) {
   const Scenery& scenery = lectern.scenery();
   ViewState& view = frame.view;
   view.show(scenery.tab.value_or(Tab::source));
-  request_extras(frame);
+  request_extras(frame, !lectern.step().shows_live_run());
 
   Rect card = area.cut_left(std::clamp(std::round(area.width() * 0.33f), px(400), px(520)));
   fill(card.cut_right(1), palette().border);

@@ -83,8 +83,9 @@ void dock_panel(Frame& frame, Rect area) {
   if (view.dock_open) tab_panel(frame, view.tab, area);
 }
 
-void request_extras(Frame& frame) {
-  const Extras wanted = frame.view.dock_open ? extras_for(frame.view.tab) : Extras{};
+void request_extras(Frame& frame, bool resting) {
+  Extras wanted = frame.view.dock_open ? extras_for(frame.view.tab) : Extras{};
+  wanted.resting = resting;
   if (wanted != frame.lab.extras) frame.send(command::SetExtras{wanted});
 }
 

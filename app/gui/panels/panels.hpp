@@ -31,7 +31,7 @@ void draw_histogram(Rect area, const Histogram& counts, std::string_view title, 
 
 void dock_panel(Frame& frame, Rect area);
 // Asks the lab for what the open tab shows.
-void request_extras(Frame& frame);
+void request_extras(Frame& frame, bool resting = false);
 void tab_panel(Frame& frame, Tab tab, Rect area);
 void source_panel(Frame& frame, Rect area);
 void editor_panel(Frame& frame, Rect area);
