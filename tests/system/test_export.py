@@ -89,7 +89,8 @@ class Export(WithWindow):
         shown = window.settle(correct=True)
         window.key("ctrl+shift+c")
         line = window.see("Copied: ").removeprefix("Copied: ")
-        done = subprocess.run(["/bin/sh", "-c", line + " --json"], env={"PATH": str(BIN)}, capture_output=True, check=True)
+        done = subprocess.run(["/bin/sh", "-c", line + " --json"], env=dict(os.environ, PATH=str(BIN), DISPLAY="", WAYLAND_DISPLAY=""),
+                              capture_output=True, check=True)
         for key in ["op", "variant", "settings", "block", "grid", "width", "height", "backend"]:
             self.assertEqual(json.loads(done.stdout)[key], shown[key])
 
