@@ -1,5 +1,7 @@
 #include "app/gui/kit/widgets.hpp"
 
+#include <utility>
+
 #include "app/gui/kit/imgui_compat.hpp"
 #include "app/gui/kit/landmarks.hpp"
 

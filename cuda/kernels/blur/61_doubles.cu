@@ -11,7 +11,10 @@ __global__ void blur(const uchar4* in, uchar4* out, int width, int height,
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
 
-  auto r = .5, g = .5, b = .5, a = .5;  // so that truncation rounds
+  auto r = .5;  // so that truncation rounds
+  auto g = .5;
+  auto b = .5;
+  auto a = .5;
   for (int dy = -radius; dy <= radius; ++dy) {
     for (int dx = -radius; dx <= radius; ++dx) {
       uchar4 p = in[clamp(y + dy, height) * width + clamp(x + dx, width)];
