@@ -61,6 +61,13 @@ class CommandLine(InFolder):
         self.assertEqual(report["copy_us"] is not None, has_gpu())
         self.assertEqual(len(run_json("bench", "--variant", "best", *SMALL)["results"]), 1)
 
+    def test_bench_keeps_the_libraries_when_no_kernel_takes_the_block(self):
+        if not has_gpu():
+            self.skipTest("libraries need a GPU")
+        report = run_json("bench", "--block", "2000", *SMALL)
+        self.assertEqual({row["kind"] for row in report["results"]}, {"library"})
+        self.assertIn("1,024", next(row["reason"] for row in report["skipped"] if row["variant"] == "textbook"))
+
     def test_values_and_cells(self):
         stats = run_json("run", "--op", "stats", "--pattern", "flat", *SMALL)
         self.assertEqual(stats["values"], {"mean": 117, "stddev": 0})
@@ -84,7 +91,8 @@ class CommandLine(InFolder):
 
     def test_bad_requests_get_one_message(self):
         for args, pattern in [(["--nope"], "--nope"), (["run", "--block", "0"], "--block takes"),
-                              (["run", "--block", "64x32"], "2,048 threads.*1,024"), (["bench", "--block", "2000"], "1,024"),
+                              (["run", "--block", "64x32"], "2,048 threads.*1,024"),
+                              (["bench", "--block", "2000", "--backend", "emulator"], "1,024"),
                               (["run", "--op", "grey"], "Choose from.*gray"), (["run", "--variant", "x"], "textbook"),
                               (["run", "--backend", "x"], "emulator"), (["run", "--set", "radius=3"], "no setting"),
                               (["run", "--set", "radius"], "KEY=NUMBER"), (["run", "--size", "99999x99999"], "too large"),
