@@ -1,7 +1,7 @@
 // A trap. A launch only joins a queue, and returns at once. A clock around it times the
 // queueing, so every kernel seems to take a few microseconds. The fix is to call
 // cudaDeviceSynchronize() before the clock is read again, or to let the GPU do the
-// timing, as the lab does around the launch of every other variant:
+// timing, as the lab does for the times that it shows:
 //
 //   cudaEventRecord(start);
 //   gray<<<grid, block>>>(in, out, width, height);
