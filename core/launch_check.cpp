@@ -200,7 +200,7 @@ std::string launch_text(const Pass& pass) {
 }
 
 std::string pass_text(const Plan& plan, const Pass& pass) {
-  if (!plan.variant->ports.contains(plan.job.backend)) return pass.name + launch_text(pass);
+  if (!plan.is_port()) return pass.name + launch_text(pass);
   return fmt::format("{} work-groups of {}", shape_text(pass.grid), shape_text(pass.block));
 }
 

@@ -34,6 +34,8 @@ struct Plan {
   [[nodiscard]] const Pass* main_pass() const { return passes.empty() ? nullptr : passes.data(); }
   [[nodiscard]] bool on_gpu() const { return backend->info().processor == Processor::gpu; }
   [[nodiscard]] bool on_cuda() const { return job.backend == "cuda"; }
+  // Whether it runs the rung's version in another language.
+  [[nodiscard]] bool is_port() const { return variant->ports.contains(job.backend); }
   // What any variant must move: the input once and the output once.
   [[nodiscard]] std::size_t useful_bytes() const {
     return (operation->shows_plane ? 0 : input.size().bytes()) + output_size.bytes();

@@ -53,7 +53,7 @@ void check_examinable(const Plan& plan) {
          "{} is {}, so there are no blocks or threads of ours to look into. Choose a kernel.",
          plan.job.variant, plan.variant->spec.kind == Kind::library ? "a library call" : "a plain loop");
   }
-  if (plan.variant->ports.contains(plan.job.backend))
+  if (plan.is_port())
     fail(Cause::bad_request,
          "Only CUDA kernels can be looked into. Choose the cuda or the emulator back end.");
   if (plan.variant->spec.nested)

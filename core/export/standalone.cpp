@@ -53,7 +53,7 @@ std::string standalone_program(const Plan& plan) {
   if (!variant.takes_launch() || !variant.text.empty())
     fail(Cause::bad_request,
          "Only a built-in CUDA kernel can become a program, and {} is not one. Choose a rung.", variant.name);
-  if (variant.ports.contains(plan.job.backend))
+  if (plan.is_port())
     fail(Cause::bad_request,
          "A program is made of the CUDA kernel, not of its {} port. Choose the cuda or emulator back end.",
          plan.job.backend);

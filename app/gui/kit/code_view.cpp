@@ -120,15 +120,8 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
       {widest > columns_in(face) ? column * static_cast<float>(widest + gutter_columns) : 0,
        line_height * static_cast<float>(rows.size())});
   // A lesson's marked lines are brought into view again after a change of size.
-  const int size_key = look.large ? static_cast<int>(area.height()) : 0;
-  ImGuiStorage& storage = *ImGui::GetStateStorage();
-  const bool resized = storage.GetInt(ImGui::GetID("size seen")) != size_key;
-  storage.SetInt(ImGui::GetID("size seen"), size_key);
-  int& frames_seen = *storage.GetIntRef(ImGui::GetID("frames seen"));
-  if (resized) frames_seen = 0;
-  // The scroll range is known from a window's second frame on.
-  if (frames_seen < 2 && (area.height() < px(400) || look.large)) {
-    ++frames_seen;
+  const float height_to_follow = look.large ? std::floor(area.height()) : 0;
+  if ((area.height() < px(400) || look.large) && ScrollArea::needs_placing({0, height_to_follow})) {
     const auto in_code = std::ranges::find(rows, listing.first_function.value_or(0), &Row::line);
     const auto lit = std::find_if(in_code, rows.end(),
                                   [&](const Row& row) { return lights_up(listing.lines[row.line], look); });

@@ -168,21 +168,26 @@ ScrollArea::ScrollArea(const char* name, Rect area, ImVec2 content_size) {
   content.max = content.min + ImVec2(std::max(content_size.x, area.width() - bar), content_size.y);
 }
 
-void ScrollArea::follow(Rect row) const {
-  const float top = row.min.y - content.min.y;
-  const float room = ImGui::GetWindowHeight();
+bool ScrollArea::needs_placing(ImVec2 layout) {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const auto changed = [&](const char* name, float now) {
     return std::abs(std::exchange(*storage.GetFloatRef(ImGui::GetID(name)), now) - now) >= 1;
   };
-  const bool moved = changed("row seen", top);
-  const bool resized = changed("room seen", room);
+  const bool x_changed = changed("layout x", layout.x);
+  const bool y_changed = changed("layout y", layout.y);
+  int& frames_placed = *storage.GetIntRef(ImGui::GetID("frames placed"));
+  if (x_changed || y_changed) frames_placed = 0;
   // Twice, because the scroll range is known from a window's second frame on.
-  int& frames_owed = *storage.GetIntRef(ImGui::GetID("frames owed"));
-  if (moved || resized) frames_owed = 2;
-  if (frames_owed == 0) return;
-  --frames_owed;
-  ImGui::SetScrollY(std::min(top, std::max(ImGui::GetScrollY(), top + row.height() - room)));
+  if (frames_placed == 2) return false;
+  ++frames_placed;
+  return true;
+}
+
+void ScrollArea::follow(Rect row) const {
+  const float top = row.min.y - content.min.y;
+  const float room = ImGui::GetWindowHeight();
+  if (needs_placing({top, room}))
+    ImGui::SetScrollY(std::min(top, std::max(ImGui::GetScrollY(), top + row.height() - room)));
 }
 
 std::optional<Rect> begin_dialog(const char* title, ImVec2 size) {

@@ -60,6 +60,8 @@ class ScrollArea {
   ScrollArea& operator=(const ScrollArea&) = delete;
   ~ScrollArea() { ImGui::EndChild(); }
 
+  // Whether to set the scroll position now: at first, and whenever `layout` has changed. Once a frame.
+  [[nodiscard]] static bool needs_placing(ImVec2 layout);
   // Brings a row into view when it or the room has changed, and otherwise leaves the wheel alone.
   void follow(Rect row) const;
 

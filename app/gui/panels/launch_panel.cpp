@@ -72,11 +72,10 @@ void draw_summary(Rect area, const Plan& plan, const Pass& pass, std::size_t pas
   fill(area, palette().card, px(8));
   area = area.inset(px(10), px(8));
   const float line = area.height() / 3;
-  const bool ported = plan.variant->ports.contains(plan.job.backend);
-  const std::string text = ported ? pass_text(plan, pass) : launch_text(pass);
+  const std::string text = plan.is_port() ? pass_text(plan, pass) : launch_text(pass);
   // Broken after the grid, which is the longer half.
   const std::size_t split = text.find(pass.grid.y == 1 && pass.grid.z == 1 ? ", " : "), ");
-  const std::size_t second = text.find(' ', ported ? text.find(" of ") : split);
+  const std::size_t second = text.find(' ', plan.is_port() ? text.find(" of ") : split);
   if (text_size(text, Font::code).x <= area.width()) {
     draw_text(area.cut_top(2 * line), text, {Font::code, colour});
   } else {
