@@ -82,12 +82,33 @@ void highlight(Step& step, std::string_view text) {
   }
 }
 
-// "Source: a book" is a sentence; "Job: block=8x8" is not.
-bool looks_like_key(std::string_view line) {
-  const std::size_t colon = line.find(':');
-  if (colon == std::string_view::npos) return false;
-  const std::string word(line.substr(0, colon));
-  return std::ranges::count(keys, line.find('=') != std::string_view::npos ? lower_case(word) : word) != 0;
+struct Labelled {
+  std::string label;  // in lower case
+  std::string_view value;
+};
+
+// "Reveal: text", however it is typed: in any case, in bold, spaced out, or with a full-width colon.
+Labelled split_label(std::string_view line) {
+  constexpr std::string_view wide_colon = "\uFF1A";
+  const std::size_t colon = std::min(line.find(':'), line.find(wide_colon));
+  if (colon == std::string_view::npos) return {};
+  std::string label = lower_case(std::string(line.substr(0, colon)));
+  std::string_view value = line.substr(colon + (line[colon] == ':' ? 1 : wide_colon.size()));
+  const std::size_t opening = std::min(label.find_first_not_of("*_"), label.size());
+  if (value.starts_with(line.substr(0, opening)) && !label.ends_with(line.substr(0, opening)))
+    value.remove_prefix(opening);
+  std::erase_if(label, [](char c) { return c == '*' || c == '_'; });
+  return {std::string(trimmed(label)), trimmed(value)};
+}
+
+bool is_known_key(std::string_view label) { return std::ranges::count(keys, label) != 0 || label == "color"; }
+
+// "Source: a book" and "Then: we add them." are sentences; "Job: block=8x8" and "Show: pictur" are not.
+bool reads_as_sentence(const Labelled& line) {
+  if (line.value.find('=') != std::string_view::npos) return false;
+  return line.label == "source" || line.label == "picture" || line.value.empty() ||
+         words_of(line.value).size() > 3 ||
+         std::string_view(".?!,").find(line.value.back()) != std::string_view::npos;
 }
 
 class Parser {
@@ -102,20 +123,19 @@ class Parser {
       if (in_code_) code += (code.empty() ? "" : "\n") + line.text;
     } else if (text.starts_with("//")) {
       return;
-    } else if (text.starts_with("# ")) {
+    } else if (text.starts_with("##") && !text.starts_with("###")) {
+      start_step(line.number, trimmed(text.substr(2)));
+    } else if (text.starts_with("# ") || (text.starts_with('#') && lesson_.title.empty())) {
       if (!lesson_.title.empty())
         fail(Cause::bad_file, "The lesson has a title already. A step starts with \"## \".");
-      lesson_.title = trimmed(text.substr(2));
+      lesson_.title = trimmed(text.substr(1));
       in_keys_ = true;
-    } else if (text.starts_with("## ")) {
-      start_step(line.number, trimmed(text.substr(3)));
     } else if (text.empty()) {
       paragraph_ = nullptr;
       // An editor's blank line may come between a heading and its keys.
       in_keys_ = in_keys_ && (!has_keys_ || lesson_.steps.empty());
-    } else if (const std::string_view key = first_word(text).first; in_keys_ && is_key(key)) {
+    } else if (take_if_key(text)) {
       has_keys_ = true;
-      take_key(key.substr(0, key.size() - 1), first_word(text).second);
     } else {
       in_keys_ = false;
       take_prose(text);
@@ -133,14 +153,30 @@ class Parser {
   }
 
  private:
-  static bool is_key(std::string_view word) {
-    return word.ends_with(':') && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == word.size() - 1;
+  bool take_if_key(std::string_view text) {
+    const Labelled line = split_label(text);
+    const bool exact = first_word(text).first == line.label + ":" &&
+                       line.label.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    if (line.label == "predict" || line.label == "reveal" ||
+        !(is_known_key(line.label) || (exact && in_keys_)))
+      return false;
+    // The text above would have been worked out for another job.
+    if (!in_keys_ &&
+        (exact || ((line.label == "job" || line.label == "picture") && !reads_as_sentence(line))))
+      fail(Cause::bad_file, "Keys go right under the step's title, with no blank line among them.");
+    if (!in_keys_ && (line.label == "job" || line.label == "picture")) return false;
+    const auto failure = attempt([&] { take_key(line.label, line.value); });
+    if (failure &&
+        (exact || (!reads_as_sentence(line) && (in_keys_ || line.value.find('=') != std::string_view::npos))))
+      throw Failure(*failure);
+    return !failure;
   }
 
   Step& step() { return lesson_.steps.empty() ? defaults_ : lesson_.steps.back(); }
 
   void start_step(int line, std::string_view title) {
     if (lesson_.title.empty()) fail(Cause::bad_file, "The lesson's title comes first, as \"# Title\".");
+    if (title.empty()) fail(Cause::bad_file, "This step has no title. Write it after the \"##\".");
     if (!lesson_.steps.empty()) finish_step();
     Step& fresh = lesson_.steps.emplace_back(defaults_);
     fresh.line = line;
@@ -233,7 +269,6 @@ class Parser {
     if (lesson_.steps.empty())
       fail(Cause::bad_file, "Text belongs to a step. One starts with \"## \" and its title.");
     Step& now = step();
-    const auto [first, rest] = first_word(text);
     if (text.starts_with(fence)) {
       if (now.code.size() == most_listings)
         fail(Cause::bad_file, "A step has up to {} blocks of code.", most_listings);
@@ -242,17 +277,14 @@ class Parser {
       paragraph_ = nullptr;
       return;
     }
-    if (looks_like_key(text))
-      fail(
-          Cause::bad_file,
-          "Keys go right under the step's title, with no blank line among them. They are in lower case, with a space after the colon.");
-    if (first == "Predict:") {
+    const auto [label, rest] = split_label(text);
+    if (label == "predict") {
       if (!now.question.empty()) fail(Cause::bad_file, "A step has one \"Predict:\".");
       paragraph_ = &now.question;
-    } else if (first == "Reveal:" || paragraph_ == nullptr) {
-      paragraph_ = &(first == "Reveal:" || !now.answer.empty() ? now.answer : now.text).emplace_back();
+    } else if (label == "reveal" || paragraph_ == nullptr) {
+      paragraph_ = &(label == "reveal" || !now.answer.empty() ? now.answer : now.text).emplace_back();
     }
-    append_prose(*paragraph_, first == "Predict:" || first == "Reveal:" ? rest : text, now.job);
+    append_prose(*paragraph_, label == "predict" || label == "reveal" ? rest : text, now.job);
   }
 
   std::string folder_;
