@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -89,17 +90,21 @@ OutputFile::OutputFile(const std::string& path) : target_(path) {
     target_ = std::filesystem::canonical(path);
   }
   static std::atomic<int> count{0};
-  const std::string temporary = std::filesystem::path(target_).replace_filename(
-      fmt::format(".warpglass-{}-{}.part", getpid(), count++));
-  file_.reset(std::fopen(temporary.c_str(), "wbxe"));
-  if (!file_ && errno == ENOENT) fail(Cause::bad_file, "its folder does not exist.");
-  if (!file_) fail_with_errno();
-  temporary_ = temporary;
-  if (replaces) fchmod(fileno(file_.get()), status.st_mode & 0777U);
+  const std::filesystem::path target = std::filesystem::absolute(target_);
+  temporary_ = target.parent_path() / fmt::format("warpglass-{}-{}.part", getpid(), count++);
+  // A file with no name vanishes with the process. NFS and FAT have no such files.
+  int descriptor = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  named_ = descriptor < 0 && errno == EOPNOTSUPP;
+  if (named_) descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor < 0 && errno == ENOENT) fail(Cause::bad_file, "its folder does not exist.");
+  if (descriptor < 0) fail_with_errno();
+  file_.reset(fdopen(descriptor, "wb"));
+  if (!file_) throw std::bad_alloc();
+  if (replaces) fchmod(descriptor, status.st_mode & 0777U);
 }
 
 OutputFile::~OutputFile() {
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (named_) unlink(temporary_.c_str());
 }
 
 void OutputFile::write(const void* data, std::size_t bytes) {
@@ -108,8 +113,12 @@ void OutputFile::write(const void* data, std::size_t bytes) {
 
 void OutputFile::commit() {
   if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) fail_with_errno();
+  const std::string unnamed = fmt::format("/proc/self/fd/{}", fileno(file_.get()));
+  if (!named_ && linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    fail_with_errno();
+  named_ = true;
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno();
-  temporary_.clear();
+  named_ = false;
 }
 
 void write_file(const std::string& path, const std::function<void(OutputFile&)>& write) {

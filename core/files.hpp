@@ -55,7 +55,7 @@ class InputFile {
   std::uint64_t size_ = 0;
 };
 
-// Writes beside the target and renames on commit, so that a failure leaves the old file whole.
+// Takes the target's name only on commit, so that a failure or an interruption leaves the old file whole.
 // Failures give the cause alone.
 class OutputFile {
  public:
@@ -71,6 +71,7 @@ class OutputFile {
  private:
   std::string target_;
   std::string temporary_;
+  bool named_ = false;  // the file exists under its temporary name
   File file_;
 };
 

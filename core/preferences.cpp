@@ -63,14 +63,25 @@ PreferenceFile::PreferenceFile(std::string path) : path_(std::move(path)) {
 }
 
 void PreferenceFile::save(const Preferences& now) {
-  if (std::exchange(saved_, now) == now || path_.empty()) return;
+  const Preferences before = std::exchange(saved_, now);
+  if (before == now || path_.empty()) return;
+  // Another window may have changed the others.
+  Preferences merged = now;
+  const auto unread = attempt([&] { merged = parse_preferences(read_text_file(path_)); });
+  if (unread && unread->cause() == Cause::unavailable) return;  // a newer Warpglass has written it
+  const auto take_changed = [&](auto... setting) {
+    ((merged.*setting = before.*setting != now.*setting ? now.*setting : merged.*setting), ...);
+  };
+  take_changed(&Preferences::light_theme, &Preferences::zoom, &Preferences::mode, &Preferences::window,
+               &Preferences::welcomed);
   attempt([&] {
     std::filesystem::create_directories(std::filesystem::path(path_).parent_path());
     write_file(path_, [&](OutputFile& file) {
       file.write(fmt::format("warpglass settings 1\ntheme {}\nzoom {}\nview {}\nwelcomed {}\n",
-                             theme_name(now.light_theme), now.zoom, mode_name(now.mode),
-                             yes_or_no(now.welcomed)));
-      if (now.window) file.write(fmt::format("window {}x{}\n", now.window->width, now.window->height));
+                             theme_name(merged.light_theme), merged.zoom, mode_name(merged.mode),
+                             yes_or_no(merged.welcomed)));
+      if (merged.window)
+        file.write(fmt::format("window {}x{}\n", merged.window->width, merged.window->height));
     });
   });
 }

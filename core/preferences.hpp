@@ -36,7 +36,7 @@ class PreferenceFile {
   [[nodiscard]] const Preferences& saved() const { return saved_; }
   // Why the defaults are in use; empty if nothing is wrong.
   [[nodiscard]] const std::string& notice() const { return notice_; }
-  // Best effort, and only if they have changed.
+  // Best effort. Only those that have changed are written.
   void save(const Preferences& now);
 
  private:
