@@ -138,11 +138,12 @@ void StudyDesk::adopt(const Notebook& opened) {
   Notebook::for_each_list([&](auto list) {
     auto& own = studies_->notebook.*list;
     std::erase_if(own, [](const auto& entry) { return entry->setup.recorded; });
-    const auto measured_here = own;
+    std::multimap<double, const Setup*> measured_here;
+    for (const auto& mine : own) measured_here.emplace(figure_of(*mine), &mine->setup);
     for (const auto& entry : opened.*list) {
-      const bool known = std::ranges::any_of(measured_here, [&](const auto& mine) {
-        return mine->setup.same_launch(entry->setup) && mine->setup.device == entry->setup.device &&
-               figure_of(*mine) == figure_of(*entry);
+      const auto [first, last] = measured_here.equal_range(figure_of(*entry));
+      const bool known = std::any_of(first, last, [&](const auto& mine) {
+        return mine.second->same_launch(entry->setup) && mine.second->device == entry->setup.device;
       });
       if (!known) own.push_back(entry);
     }

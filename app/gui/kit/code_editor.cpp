@@ -26,16 +26,20 @@ void indent(ImGuiInputTextCallbackData& data) {
   if (!margin.empty()) data.InsertChars(data.CursorPos, margin.c_str());
 }
 
-// ImGui does not round its advances as draw_text() rounds its places, so a token's place is measured from the
-// line's start.
+// Not rounded, as the text field's own advances are not.
 float width_of(std::string_view text) {
   return font(editor_font)->CalcTextSizeA(font_size(editor_font), FLT_MAX, 0, text.begin(), text.end()).x;
 }
 
-void draw_line_of(const SourceLine& line, ImVec2 start) {
-  for (const Token& token : line)
-    draw_text(start + ImVec2(width_of({line.front().text.begin(), token.text.begin()}), 0), token.text,
-              {editor_font, colour_of(token.kind)});
+void draw_line_of(const SourceLine& line, ImVec2 start, Rect area) {
+  double left = start.x;
+  for (const Token& token : line) {
+    if (left > area.max.x) break;
+    const double right = left + width_of(token.text);
+    if (right >= area.min.x)
+      draw_text(ImVec2(static_cast<float>(left), start.y), token.text, {editor_font, colour_of(token.kind)});
+    left = right;
+  }
 }
 
 }  // namespace
@@ -134,7 +138,7 @@ std::optional<std::string> CodeEditor::draw(Rect area, int document, const std::
         tooltip({band.min, {origin.x, band.max.y}}, remark->second.text);
       }
       draw_text(start - ImVec2(gutter * 0.3f, 0), std::to_string(i + 1), number, Align::right);
-      draw_line_of(lines[i], start);
+      draw_line_of(lines[i], start, area);
     }
     if (active) {
       const std::string_view before =

@@ -70,11 +70,13 @@ std::vector<Row> rows_of(const Highlighted& listing, std::size_t columns) {
   return rows;
 }
 
-void draw_row(ImVec2 at, const Row& row, const SourceLine& line, Font face) {
-  for (const Token& token : line) {
-    const char* begin = std::max(token.text.begin(), row.text.begin());
-    const char* end = std::min(token.text.end(), row.text.end());
-    if (begin < end) at.x += draw_text(at, {begin, end}, {face, colour_of(token.kind)});
+void draw_row(ImVec2 at, const Row& row, const SourceLine& line, Font face, float right_edge) {
+  auto token = std::ranges::partition_point(
+      line, [&](const Token& each) { return each.text.end() <= row.text.begin(); });
+  for (; token != line.end() && token->text.begin() < row.text.end() && at.x < right_edge; ++token) {
+    const std::string_view part(std::max(token->text.begin(), row.text.begin()),
+                                std::min(token->text.end(), row.text.end()));
+    at.x += draw_text(at, part, {face, colour_of(token->kind)});
   }
 }
 
@@ -141,7 +143,7 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
     const ImVec2 at = place.left_middle() + ImVec2(column * static_cast<float>(gutter_columns), 0);
     if (row.indent == 0 && !look.large)
       draw_text(at - ImVec2(column * 1.5f, 0), std::to_string(row.line + 1), faint(face), Align::right);
-    draw_row(at + ImVec2(column * static_cast<float>(row.indent), 0), row, line, face);
+    draw_row(at + ImVec2(column * static_cast<float>(row.indent), 0), row, line, face, area.max.x);
   }
 }
 

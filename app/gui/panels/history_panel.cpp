@@ -28,14 +28,18 @@ Rect draw_entry(Frame& frame, Rect row, const void* entry, const Setup& setup, s
   return figures;
 }
 
-// Against the chosen base, or else the first pin that it can be compared with.
-void draw_figures(Frame& frame, Rect area, const Pin& pin, bool can_be_base) {
+// The chosen base, or else the first pin that it can be compared with.
+const Pin* base_for(const Frame& frame, const Pin& pin) {
   const Kept<Pin>& pins = frame.lab.studies.notebook.pins;
-  const Pin* base = nullptr;
-  for (const auto& other : pins) {
-    if (speed_over(pin, *other) && (base == nullptr || other.get() == frame.view.base_pin))
-      base = other.get();
-  }
+  auto base =
+      std::ranges::find_if(pins, [&](const auto& other) { return other.get() == frame.view.base_pin; });
+  if (base == pins.end() || !speed_over(pin, **base))
+    base = std::ranges::find_if(pins, [&](const auto& other) { return speed_over(pin, *other).has_value(); });
+  return base != pins.end() ? base->get() : nullptr;
+}
+
+void draw_figures(Frame& frame, Rect area, const Pin& pin, bool can_be_base) {
+  const Pin* base = base_for(frame, pin);
   const ScopedId id(&pin);
   const Touch state = can_be_base ? touch("Compare with " + pin.setup.variant, area) : Touch{};
   if (state.hovered) fill(area, palette().card, px(6));
@@ -88,16 +92,20 @@ void history_panel(Frame& frame, Rect area) {
   }
   const float height = px(28);
   ScrollArea scroll("history", area, {0, height * static_cast<float>(count)});
-  for (const auto& pin : notebook.pins)
-    draw_figures(
-        frame,
-        draw_entry(frame, scroll.content.cut_top(height), pin.get(), pin->setup, std::nullopt, pin->transfer),
-        *pin, true);
+  const auto visible_row = [&] {
+    const Rect row = scroll.content.cut_top(height);
+    return row.max.y >= area.min.y && row.min.y <= area.max.y ? std::optional(row) : std::nullopt;
+  };
+  for (const auto& pin : notebook.pins) {
+    if (const auto row = visible_row())
+      draw_figures(frame, draw_entry(frame, *row, pin.get(), pin->setup, std::nullopt, pin->transfer), *pin,
+                   true);
+  }
   const auto list = [&](const auto& entries, Tab tab) {
     for (const auto& entry : entries) {
-      draw_text(
-          draw_entry(frame, scroll.content.cut_top(height), entry.get(), entry->setup, tab).inset(px(6), 0),
-          tab_name(tab), muted(), Align::right);
+      if (const auto row = visible_row())
+        draw_text(draw_entry(frame, *row, entry.get(), entry->setup, tab).inset(px(6), 0), tab_name(tab),
+                  muted(), Align::right);
     }
   };
   list(notebook.traces, Tab::replay);
