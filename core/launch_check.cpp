@@ -170,19 +170,48 @@ void check_launch(const Plan& plan) {
   check_duration(plan, limits);
 }
 
-void check_kernel_resources(const Pass& pass, const Limits& limits, unsigned max_threads, int registers,
-                            std::size_t static_shared_bytes) {
-  if (pass.block.count() > max_threads) {
+void check_kernel_threads(const Pass& pass, unsigned max_threads, int registers) {
+  if (pass.block.count() <= max_threads) return;
+  // Registers are handed out eight at a time, and to four warps at a time.
+  constexpr unsigned registers_in_block = 65'536;
+  const unsigned by_registers = registers_in_block / ((std::max(registers, 1) + 7) / 8 * 8) / 128 * 128;
+  if (max_threads < std::min(by_registers, Limits{}.block_threads))
+    throw over_launch_bounds(pass.block, max_threads);
+  fail(Cause::invalid_launch,
+       "A {} block has {} threads, and with {} registers a thread this kernel allows {}. Try {}.",
+       shape_text(pass.block), grouped(pass.block.count()), registers, grouped(max_threads),
+       shape_text(halved_until(pass.block, max_threads)));
+}
+
+Failure over_launch_bounds(Dim3 block, unsigned most_threads) {
+  return {
+      Cause::invalid_launch,
+      fmt::format(
+          "The kernel's __launch_bounds__ allows {} in a block, and the launch has {}. Raise the bound, or try a block of {}.",
+          counted(most_threads, "thread"), grouped(block.count()),
+          shape_text(halved_until(block, std::max(most_threads, 1U))))};
+}
+
+void check_shared_memory(const Pass& pass, const Limits& limits, std::size_t static_bytes, bool opted_in) {
+  constexpr std::size_t by_default = 48U << 10U;
+  const std::size_t total = static_bytes + pass.shared_bytes;
+  if (total <= std::min<std::size_t>(by_default, limits.shared_bytes)) return;
+  const std::string declared = grouped(static_cast<double>(static_bytes));
+  if (static_bytes > by_default)
     fail(Cause::invalid_launch,
-         "A {} block has {} threads, and with {} registers a thread this kernel allows {}. Try {}.",
-         shape_text(pass.block), grouped(pass.block.count()), registers, grouped(max_threads),
-         shape_text(halved_until(pass.block, max_threads)));
-  }
-  if (static_shared_bytes + pass.shared_bytes > limits.shared_bytes) {
+         "The kernel declares {} bytes of shared memory, and CUDA allows {}. Use smaller arrays.", declared,
+         grouped(by_default));
+  if (total > limits.shared_bytes) {
     fail(Cause::invalid_launch,
          "The kernel declares {} bytes of shared memory and the launch adds {}; this GPU allows {} together.",
-         grouped(static_cast<double>(static_shared_bytes)), grouped(pass.shared_bytes),
-         grouped(limits.shared_bytes));
+         declared, grouped(pass.shared_bytes), grouped(limits.shared_bytes));
+  }
+  if (!opted_in) {
+    fail(
+        Cause::invalid_launch,
+        "A block needs {} bytes of shared memory, and CUDA allows {} unless the program opts in to more. Use less, or "
+        "first call cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize.",
+        grouped(static_cast<double>(total)), grouped(by_default));
   }
 }
 

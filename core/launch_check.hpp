@@ -11,9 +11,11 @@ void check_launch(const Plan& plan);
 
 void check_pass(const Pass& pass, const BackendInfo& backend);
 
-// The same for limits that only the compiled kernel shows.
-void check_kernel_resources(const Pass& pass, const Limits& limits, unsigned max_threads, int registers,
-                            std::size_t static_shared_bytes);
+// For limits that only the compiled kernel shows. `max_threads` is what CUDA allows this kernel in a block.
+void check_kernel_threads(const Pass& pass, unsigned max_threads, int registers);
+Failure over_launch_bounds(Dim3 block, unsigned most_threads);
+// `opted_in` says whether the host code has asked for more than CUDA's default.
+void check_shared_memory(const Pass& pass, const Limits& limits, std::size_t static_bytes, bool opted_in);
 
 // "a block of N x 1", or empty for a kernel that takes any launch.
 std::string rules_text(const LaunchRules& rules);

@@ -13,6 +13,7 @@ class LiveRunner {
   LiveRunner& operator=(const LiveRunner&) = delete;
   virtual ~LiveRunner() = default;
 
+  [[nodiscard]] virtual std::string device() const = 0;
   // Fails, with the reason, where the GPU cannot write into this context's buffers.
   virtual void check_interop() = 0;
   virtual void share_buffer(unsigned gl_buffer) = 0;

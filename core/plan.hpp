@@ -36,6 +36,10 @@ struct Plan {
   [[nodiscard]] bool on_cuda() const { return job.backend == "cuda"; }
   // Whether it runs the rung's version in another language.
   [[nodiscard]] bool is_port() const { return variant->ports.contains(job.backend); }
+  // The picture whose pixels can be inspected. Values are no picture, so for them it is the input.
+  [[nodiscard]] Size inspected_size() const {
+    return operation->yields == Yield::values ? input.size() : output_size;
+  }
   // What any variant must move: the input once and the output once.
   [[nodiscard]] std::size_t useful_bytes() const {
     return (operation->shows_plane ? 0 : input.size().bytes()) + output_size.bytes();

@@ -167,6 +167,7 @@ class GlDevice final : public Device {
 // The times on show are the back end's own, so this one takes none.
 class GlLiveRunner final : public LiveRunner {
  public:
+  [[nodiscard]] std::string device() const override { return text_of(GL_RENDERER); }
   void check_interop() override {
     if (GLAD_GL_VERSION_4_3 == 0) fail(Cause::unavailable, "The window's OpenGL has no compute shaders.");
   }

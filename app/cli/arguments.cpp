@@ -13,7 +13,7 @@ namespace {
 using Text = const std::string&;
 
 constexpr const char* exit_statuses =
-    "Exit status: 0 right, 1 ran but wrong, 2 bad request or file, 3 back end unavailable or failed.";
+    "Exit status: 0 right, 1 ran but wrong, 2 bad request or file, 3 not checked, or back end unavailable or failed.";
 
 CLI::Option* add(CLI::App& app, Text name, Text value, Text help, const std::function<void(Text)>& take) {
   return app.add_option_function<std::string>(name, take, help)->type_name(value);
@@ -73,6 +73,9 @@ void add_job(CLI::App& app, Arguments& args, Text default_variant) {
   });
   add(app, "--kernel", "FILE.cu", "Your own kernel, as the variant",
       [&](Text text) { args.kernel = parse_path(text, "kernel"); });
+  app.add_flag("--lab-kernel", args.lab_kernel,
+               "Run the kernel that the lab holds. It runs with your rights: read it first")
+      ->excludes("--kernel", "--variant");
   add(app, "--device", "N", "Which of OpenCL's devices (the first GPU); `warpglass info` numbers them",
       [&](Text text) { job.device = parse_whole(text, "--device", 0, 255); });
   add(app, "--transfer", "NAME", "pageable, pinned or overlapped copies to and from a GPU (pinned)",
@@ -171,6 +174,15 @@ void add_lesson(CLI::App& app, Arguments& args) {
   add_json(lesson, args);
 }
 
+void print_help(CLI::App& app, Text topic) {
+  app.clear();  // or CLI11 would describe `help` itself
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (!topic.empty() && std::ranges::count(names, topic) == 0)
+    fail(Cause::bad_request, "There is no command \"{}\". Choose from {}.", printable(topic), joined(names));
+  fmt::print("{}", topic.empty() ? app.help() : app.get_subcommand(topic)->help(app.get_name()));
+}
+
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
@@ -203,7 +215,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     args.output = parse_path(text, "output");
   })->required();
   CLI::App& check = *app.add_subcommand("check", "Judge kernel files, and say what is wrong with them");
-  check.add_option("FILE", args.files, "A .cu file, or a folder to search for them")
+  check.add_option("FILE", args.files, "A .cu file, or a folder or zip file to search for them")
       ->type_name("")
       ->required();
   add_problem(check, args);
@@ -212,6 +224,10 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add_json(check, args);
   check.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
+  std::string topic;
+  CLI::App& help = *app.add_subcommand("help", "Print this, or the help of one command");
+  help.add_option("COMMAND", topic, "The command")->type_name("");
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -219,6 +235,10 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     fail(Cause::bad_request, "{}. See --help.", printable(error.what()));
+  }
+  if (help.parsed()) {
+    print_help(app, topic);
+    return std::nullopt;
   }
   if (is_kernel_name(args.image) && args.kernel.empty()) args.kernel = std::exchange(args.image, "");
   if (!args.kernel.empty() && args.variant_given && args.job.variant != users_variant)

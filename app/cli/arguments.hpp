@@ -19,6 +19,7 @@ struct Arguments {
   bool bare = false;  // no picture, job or lesson was asked for
   std::string recording;
   std::string kernel;
+  bool lab_kernel = false;
   std::vector<std::string> files;
   std::string lesson;
   std::size_t step = 1;

@@ -2,13 +2,12 @@
 
 #include <ranges>
 
+#include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::cli {
 namespace {
-
-const char* verdict_of(const Review& review) { return review.passes() ? "pass" : "fail"; }
 
 Json finding_json(const Finding& finding) {
   const auto index = [](const std::optional<Dim3>& at) { return at ? shape_json(*at) : Json(); };
@@ -19,16 +18,19 @@ Json finding_json(const Finding& finding) {
           {"count", finding.count != 0 ? Json(std::llround(finding.count)) : Json()},
           {"block_index", index(finding.block_index)},
           {"thread_index", index(finding.thread_index)},
-          {"size", finding.size.pixels() != 0 ? Json{finding.size.width, finding.size.height} : Json()}};
+          {"size", finding.size.pixels() != 0 ? Json{finding.size.width, finding.size.height} : Json()},
+          {"picture", text_json(finding.picture)}};
 }
 
 void print_json_line(const Checked& checked) {
   const Review& review = checked.review;
   Json json{{"file", checked.file},
-            {"verdict", verdict_of(review)},
+            {"verdict", grade_name(review.grade())},
+            {"cause", text_json(review.cause())},
             {"findings", Json::array()},
             {"form", text_json(checked.form)},
             {"sizes", Json::array()},
+            {"pictures", review.pictures},
             {"notes", review.notes},
             {"prints", text_json(review.prints)}};
   for (const Finding& finding : review.findings) json["findings"].push_back(finding_json(finding));
@@ -50,7 +52,7 @@ void print_csv_row(const Checked& checked) {
   }
   const int line = review.findings.empty() ? 0 : review.findings[0].line;
   const bool timed = review.kernel_us > 0;
-  fmt::print("{},{},{},{},{},{},{},{}\n", csv_text(printable(checked.file)), verdict_of(review),
+  fmt::print("{},{},{},{},{},{},{},{}\n", csv_text(printable(checked.file)), grade_name(review.grade()),
              csv_text(joined(kinds[0], " ")), csv_text(joined(kinds[1], " ")),
              line != 0 ? std::to_string(line) : "", csv_text(joined(messages, " | ")),
              timed ? fmt::format("{:.3f}", review.kernel_us) : "", timed ? method_name(review.method) : "");
@@ -58,13 +60,17 @@ void print_csv_row(const Checked& checked) {
 
 void print_text(const Checked& checked) {
   const Review& review = checked.review;
-  std::string time = review.sizes.empty() && review.passes() ? "  not run" : "";
+  const Grade grade = review.grade();
+  std::string time;
   if (review.kernel_us > 0)
     time = fmt::format("  {} at 1920x1080, {}", duration_text(review.kernel_us),
                        review.method == Method::emulated ? "emulated" : "on " + review.device);
-  fmt::print("{}  {}{}\n", review.passes() ? "pass" : "FAIL", printable(checked.file), time);
-  for (const Finding& finding : review.findings)
-    fmt::print("      {}{}: {}\n", finding.kind_name(), finding.fails() ? "" : " (advice)", finding.message);
+  fmt::print("{}  {}{}\n", grade == Grade::fail ? "FAIL" : grade_name(grade), printable(checked.file), time);
+  for (const Finding& finding : review.findings) {
+    const bool decides =
+        finding.fails() || (finding.kind == FindingKind::unchecked && grade == Grade::unchecked);
+    fmt::print("      {}{}: {}\n", finding.kind_name(), decides ? "" : " (advice)", finding.message);
+  }
   for (const std::string& note : review.notes) fmt::print("      note: {}\n", note);
   for (const auto line : std::views::split(review.prints, '\n') | std::views::take(3)) {
     if (!line.empty()) fmt::print("      printed: {}\n", printable({line.begin(), line.end()}));
@@ -78,7 +84,7 @@ CheckReport::CheckReport(const Arguments& args, std::size_t files) : args_(&args
 }
 
 void CheckReport::print(const Checked& checked) {
-  passed_ += checked.review.passes() ? 1 : 0;
+  ++counts_[checked.review.grade()];
   // main() reports a standard output that cannot be written.
   attempt([&] {
     if (args_->json) print_json_line(checked);
@@ -88,8 +94,14 @@ void CheckReport::print(const Checked& checked) {
   std::fflush(stdout);
 }
 
-void CheckReport::conclude() const {
-  if (files_ > 1 && !args_->json && !args_->csv) fmt::print("{} of {} pass.\n", passed_, files_);
+void CheckReport::conclude() {
+  const std::size_t unchecked = counts_[Grade::unchecked];
+  if (files_ == 1) return;
+  if (!args_->json && !args_->csv) fmt::print("{} of {} pass.\n", counts_[Grade::pass], files_);
+  if (unchecked == 0) return;
+  std::fflush(stdout);
+  say(fmt::format("{} of {} could not be checked, and {} neither passed nor failed.", unchecked, files_,
+                  unchecked == 1 ? "has" : "have"));
 }
 
 }  // namespace warpglass::cli

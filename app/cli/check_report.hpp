@@ -9,7 +9,7 @@ struct Checked {
   std::string file;
   std::string form{};
   Review review{};
-  std::optional<Failure> failure{};  // the file could not be judged
+  bool bad_file = false;  // it is missing, or is no text
 };
 
 // Prints a row a file, as text, JSON lines or CSV.
@@ -18,12 +18,12 @@ class CheckReport {
   CheckReport(const Arguments& args, std::size_t files);
 
   void print(const Checked& checked);
-  void conclude() const;
+  void conclude();
 
  private:
   const Arguments* args_;
   std::size_t files_;
-  std::size_t passed_ = 0;
+  std::map<Grade, std::size_t> counts_;
 };
 
 }  // namespace warpglass::cli

@@ -84,6 +84,10 @@ ExitStatus status_of(const Result& result) {
   return result.correct() ? right : wrong;
 }
 
+ExitStatus status_of(const Review& review) {
+  return std::array{right, wrong, backend_failed}[static_cast<std::size_t>(review.grade())];
+}
+
 void say(std::string_view message) { fmt::print(stderr, "warpglass: {}\n", message); }
 
 }  // namespace warpglass::cli

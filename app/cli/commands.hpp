@@ -2,7 +2,7 @@
 
 #include "app/cli/order.hpp"
 #include "core/pictures/picture.hpp"
-#include "core/result.hpp"
+#include "core/user/review.hpp"
 
 namespace warpglass {
 namespace gui {
@@ -42,6 +42,7 @@ void check_not_input(const std::string& path, const Arguments& args);
 void check_output_path(const std::string& path, const Arguments& args);
 // Throws the result's failure, if it has one.
 ExitStatus status_of(const Result& result);
+ExitStatus status_of(const Review& review);
 // A line on standard error.
 void say(std::string_view message);
 

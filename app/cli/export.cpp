@@ -22,10 +22,11 @@ ExitStatus export_command(const Arguments& args) {
     status = status_of(result);
     if (order.job.kernel)
       reviewed = review({order.job.kernel, {}}, order.job, std::nullopt, order.backends, {});
-    if (reviewed && !reviewed->passes()) status = wrong;
+    if (reviewed) status = std::max(status, status_of(*reviewed));
   }
-  export_result(result, {order.picture.name(), display_name(args.kernel)}, reviewed ? &*reviewed : nullptr,
-                args.output);
+  export_result(
+      result, {order.picture.name(), display_name(args.lab_kernel ? args.image : args.kernel), order.notice},
+      reviewed ? &*reviewed : nullptr, args.output);
   say("saved " + printable(args.output));
   return status;
 }

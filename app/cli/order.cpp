@@ -1,5 +1,6 @@
 #include "app/cli/order.hpp"
 
+#include "app/cli/commands.hpp"
 #include "app/wiring.hpp"
 #include "core/text.hpp"
 #include "core/user/kernel_file.hpp"
@@ -37,12 +38,35 @@ Order::Order(const Arguments& args) : job(args.job) {
   backends = make_backends(args.opens_window() ? "auto" : job.backend);
   if (lab) job = with_flags(job_for(*lab, backends), args);
   job.picture = picture.image;
-  if (!args.kernel.empty() && !args.command.empty()) build_kernel(args.kernel);
+  if (args.lab_kernel && !(lab && lab->kernel()))
+    fail(Cause::bad_request, "--lab-kernel takes a lab (.wglab) that holds a kernel, and this is none.");
+  if (!args.command.empty()) choose_kernel(args);
 }
 
-void Order::build_kernel(const std::string& path) {
-  const BuiltKernel built =
-      backends.build_kernel(source_of_file(path, job.op), job.backend != "emulator", {});
+void Order::choose_kernel(const Arguments& args) {
+  if (!args.kernel.empty()) {
+    build_kernel(source_of_file(args.kernel, job.op), args.kernel, args.op_given);
+  } else if (const auto kernel = lab ? lab->kernel() : std::nullopt; kernel && args.lab_kernel) {
+    if (!args.op_given && kernel->op != job.op) job.settings = args.job.settings;
+    if (!job.launch.block && !job.launch.grid && !lab->job.source.empty()) {
+      job.launch = lab->job.launch;
+      if (args.job.launch.shared_bytes != 0) job.launch.shared_bytes = args.job.launch.shared_bytes;
+    }
+    build_kernel({kernel->text, args.op_given ? job.op : kernel->op}, args.image, args.op_given);
+  } else if (kernel && !args.variant_given) {
+    notice = fmt::format(
+        "The lab's own kernel was not run: this is the built-in {} {}. To run it, read it in the window, then add --lab-kernel.",
+        job.op, job.variant);
+  } else if (lab && !args.variant_given && job.op == lab->job.op && job.variant != lab->job.variant) {
+    notice = fmt::format("The lab's variant, {}, cannot run here: this is {}.", printable(lab->job.variant),
+                         job.variant);
+  }
+  if (!notice.empty()) say(notice);
+}
+
+void Order::build_kernel(const KernelSource& source, const std::string& path, bool op_given) {
+  BuiltKernel built = backends.build_kernel(source, job.backend != "emulator", {});
+  if (op_given) built = require_operation(std::move(built), source.op);
   if (!built.kernel) {
     fail(built.findings[0].fails() ? Cause::bad_file : Cause::unavailable, "Cannot run \"{}\". {}",
          printable(path), built.findings[0].message);

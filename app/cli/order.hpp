@@ -12,13 +12,19 @@ struct Order {
   explicit Order(const Arguments& args);
 
   [[nodiscard]] PlanPtr plan() const { return make_plan(job, backends); }
-  void build_kernel(const std::string& path);
+  // Builds the user's kernel if one is asked for, or says what runs in place of the lab's. A window does
+  // this for itself.
+  void choose_kernel(const Arguments& args);
 
   const GpuModel* model = nullptr;  // without --gpu
   Picture picture;
   std::optional<LabFile> lab;
   Backends backends;
   Job job;
+  std::string notice;  // set if the job is not the lab's own
+
+ private:
+  void build_kernel(const KernelSource& source, const std::string& path, bool op_given);
 };
 
 }  // namespace warpglass::cli

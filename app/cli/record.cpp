@@ -57,7 +57,9 @@ ExitStatus record_command(const Arguments& args) {
   }
   if (plan.operation->own_input == nullptr)
     keep(notebook.scalings, measure_scaling(order, plan), order.picture);
-  save_lab(lab_of(plan, order.picture, std::move(notebook)), args.output);
+  LabFile lab = lab_of(plan, order.picture, std::move(notebook));
+  if (order.lab && !order.job.kernel) lab.editor = order.lab->kernel();
+  save_lab(lab, args.output);
   say("saved " + printable(args.output));
   return status_of(result);
 }

@@ -18,8 +18,11 @@ ExitStatus run_command(const Arguments& args) {
   }
   if (!args.output.empty()) save_image(output_to_save(result), args.output);
   if (args.json) {
-    print_json(result_json(result));
+    Json json = result_json(result);
+    json["notice"] = text_json(order.notice);
+    print_json(json);
   } else {
+    if (!order.notice.empty()) fmt::print("Not the lab's own job: ");
     print_result(result);
   }
   return status;

@@ -75,7 +75,7 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
     say(fmt::format("No window, because {} Running the same {} without one.", no_window->message(),
                     headless ? "lesson" : "job"));
     if (headless) return headless();
-    if (!args.kernel.empty()) order.build_kernel(args.kernel);
+    order.choose_kernel(args);
     report.result = Runner(backends).run(order.plan(), Method::warm, args.effort());
   } else {
     // Nothing here may keep the first picture alive while the user opens others.
@@ -83,7 +83,7 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
     order.job = {};
     report = gui::run_window(*window, backends,
                              {std::move(order.picture), std::move(job), std::move(order.lab), args.kernel,
-                              args.lesson, args.step - 1, args.bare},
+                              args.lesson, args.step - 1, args.bare, args.lab_kernel},
                              args.window, preferences, observer);
     window.reset();
     if (report.restart) restart(report, args);

@@ -22,6 +22,12 @@ bool is_short(const Snapshot& lab) {
 
 }  // namespace
 
+std::string Presenter::with_both_gpus(const Failure& failure) const {
+  return fmt::format("The window is drawn by {}, and the kernels run on {}. {}",
+                     printable(reinterpret_cast<const char*>(glGetString(GL_RENDERER))), live_->device(),
+                     failure.message());
+}
+
 Presenter::Presenter(std::unique_ptr<LiveRunner> live, PresentChoice choice) : live_(std::move(live)) {
   if (choice != PresentChoice::copy) gl_live_ = render::make_gl_live_runner();
   if (gl_live_ && attempt([this] { gl_live_->check_interop(); })) gl_live_.reset();
@@ -30,7 +36,7 @@ Presenter::Presenter(std::unique_ptr<LiveRunner> live, PresentChoice choice) : l
   } else if (!live_) {
     why_not_interop_ = "There is no CUDA device.";
   } else if (const auto failure = attempt([this] { live_->check_interop(); })) {
-    why_not_interop_ = failure->message();
+    why_not_interop_ = with_both_gpus(*failure);
   }
   if (choice == PresentChoice::interop && !why_not_interop_.empty()) {
     fail(Cause::unavailable, "Interop is unavailable. {} Try --present auto.", why_not_interop_);
@@ -145,7 +151,7 @@ void Presenter::launch(const Snapshot& lab) {
   });
   if (!failure) return;
   if (failure->cause() == Cause::device_lost) throw Failure(*failure);
-  why_not_interop_ = failure->message();
+  why_not_interop_ = with_both_gpus(*failure);
   output_id_ = 0;  // so that the checked output is uploaded again
   live_->release_buffer();
   buffer_ = {};

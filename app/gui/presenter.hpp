@@ -31,6 +31,7 @@ class Presenter {
   [[nodiscard]] std::string reason(const Snapshot& lab) const;
 
  private:
+  [[nodiscard]] std::string with_both_gpus(const Failure& failure) const;
   [[nodiscard]] bool uses_interop(const Snapshot& lab) const;
   void upload_still_pictures(const Snapshot& lab);
   [[nodiscard]] bool dispatches_directly(const Snapshot& lab) const;

@@ -18,6 +18,7 @@ enum class Dialog : std::uint8_t {
   export_replay,
   export_report,
   export_program,
+  confirm_quit,
   shortcuts,
   terms
 };
@@ -66,6 +67,7 @@ struct ViewState {
   int labs_seen = 0;
   int drafts_seen = 0;
   bool quit = false;
+  bool quit_confirmed = false;  // although the editor's text is lost
   bool restart = false;
 
   float& dock_share() { return dock_shares[static_cast<std::size_t>(tab)]; }

@@ -64,6 +64,11 @@ class Session {
     }
     if (!preferences.notice().empty()) lab_.send(command::ShowError{preferences.notice()});
     if (start.lab) lab_.adopt(*start.lab);
+    if (start.run_labs_kernel) {
+      lab_.send(command::DismissNotice{});
+      lab_.send(command::RunKernel{});
+      lab_.update();
+    }
     if (!start.kernel.empty()) {
       lab_.send(command::OpenPicture{start.kernel});
       lab_.update();
@@ -81,7 +86,7 @@ class Session {
     int frames_owed = 0;
     double last_frame_us = 0;
     double last_input_us = 0;
-    while (!closing()) {
+    while (!closing() || !may_close()) {
       const bool changed = take_events();
       if (window_->minimised()) {
         glfwWaitEvents();
@@ -139,8 +144,10 @@ class Session {
     const Snapshot& lab = lab_.snapshot();
     const Failure unfinished(Cause::failed, "The window was closed before the result was ready.");
     report.result = lab.result() != nullptr ? *lab.result() : Result{.plan = lab.plan, .failure = unfinished};
-    if (lab.workshop.build_failed)
-      report.result.failure = Failure(Cause::bad_file, lab.workshop.review->findings[0].message);
+    if (lab.workshop.build_failed) {
+      const Finding& why = lab.workshop.review->findings[0];
+      report.result.failure = Failure(why.fails() ? Cause::bad_file : Cause::unavailable, why.message);
+    }
     report.result.timings = lab.readings.timings;
     report.present = presenter_.path(lab);
     report.present_reason = presenter_.reason(lab);
@@ -149,12 +156,23 @@ class Session {
     report.picture = lab.picture;
   }
 
-  // A save that the user started is not cut short by closing the window.
-  void finish_saving() {
+ private:
+  // A save under way is finished first. If that fails, or the editor's text would be lost, the window stays.
+  bool may_close() {
+    const Snapshot& lab = lab_.snapshot();
+    const int failed_before = lab.failed_saves;
     for (lab_.update(); lab_.saving(); lab_.update()) glfwWaitEventsTimeout(0.05);
+    const auto& draft = lab.workshop.draft;
+    const bool loses_text = draft && draft->unsaved && !draft->autosaved && !view_.quit_confirmed;
+    if (!loses_text && lab.failed_saves == failed_before) return true;
+    if (loses_text) view_.dialog = Dialog::confirm_quit;
+    view_.quit = false;
+    view_.restart = view_.restart && loses_text;
+    glfwSetWindowShouldClose(window_->handle(), GLFW_FALSE);
+    frame_was_quiet_ = false;
+    return false;
   }
 
- private:
   [[nodiscard]] bool closing() const { return view_.quit || glfwWindowShouldClose(window_->handle()) != 0; }
 
   // How long a frame may stand when nothing asks for another.
@@ -276,7 +294,6 @@ WindowReport run_window(NativeWindow& window, const Backends& backends, WindowSt
   } else {
     session.interact();
   }
-  session.finish_saving();
   session.conclude(report);
   return report;
 }

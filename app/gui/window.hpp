@@ -45,6 +45,7 @@ struct WindowStart {
   std::string lesson;
   std::size_t step = 0;
   bool may_welcome = false;
+  bool run_labs_kernel = false;
 };
 
 WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,

@@ -100,6 +100,8 @@ void Workbench::draw(Frame& frame) {
 
   if (view.dialog == Dialog::shortcuts || view.dialog == Dialog::terms) {
     help_dialog(frame);
+  } else if (view.dialog == Dialog::confirm_quit) {
+    quit_dialog(frame);
   } else if (frame.view.dialog != Dialog::none) {
     file_dialog_.draw(frame);
   }

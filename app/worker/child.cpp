@@ -58,6 +58,16 @@ std::size_t resident_bytes(pid_t pid) {
   return pages * static_cast<std::size_t>(getpagesize());
 }
 
+// For a process whose channel has closed, and which is therefore ending.
+bool was_killed(pid_t pid) {
+  siginfo_t end{};
+  for (int tries = 0; tries < 100 && end.si_pid == 0; ++tries) {
+    waitid(P_PID, static_cast<id_t>(pid), &end, WEXITED | WNOHANG | WNOWAIT);
+    if (end.si_pid == 0) usleep(5000);
+  }
+  return end.si_code == CLD_KILLED && (end.si_status == SIGKILL || end.si_status == SIGTERM);
+}
+
 const char* signal_text(int signal) {
   switch (signal) {
     case SIGFPE: return "It divides an integer by zero";
@@ -74,6 +84,7 @@ struct Child::Watch {
   double seconds;
   std::size_t most_memory;
   bool gracious;
+  bool building;
   double start_us = now_us();
   double checked_us = now_us();
   double stopped_us = 0;
@@ -125,10 +136,12 @@ void Child::check_limits(Watch& watch) const {
   if (watch.stop.stop_requested() && watch.stopped_us == 0) watch.stopped_us = now;
   if (watch.stopped_us != 0 && (!watch.gracious || now - watch.stopped_us > grace_after_stop_us))
     throw_if_cancelled(watch.stop);
-  if (now - watch.start_us > watch.seconds * 1e6)
+  if (now - watch.start_us > watch.seconds * 1e6) {
+    if (watch.building) fail(Cause::unavailable, "The compiler was stopped after {:.0f} s.", watch.seconds);
     fail(Cause::too_slow,
          "It was still running after {:.0f} s, and was stopped. Is there a loop that never ends?",
          watch.seconds);
+  }
   if (resident_bytes(process_.pid) > watch.most_memory)
     fail(Cause::failed, "It took over {} of memory, and was stopped.", bytes_text(watch.most_memory));
 }
@@ -152,6 +165,9 @@ void Child::fail_as_dead(const Header& last_words, Watch& watch) {
   drain(watch.prints);
   const std::string_view said = last_line(watch.prints);
   const std::string quote = said.empty() ? "" : " It printed: " + printable(said.substr(0, 300));
+  if (watch.building) fail(Cause::unavailable, "The process that compiles it has died.{}", quote);
+  if (last_words.signal == 0 && was_killed(process_.pid))
+    fail(Cause::unavailable, "Its process was killed from outside. Is the computer short of memory?");
   if (last_words.signal == 0) fail(Cause::failed, "It ends the whole program; does it call exit()?{}", quote);
   throw Failure(Cause::failed,
                 fmt::format("{}{}.{}", signal_text(last_words.signal), on_line(last_words.line), quote))
@@ -161,7 +177,8 @@ void Child::fail_as_dead(const Header& last_words, Watch& watch) {
 Child::Reply Child::call(const Ask& ask, const std::stop_token& stop) {
   const Image& picture = ask.job.picture;
   Watch watch{stop, seconds_allowed(ask), (std::size_t{2} << 30U) + 24 * picture.size().bytes(),
-              ask.verb != Verb::build && ask.verb != Verb::load && ask.verb != Verb::diagnose};
+              ask.verb != Verb::build && ask.verb != Verb::load && ask.verb != Verb::diagnose,
+              ask.verb == Verb::build};
   compiling_ = ask.verb == Verb::build || ask.verb == Verb::trace;
   std::string bytes = encode(ask);
   const bool new_picture = picture && std::exchange(picture_, picture) != picture;

@@ -30,8 +30,9 @@ WARPGLASS_FIELDS(Inspection, pixel, found, by_reading, pass, launch, block_index
                  sectors_written, requests)
 WARPGLASS_FIELDS(Marks, cell, runs)
 WARPGLASS_FIELDS(Finding, kind, message, line, count, block_index, thread_index, size, marks, topic)
-WARPGLASS_FIELDS(Diagnosis, findings, sampled, write_line, launch_line)
-WARPGLASS_FIELDS(KernelSource, text, op, folder)
+WARPGLASS_FIELDS(Diagnosis, findings, sampled, write_line, launch_line, overlap_hint)
+WARPGLASS_FIELDS(IncludedFile, path, text)
+WARPGLASS_FIELDS(KernelSource, text, op, folder, includes)
 
 namespace user {
 

@@ -25,6 +25,16 @@ void throw_trouble(const Answer& answer) {
   }
 }
 
+Finding finding_for_load(const Failure& failure) {
+  switch (failure.cause()) {
+    case Cause::bad_file: return {FindingKind::compile_error, failure.message(), failure.line()};
+    case Cause::unavailable:
+    case Cause::out_of_memory:
+      return {FindingKind::unchecked, "It could not be loaded here. " + failure.message()};
+    default: return {FindingKind::crash, "It fails as it is loaded. " + failure.message()};
+  }
+}
+
 class RemoteKernel final : public UserKernel, private Examiner {
  public:
   RemoteKernel(user::Build build, Description description, int architecture, std::unique_ptr<Child> child)
@@ -160,27 +170,33 @@ std::shared_ptr<UserKernel> run_in_child(const Variant& built_in, int architectu
 }
 
 BuiltKernel build_in_child(const KernelSource& source, int architecture, const std::stop_token& stop) {
-  if (const std::string reason = user::why_no_compiler(); !reason.empty())
-    throw Failure(Cause::unavailable, reason);
-  auto child = std::make_unique<Child>(architecture != 0);
-  Answer answer;
-  const auto failure = attempt([&] {
-    answer = child->call({.verb = Verb::build, .build = {source}, .architecture = architecture}, stop).answer;
+  std::unique_ptr<Child> child;
+  const auto ask = [&](const Ask& what) {
+    Answer answer = child->call(what, stop).answer;
     throw_trouble(answer);
+    return answer;
+  };
+  user::Build build;
+  // None of the user's code runs yet, and its errors come back as findings. So a failure is this computer's.
+  auto failure = attempt([&] {
+    if (const std::string reason = user::why_no_compiler(); !reason.empty())
+      throw Failure(Cause::unavailable, reason);
+    child = std::make_unique<Child>(architecture != 0);
+    build = ask({.verb = Verb::build, .build = {source}, .architecture = architecture}).build;
   });
-  if (failure && (failure->cause() == Cause::cancelled || failure->cause() == Cause::unavailable))
-    throw Failure(*failure);
-  if (failure) {
-    const bool at_link = failure->cause() == Cause::bad_file;
-    return {nullptr,
-            {{at_link ? FindingKind::compile_error : FindingKind::crash,
-              (at_link ? "" : "Building and loading it fails. ") + failure->message()}}};
-  }
-  BuiltKernel built{nullptr, answer.build.findings,
-                    names_of(answer.build.form)[static_cast<std::size_t>(answer.build.form)]};
-  if (answer.build.runs())
-    built.kernel = std::make_shared<RemoteKernel>(std::move(answer.build), answer.description, architecture,
+  throw_if_cancelled(stop);
+  if (failure)
+    return {nullptr, {{FindingKind::unchecked, "It could not be built here. " + failure->message()}}};
+
+  BuiltKernel built{nullptr, build.findings, names_of(build.form)[static_cast<std::size_t>(build.form)]};
+  if (!build.runs()) return built;
+  failure = attempt([&] {
+    Description description = ask({.verb = Verb::load, .build = build}).description;
+    built.kernel = std::make_shared<RemoteKernel>(std::move(build), std::move(description), architecture,
                                                   std::move(child));
+  });
+  throw_if_cancelled(stop);
+  if (failure) built.findings = {finding_for_load(*failure)};
   return built;
 }
 

@@ -17,4 +17,23 @@ std::optional<double> speed_over(const Pin& pin, const Pin& other) {
   return other.times.kernel / pin.times.kernel;
 }
 
+RecordedLadder recorded_ladder(const Kept<Pin>& pins, const Setup& problem) {
+  const std::vector<const Variant*> variants = variants_of(problem.op);
+  RecordedLadder ladder;
+  for (const auto& pin : pins) {
+    const Setup& setup = pin->setup;
+    if (!setup.recorded || setup.origin != Origin::gpu || setup.backend != "cuda" ||
+        setup.size != problem.size || setup.op != problem.op || setup.picture != problem.picture ||
+        setup.settings != problem.settings ||
+        (!ladder.empty() && ladder.begin()->second->setup.device != setup.device))
+      continue;
+    const auto variant = std::ranges::find(variants, setup.variant, &Variant::name);
+    if (variant == variants.end() || pin->times.kernel <= 0) continue;
+    const LaunchRequest own =
+        (*variant)->takes_launch() ? LaunchRequest{(*variant)->spec.block} : LaunchRequest{};
+    if (setup.launch == own) ladder[setup.variant] = pin.get();
+  }
+  return ladder.size() > 1 ? ladder : RecordedLadder{};
+}
+
 }  // namespace warpglass

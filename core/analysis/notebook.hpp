@@ -45,6 +45,11 @@ struct Notebook {
   }
 };
 
+// By variant, the times that came in a lab from one GPU, for the same problem and at each variant's own
+// launch. Empty unless there are two or more.
+using RecordedLadder = std::map<std::string, const Pin*, std::less<>>;
+RecordedLadder recorded_ladder(const Kept<Pin>& pins, const Setup& problem);
+
 template <class Entry>
 std::shared_ptr<const Entry> newest(const Kept<Entry>& list, const auto& matches) {
   for (const auto& entry : std::views::reverse(list)) {

@@ -7,6 +7,7 @@ namespace warpglass {
 struct ReportNames {
   std::string picture;
   std::string kernel_file;  // of the user's kernel, if there is one
+  std::string notice{};     // what the reader must know before the verdict
 };
 
 // One page that needs no other file. `review` is that of a user's kernel, or null.

@@ -73,12 +73,14 @@ std::string pictures(const Result& result) {
 }
 
 std::string verdict(const Result& result, const Review* review) {
-  const bool flawed = review != nullptr && !review->passes();
+  const bool flawed = review != nullptr && review->grade() == Grade::fail;
+  const bool unchecked = review != nullptr && review->grade() == Grade::unchecked;
   std::string title = result.failure ? "Not run" : verdict_title(result.verdict);
   if (flawed && result.correct()) title = "The picture is right, but the kernel is flawed";
+  if (unchecked && result.correct()) title = "The picture is right, but the kernel is unchecked";
   std::string html =
       fmt::format("<p class=\"verdict\"><strong class=\"{}\">{}.</strong> {}</p>\n",
-                  result.correct() && !flawed ? "good" : "bad", title,
+                  result.correct() && !flawed && !unchecked ? "good" : "bad", title,
                   escaped(result.failure ? result.failure->message()
                                          : verdict_text(result.verdict, *result.plan->operation)));
   if (const std::string_view fix = result.plan->variant->spec.fix; !fix.empty())
@@ -171,14 +173,18 @@ std::string html_report(const Result& result, const ReportNames& names, const Re
   const Plan& plan = *result.plan;
   const std::string title =
       plan.job.op + (plan.variant->text.empty() ? " " + plan.job.variant : ": " + names.kernel_file);
+  const std::string notice =
+      names.notice.empty() ? ""
+                           : fmt::format("<p><strong class=\"bad\">{}</strong></p>\n", escaped(names.notice));
   return fmt::format(
       "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
       "<title>{0}</title>\n<style>\n{1}</style>\n<h1>{0}</h1>\n<p class=\"muted\">{2} Warpglass " WARPGLASS_VERSION
       ", {3}.</p>\n{4}{5}{6}{7}{8}",
       escaped(title), embedded_file("assets/report/style.css"),
-      escaped(plan.variant->lesson(plan.job.backend)), today(), verdict(result, review), pictures(result),
-      times(result), facts(result, names.picture), listing(plan.variant->source(plan.job.backend)));
+      escaped(plan.variant->lesson(plan.job.backend)), today(), notice + verdict(result, review),
+      pictures(result), times(result), facts(result, names.picture),
+      listing(plan.variant->source(plan.job.backend)));
 }
 
 }  // namespace warpglass

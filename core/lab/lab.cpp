@@ -174,8 +174,10 @@ void Lab::run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_dr
   if (first_of_draft) {
     const bool free =
         rules_text(variant.spec.rules).empty() && variant.spec.block == state_.plan->variant->spec.block;
-    launches_[{variant.op, variant.name}] = free ? state_.plan->job.launch : LaunchRequest{};
+    launches_[{variant.op, variant.name}] =
+        launch_of_unrun_kernel().value_or(free ? state_.plan->job.launch : LaunchRequest{});
   }
+  unrun_draft_.reset();
   kernel_ = kernel;
   const std::string& current = state_.plan->job.backend;
   switch_to(variant.op, variant.name, variant.runs_on(current) ? current : variant.backends().front());
@@ -224,13 +226,32 @@ void Lab::save_in_background(const std::string& path, std::function<void(const P
         save(progress);
         return [this, path] { state_.notify(false, "Saved " + printable(path)); };
       },
-      [this](const Failure& failure) { state_.notify(true, failure.message()); });
+      [this](const Failure& failure) {
+        ++state_.failed_saves;
+        state_.notify(true, failure.message());
+      });
 }
 
 void Lab::apply(const command::SaveLab& save) {
-  save_in_background(save.path,
-                     [save, lab = lab_of(*state_.plan, state_.picture, studies_.notebook_to_save())](
-                         const Progress& progress) { save_lab(lab, save.path, progress); });
+  LabFile lab = lab_of(*state_.plan, state_.picture, studies_.notebook_to_save());
+  if (const auto& draft = state_.workshop.draft) {
+    // Until the lab's kernel is run, `textbook` only stands in for it.
+    if (const auto launch = launch_of_unrun_kernel();
+        launch && lab.job.op == draft->op && lab.job.variant == "textbook") {
+      lab.job.variant = users_variant;
+      lab.job.source = draft->file.text;
+      lab.job.launch = *launch;
+    }
+    if (lab.job.source != draft->file.text || lab.job.op != draft->op)
+      lab.editor = {draft->op, draft->file.text};
+  }
+  save_in_background(save.path, [save, lab = std::move(lab)](const Progress& progress) {
+    save_lab(lab, save.path, progress);
+  });
+}
+
+std::optional<LaunchRequest> Lab::launch_of_unrun_kernel() const {
+  return unrun_draft_ == state_.workshop.drafts_opened ? std::optional(unrun_launch_) : std::nullopt;
 }
 
 void Lab::apply(const command::ExportTrace& save) {
@@ -250,9 +271,15 @@ void Lab::adopt(const LabFile& file) {
   studies_.adopt(file.notebook);
   ++state_.labs_opened;
   const std::string& variant = state_.plan->job.variant;
-  if (!file.job.source.empty()) {
-    kernels_.open_text(file.job.source, file.job.op);
-    state_.notify(false, "The lab's own kernel is in the editor. Read it before you run it.");
+  if (const auto kernel = file.kernel()) {
+    kernels_.open_text(kernel->text, kernel->op);
+    if (!file.job.source.empty()) unrun_draft_ = state_.workshop.drafts_opened;
+    unrun_launch_ = file.job.launch;
+    state_.notify(
+        false,
+        fmt::format("The lab's own kernel is in the editor, and has not been run: the picture is {}'s. "
+                    "Read it, then press Run.",
+                    variant));
   } else if (variant != file.job.variant) {
     state_.notify(true, fmt::format("The lab's variant, {}, cannot run here; this is {}.",
                                     printable(file.job.variant), variant));

@@ -83,6 +83,7 @@ class Lab {
                  std::optional<int> device = {});
   void save_in_background(const std::string& path, std::function<void(const Progress&)> save);
   void run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft);
+  [[nodiscard]] std::optional<LaunchRequest> launch_of_unrun_kernel() const;
   void leave_device(const Failure& failure);
 
   const Backends* backends_;
@@ -92,6 +93,9 @@ class Lab {
   std::map<std::pair<std::string, std::string>, LaunchRequest> launches_;
   std::map<std::string, Settings> settings_;
   std::shared_ptr<UserKernel> kernel_;  // the last that was built
+  // The draft that came as a lab's job and has not run yet, by its count in drafts_opened, and its launch.
+  std::optional<int> unrun_draft_;
+  LaunchRequest unrun_launch_;
   std::string saving_text_;
   StudyDesk studies_;
   LessonDesk lessons_;

@@ -21,9 +21,9 @@ std::string fault_in(const Snapshot& lab) {
   if (lab.notice && lab.notice->is_error) return lab.notice->text;
   const Step& step = lab.lectern.step();
   if (std::string fault = fault_in_outcome(*lab.result(), step.outcome); !fault.empty()) return fault;
-  const Size size = lab.plan->output_size;
+  const Size size = lab.plan->inspected_size();
   if (const auto& pixel = step.pixel; pixel && (pixel->x >= size.width || pixel->y >= size.height))
-    return fmt::format("The highlighted pixel lies outside the output, which is {}.", size_text(size));
+    return fmt::format("The highlighted pixel lies outside the picture, which is {}.", size_text(size));
   for (const auto& failure :
        {lab.studies.trace.failure, lab.studies.why.failure, lab.studies.inspection.failure}) {
     if (failure) return failure->message();
@@ -71,6 +71,7 @@ bool Rehearsal::shows_recording() const {
   const auto recorded = [&](Tab tab, const auto& entry) {
     return lectern.step().shows(tab) && entry && entry->setup.recorded;
   };
+  if (lectern.step().shows(Tab::ladder) && !state().ladder_for_emulator().empty()) return true;
   return (lectern.measured && lectern.measured->recorded) || recorded(Tab::replay, studies.trace.answer) ||
          recorded(Tab::why, studies.why.answer) || recorded(Tab::sweep, studies.sweep_of(state().setup())) ||
          recorded(Tab::scaling, studies.scaling_of(state().setup()));

@@ -45,6 +45,7 @@ struct Snapshot {
   // How far the study that is being worked out has come; negative when unknown.
   float study_progress = -1;
   int labs_opened = 0;
+  int failed_saves = 0;
 
   [[nodiscard]] bool repeats() const { return !paused && !extras.resting; }
   void notify(bool is_error, std::string text) { notice = {is_error, std::move(text), now_us()}; }
@@ -70,6 +71,11 @@ struct Snapshot {
                : plan->passes;
   }
   [[nodiscard]] Setup setup() const { return setup_of(*plan, picture.name()); }
+  // The emulator's times say nothing about a GPU, so a recording of one stands in for them.
+  [[nodiscard]] RecordedLadder ladder_for_emulator() const {
+    return plan->job.backend == "emulator" ? recorded_ladder(studies.notebook.pins, setup())
+                                           : RecordedLadder{};
+  }
 };
 
 }  // namespace warpglass

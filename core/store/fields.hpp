@@ -46,6 +46,7 @@ WARPGLASS_FIELDS(Cost, blocks, warp_instructions, lane_instructions, longest_war
 WARPGLASS_FIELDS(Why, setup, gpu, pass_name, passes, grid, block, registers, shared_bytes, occupancy,
                  sampled_blocks, cost, input_bytes, arithmetic, bytes, ceilings, kernel_us)
 WARPGLASS_FIELDS(Notebook, pins, traces, whys, sweeps, scalings)
-WARPGLASS_FIELDS(LabFile, job, transfer, pattern, pixels, notebook)
+WARPGLASS_FIELDS(LabKernel, op, text)
+WARPGLASS_FIELDS(LabFile, job, transfer, pattern, pixels, notebook, editor)
 
 }  // namespace warpglass

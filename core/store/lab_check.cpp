@@ -104,6 +104,7 @@ void check_lab(const LabFile& lab) {
   check(lab.job);
   expect(!lab.pixels || lab.pixels.size() == lab.job.size, "the picture's size");
   complete_settings(find_operation(lab.job.op), lab.job.settings);
+  if (lab.editor) find_operation(lab.editor->op);
   Notebook::for_each_list([&](auto list) {
     for (const auto& entry : lab.notebook.*list) {
       check(entry->setup);

@@ -8,6 +8,11 @@ namespace warpglass {
 
 inline constexpr std::string_view lab_extension = ".wglab";
 
+struct LabKernel {
+  std::string op;
+  std::string text;
+};
+
 struct LabFile {
   Setup job;  // with the device and the date of the save
   Transfer transfer = Transfer::pinned;
@@ -15,6 +20,12 @@ struct LabFile {
   Pattern pattern = Pattern::sample;
   Image pixels;
   Notebook notebook;
+  std::optional<LabKernel> editor{};  // the editor's text, where that is not the job's own source
+
+  // What belongs in the editor when the lab is opened.
+  [[nodiscard]] std::optional<LabKernel> kernel() const {
+    return editor || job.source.empty() ? editor : LabKernel{job.op, job.source};
+  }
 };
 
 // A lab as it is to be opened.

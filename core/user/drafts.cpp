@@ -56,6 +56,7 @@ void keep_draft(const std::string& folder, Draft& draft) {
   std::error_code error;
   const std::string mine = fmt::format("{}/{}-", folder, getpid());
   const std::string before = draft.keepsake;
+  draft.autosaved = false;
   if (!draft.unsaved || folder.empty()) {
     draft.keepsake.clear();
   } else {
@@ -70,10 +71,13 @@ void keep_draft(const std::string& folder, Draft& draft) {
          << encode_kernel_file(draft.file);
     file.close();
     if (file) fs::rename(target + ".new", target, error);
-    if (!file || error)
+    if (!file || error) {
+      fs::remove(target + ".new", error);
       fail(Cause::bad_file, "Your unsaved text cannot be kept in \"{}\", so save it soon.",
            printable(folder));
+    }
     draft.keepsake = target;
+    draft.autosaved = true;
   }
   if (!before.empty() && before != draft.keepsake) fs::remove(before, error);
 }

@@ -11,6 +11,7 @@ struct Draft {
   KernelFile file{};
   bool unsaved = false;
   std::string keepsake{};  // the file that holds it while it is unsaved
+  bool autosaved = false;  // that file holds the text as it is now
 
   [[nodiscard]] std::string name() const;
 };

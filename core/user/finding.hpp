@@ -4,7 +4,7 @@
 
 namespace warpglass {
 
-// Those up to `crash` fail a kernel; the rest are advice.
+// Those up to `crash` fail a kernel. `unchecked` says what could not be done, and the rest are advice.
 enum class FindingKind : std::uint8_t {
   compile_error,
   invalid_launch,
@@ -48,7 +48,8 @@ struct Finding {
   std::optional<Dim3> thread_index{};
   Size size{};  // of the picture that showed it first
   Marks marks{};
-  std::string topic{};  // tells findings of one kind and line apart
+  std::string topic{};    // tells findings of one kind and line apart
+  std::string picture{};  // the test picture's name
 
   [[nodiscard]] bool fails() const { return kind <= FindingKind::crash; }
   [[nodiscard]] const char* kind_name() const { return names_of(kind)[static_cast<std::size_t>(kind)]; }
@@ -67,6 +68,7 @@ struct Diagnosis {
   bool sampled = false;  // it was too much work to watch every block
   int write_line = 0;    // where the output is first written
   int launch_line = 0;
+  std::string overlap_hint{};  // set if several threads write one output pixel
 
   // A finding because of which the launch must not be tried; null if there is none.
   [[nodiscard]] const Finding* obstacle(bool on_gpu) const;

@@ -1,5 +1,7 @@
 #include "core/user/kernel_file.hpp"
 
+#include <iconv.h>
+
 #include <filesystem>
 
 #include "core/files.hpp"
@@ -9,15 +11,18 @@ namespace warpglass {
 namespace {
 
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-constexpr std::size_t most_bytes = 1U << 20U;
 
-// Visual Studio saves these. Beyond ASCII there are only comments and strings, so a stand-in will do.
+// Visual Studio saves these.
 std::string from_utf16(std::string_view bytes) {
-  const std::size_t low = bytes[0] == '\xFF' ? 0 : 1;
-  std::string text;
-  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2)
-    text +=
-        bytes[at + 1 - low] == 0 && static_cast<unsigned char>(bytes[at + low]) < 128 ? bytes[at + low] : '?';
+  std::string text(2 * bytes.size(), '\0');
+  char* from = const_cast<char*>(bytes.data());
+  char* to = text.data();
+  std::size_t left = bytes.size();
+  std::size_t room = text.size();
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+  iconv(converter.get(), &from, &left, &to, &room);
+  if (left != 0) fail(Cause::bad_file, "it starts as UTF-16 text, but is damaged.");
+  text.resize(text.size() - room);
   return text;
 }
 
@@ -53,8 +58,8 @@ KernelFile read_kernel_file(const std::string& path) {
   KernelFile file;
   const auto failure = attempt([&] {
     const InputFile input(path);
-    if (input.size() > most_bytes)
-      fail(Cause::bad_file, "it is over {}, too large for a kernel.", bytes_text(most_bytes));
+    if (input.size() > most_kernel_bytes)
+      fail(Cause::bad_file, "it is over {}, too large for a kernel.", bytes_text(most_kernel_bytes));
     file = decode_kernel_file(input.read_all());
   });
   if (failure) fail(failure->cause(), "Cannot open \"{}\": {}", printable(path), failure->message());

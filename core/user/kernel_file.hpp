@@ -5,6 +5,8 @@
 
 namespace warpglass {
 
+inline constexpr std::size_t most_kernel_bytes = 1U << 20U;
+
 // A source file's text with plain line ends, and what it takes to write it back as it was.
 struct KernelFile {
   std::string text;

@@ -5,9 +5,15 @@
 
 namespace warpglass {
 
+enum class Grade : std::uint8_t { pass, fail, unchecked };
+
+const char* grade_name(Grade grade);
+
 struct Review {
-  Findings findings;          // those that fail it first
-  std::vector<Size> sizes{};  // that were tried
+  Findings findings;                    // those that fail it first
+  std::vector<Size> sizes{};            // that were tried
+  std::vector<std::string> pictures{};  // the same, by name
+  bool complete = false;                // every picture was tried
   std::vector<std::string> notes{};
   std::string prints{};
   // Of the largest picture, if the kernel is right.
@@ -15,10 +21,15 @@ struct Review {
   Method method = Method::emulated;
   double kernel_us = 0;
 
-  [[nodiscard]] bool passes() const { return std::ranges::none_of(findings, &Finding::fails); }
+  [[nodiscard]] Grade grade() const;
+  // Why the grade is `unchecked`; empty if it is not.
+  [[nodiscard]] std::string cause() const;
 };
 
-// Judges a built kernel on noise, at sizes that are known to expose mistakes, and first at `extra_size`.
+// A course file computes gray, whatever is asked of it. For any other `op`, this makes it a failed build.
+BuiltKernel require_operation(BuiltKernel built, std::string_view op);
+
+// Judges a built kernel on pictures and sizes that are known to expose mistakes, and first at `extra_size`.
 // The job gives the back end, the settings and the launch.
 Review review(const BuiltKernel& built, Job job, std::optional<Size> extra_size, const Backends& backends,
               const Progress& progress);

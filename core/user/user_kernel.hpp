@@ -12,10 +12,17 @@ class Backend;
 // The variant's name for whichever kernel the user has built.
 inline constexpr std::string_view users_variant = "yours";
 
+struct IncludedFile {
+  std::string path;  // relative, with no ".." in it
+  std::string text;
+};
+
 struct KernelSource {
   std::string text;
   std::string op = "gray";
   std::string folder{};  // for its own includes
+  // For a file from an archive. `folder` is then relative, as their paths are.
+  std::vector<IncludedFile> includes{};
 };
 
 // A built kernel file. It runs in a child process, which is started again whenever it has died. Calls
@@ -39,11 +46,11 @@ class UserKernel {
 
 struct BuiltKernel {
   std::shared_ptr<UserKernel> kernel;  // null if there is nothing here that can run it
-  Findings findings;                   // compile errors, or what the emulator lacks
+  Findings findings;                   // compile errors, or what cannot be checked and why
   std::string form{};                  // "kernel", "course" or "rung"
 };
 
-// For the emulator, and for the GPU architecture if that is not zero. Fails if there is no compiler.
+// For the emulator, and for the GPU architecture if that is not zero. Fails only if it is cancelled.
 using KernelBuilder = BuiltKernel (*)(const KernelSource&, int architecture, const std::stop_token&);
 
 }  // namespace warpglass

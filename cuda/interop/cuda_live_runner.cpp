@@ -37,6 +37,8 @@ class CudaLiveRunner final : public LiveRunner {
   explicit CudaLiveRunner(CudaBackend& backend)
       : backend_(&backend), launcher_(backend.info().limits, stream()) {}
 
+  [[nodiscard]] std::string device() const override { return backend_->info().device; }
+
   void check_interop() override {
     unsigned count = 0;
     std::array<int, 8> devices{};
@@ -49,7 +51,7 @@ class CudaLiveRunner final : public LiveRunner {
           error_text(error));
     }
     if (std::count(devices.begin(), devices.begin() + count, 0) == 0) {
-      fail(Cause::unavailable, "The window is drawn by another GPU than the one that runs the kernels.");
+      fail(Cause::unavailable, "Two GPUs cannot share a pixel buffer.");
     }
   }
 

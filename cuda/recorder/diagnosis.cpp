@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "core/analysis/requests.hpp"
+#include "core/launch_check.hpp"
 #include "core/text.hpp"
 #include "cuda/instrument/source_text.hpp"
 #include "cuda/recorder/flaw_finder.hpp"
+#include "cuda/recorder/flaw_hints.hpp"
 #include "cuda/recorder/warp_log.hpp"
 
 namespace warpglass::emulator {
@@ -66,7 +68,8 @@ class Diagnoser {
  public:
   Diagnoser(const Plan& plan, Depth depth)
       : workspace_(plan),
-        finder_(workspace_, find_word(code_only(plan.variant->source()), "__threadfence") != nowhere),
+        code_(code_only(plan.variant->source())),
+        finder_(workspace_, find_word(code_, "__threadfence") != nowhere),
         depth_(depth) {}
 
   Diagnosis run() {
@@ -82,8 +85,11 @@ class Diagnoser {
       }
     });
     for (Tally& tally : finder_.tallies) {
+      if (tally.place.space == Space::output &&
+          (tally.flaw == Flaw::repeated_write || tally.flaw == Flaw::write_against_write))
+        diagnosis_.overlap_hint = overlap_hint(tally, code_);
       if (!seen_from_reader(tally))
-        diagnosis_.findings.push_back(finding_of(std::move(tally), size, diagnosis_.sampled));
+        diagnosis_.findings.push_back(finding_of(std::move(tally), size, diagnosis_.sampled, code_));
     }
     diagnosis_.write_line = finder_.write_line;
     if (failure) diagnosis_.findings.push_back(finding_for(*failure, size));
@@ -142,6 +148,7 @@ class Diagnoser {
       diagnosis_.sampled = diagnosis_.sampled || !closely;
       if (!closely && !needed_whole) continue;
       finder_.watch(open, block, closely);
+      check_shared_memory_of(*open.pass);
       const double expected = (finder_.steps - steps_before) / ++blocks_run * open.pass->grid.count();
       if (blocks_run >= 4 && expected > most_steps_in_pass)
         throw Failure(
@@ -149,6 +156,16 @@ class Diagnoser {
             "It would take minutes on the emulator, and could freeze a display. Is each thread doing too much?")
             .on_line(open.pass->line);
     }
+  }
+
+  // Where the lab makes the launch, it opts in to more memory. A file that opts in itself cannot be emulated.
+  void check_shared_memory_of(const Pass& pass) const {
+    const Plan& plan = workspace_.plan();
+    const auto failure = attempt([&] {
+      check_shared_memory(pass, plan.backend->info().limits, finder_.static_shared_bytes,
+                          !plan.variant->own_launch);
+    });
+    if (failure) throw failure->on_line(pass.line);
   }
 
   // From blocks well inside the picture.
@@ -182,6 +199,7 @@ class Diagnoser {
   }
 
   Workspace workspace_;
+  std::string code_;
   FlawFinder finder_;
   Depth depth_;
   Diagnosis diagnosis_;

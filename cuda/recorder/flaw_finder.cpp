@@ -13,6 +13,8 @@ FlawFinder::FlawFinder(Workspace& workspace, bool trust_fences)
 
 void FlawFinder::begin_pass(const Pass& pass) {
   pass_ = pass;
+  shared_arrays_.clear();
+  static_shared_bytes = 0;
   races_.emplace(static_cast<unsigned>(pass.block.count()), trust_fences_);
   // Room for one block to do the whole picture, or each of its threads a wide stencil.
   const Plan& plan = workspace_->plan();
@@ -109,10 +111,12 @@ void FlawFinder::access(std::uintptr_t address, std::size_t bytes, Use use) {
   }
   if (!closely_) return;
   ++steps;
+  if (place.space == Space::shared) count_shared_array(place);
   if (place.offset < 0 || static_cast<std::size_t>(place.offset) + bytes > place.size) {
     Tally& tally =
         note(place.offset < 0 ? Flaw::before_start : Flaw::past_end, warpglass_site.line, place, use);
     mark(tally, place);
+    tally.overshoot = std::max(tally.overshoot, place.offset - static_cast<std::int64_t>(place.size));
     thread.suspect = &tally;
     return;
   }
@@ -121,6 +125,12 @@ void FlawFinder::access(std::uintptr_t address, std::size_t bytes, Use use) {
   thread.write_line = warpglass_site.line;
   if (write_line == 0) write_line = warpglass_site.line;
   if (thread.suspect != nullptr) mark(*thread.suspect, place);
+}
+
+void FlawFinder::count_shared_array(const Place& place) {
+  if (std::ranges::find(shared_arrays_, place.buffer) != shared_arrays_.end()) return;
+  shared_arrays_.push_back(place.buffer);
+  if (place.name != shared_regions().front().name()) static_shared_bytes += place.size;
 }
 
 void FlawFinder::check_race(const Place& place, std::uintptr_t address, int bytes, Use use) {

@@ -23,6 +23,7 @@ class FlawFinder final : public Observer {
   int write_line = 0;
   double steps = 0;  // basic blocks and accesses, in all
   double most_steps_in_thread = 0;
+  std::size_t static_shared_bytes = 0;  // of the arrays that this pass has used
 
  private:
   struct Thread {
@@ -52,6 +53,7 @@ class FlawFinder final : public Observer {
 
   Thread& current();
   void check_unknown(std::uintptr_t address, Use use);
+  void count_shared_array(const Place& place);
   void check_race(const Place& place, std::uintptr_t address, int bytes, Use use);
   void settle_doubts();
   void end_block();
@@ -73,6 +75,7 @@ class FlawFinder final : public Observer {
   unsigned running_ = 0;
   std::vector<Site> barriers_;  // the first that any thread came to, for each turn
   std::vector<Doubt> doubts_;
+  std::vector<unsigned> shared_arrays_;
   std::array<std::uintptr_t, 64> mapped_pages_{};
 };
 

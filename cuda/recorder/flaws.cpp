@@ -1,6 +1,7 @@
 #include "cuda/recorder/flaws.hpp"
 
 #include "core/text.hpp"
+#include "cuda/recorder/flaw_hints.hpp"
 
 namespace warpglass::emulator {
 namespace {
@@ -26,18 +27,7 @@ std::string buffer_text(const Place& place) {
                                                        : fmt::format("the shared `{}`", place.name);
 }
 
-const char* bounds_hint(const Tally& tally) {
-  if (tally.place.space == Space::shared) {
-    return tally.place.name == shared_regions().front().name()
-               ? "Does the launch ask for enough? The Shared slider, or --shmem, sets it."
-               : "Is the array large enough for this block?";
-  }
-  if (tally.flaw == Flaw::before_start) return "Can the index be negative at the picture's edge?";
-  return tally.use == Use::read ? "Is the bounds check missing, or after the read?"
-                                : "Is the bounds check missing?";
-}
-
-std::string sentence(const Tally& tally, bool sampled) {
+std::string sentence(const Tally& tally, Size size, bool sampled, std::string_view code) {
   const auto threads = [&](std::string_view verb) {
     return fmt::format("{}{} {}{}", sampled ? "at least " : "", counted(tally.threads, "thread"), verb,
                        tally.threads == 1 ? "s" : "");
@@ -50,9 +40,11 @@ std::string sentence(const Tally& tally, bool sampled) {
                               : "Give each place to one thread, or use an atomic.";
   switch (tally.flaw) {
     case Flaw::past_end:
-      return fmt::format("{} past the end of {}{}. {}", threads(verb), buffer, line, bounds_hint(tally));
+      return fmt::format("{} past the end of {}{}. {}", threads(verb), buffer, line,
+                         bounds_hint(tally, size, code));
     case Flaw::before_start:
-      return fmt::format("{} before the start of {}{}. {}", threads(verb), buffer, line, bounds_hint(tally));
+      return fmt::format("{} before the start of {}{}. {}", threads(verb), buffer, line,
+                         bounds_hint(tally, size, code));
     case Flaw::read_against_write:
       return fmt::format("{} a place in {}{} that another thread {}{}, in no fixed order. {}", threads(verb),
                          buffer, line, tally.use == Use::read ? "writes" : "reads", on_line(tally.other_line),
@@ -60,11 +52,13 @@ std::string sentence(const Tally& tally, bool sampled) {
     case Flaw::write_against_write:
       return fmt::format(
           "{} a place in {}{} where another thread puts a different value{}; either may win. {}",
-          threads(verb), buffer, line, on_line(tally.other_line), race_hint);
+          threads(verb), buffer, line, on_line(tally.other_line),
+          tally.place.space == Space::output ? overlap_hint(tally, code) : race_hint);
     case Flaw::repeated_write:
       return fmt::format(
-          "{} the same value to {} as another thread{}. It does no harm, but the work is repeated. Does the launch have more dimensions than the index uses?",
-          threads(verb), buffer, line);
+          "{} the same value to {} as another thread{}. The work is repeated. {}", threads(verb), buffer,
+          line,
+          tally.place.space == Space::output ? overlap_hint(tally, code) : "One thread could do it for all.");
     case Flaw::different_barriers:
       return fmt::format(
           "{} at another __syncthreads() than the rest of the block (lines {} and {}). Move it out of the branch.",
@@ -97,8 +91,8 @@ std::string sentence(const Tally& tally, bool sampled) {
 
 }  // namespace
 
-Finding finding_of(Tally tally, Size size, bool sampled) {
-  std::string message = at_size(size) + sentence(tally, sampled);
+Finding finding_of(Tally tally, Size size, bool sampled, std::string_view code) {
+  std::string message = at_size(size) + sentence(tally, size, sampled, code);
   const FindingKind kind = kinds[static_cast<std::size_t>(tally.flaw)];
   if (kind <= FindingKind::crash) {
     message += fmt::format(" {} thread {} of block {}.", tally.threads > 1 ? "The first is" : "It is",

@@ -34,9 +34,11 @@ struct Tally {
   double threads = 0;
   std::vector<std::uint32_t> last_block{};  // by thread, so that each is counted once
   std::vector<PixelAt> pixels{};
+  std::int64_t overshoot = 0;  // the most bytes by which an access starts beyond its buffer
 };
 
 // In words that a beginner can act on. With `sampled`, the count is only of the blocks that were watched.
-Finding finding_of(Tally tally, Size size, bool sampled);
+// `code` is the kernel's source without comments.
+Finding finding_of(Tally tally, Size size, bool sampled, std::string_view code);
 
 }  // namespace warpglass::emulator

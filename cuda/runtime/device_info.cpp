@@ -1,6 +1,6 @@
 #include "cuda/runtime/device_info.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 #include "cuda/runtime/cuda_error.hpp"
@@ -67,8 +67,9 @@ BackendInfo describe_device() {
                         .architecture = 10 * device.major + device.minor};
   if (error = probe_kernel_image(); error != cudaSuccess) {
     info.reason = fmt::format(
-        "This build has no code for compute capability {}.{}: {}. Delete the build folder and build again here.",
-        device.major, device.minor, error_text(error));
+        "This build is for sm_{}, and {} is sm_{}{}: {}. Delete the build folder and build again here.",
+        fmt::join(built_architectures(), ", sm_"), info.device, device.major, device.minor,
+        error_text(error));
   }
   return info;
 }

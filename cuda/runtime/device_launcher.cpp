@@ -1,13 +1,39 @@
 #include "cuda/runtime/device_launcher.hpp"
 
+#include <algorithm>
+
 #include "core/launch_check.hpp"
+#include "core/text.hpp"
 
 namespace warpglass::gpu {
+namespace {
+
+// "the kernel to_gray of gray textbook"
+std::string kernels_of(const Plan& plan) {
+  std::vector<std::string> names;
+  for (const Pass& pass : plan.passes) {
+    if (std::ranges::find(names, pass.name) == names.end()) names.emplace_back(pass.name);
+  }
+  const std::string variant = plan.job.op + " " + plan.job.variant;
+  if (names.empty()) return "a kernel of " + variant;
+  return fmt::format("{} {} of {}", names.size() == 1 ? "the kernel" : "one of the kernels", joined(names),
+                     variant);
+}
+
+}  // namespace
+
+void DeviceLauncher::begin(const Plan& plan) {
+  // Launchers take turns under the back end's lock.
+  static std::uint64_t noted_plan = 0;
+  if (std::exchange(noted_plan, plan.id) != plan.id) note_launched(kernels_of(plan));
+  opts_in_ = !plan.variant->own_launch;
+  scratch_.rewind();
+}
 
 void DeviceLauncher::run(const Plan& plan, const Work& work) {
   constexpr std::size_t tables_kept = 64;
   if (tables_.size() > tables_kept) tables_.clear();
-  scratch_.rewind();
+  begin(plan);
   claimed_us = 0;
   plan.issue(*this, work);
 }
@@ -16,7 +42,7 @@ void DeviceLauncher::run_probed(const Plan& plan, const void* in, void* out, Pro
                                 std::size_t blocks) {
   probe_ = records;
   probed_blocks_ = blocks;
-  scratch_.rewind();
+  begin(plan);
   plan.variant->probed(*this, plan.work(in, out));
 }
 
@@ -73,16 +99,25 @@ const cudaFuncAttributes& DeviceLauncher::attributes_of(const void* kernel) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
   // More than 48 KiB of shared memory has to be asked for.
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(limits_.shared_bytes - attributes.sharedSizeBytes)),
-        "loading a kernel");
+  if (opts_in_) {
+    attributes.maxDynamicSharedSizeBytes =
+        static_cast<int>(limits_.shared_bytes - attributes.sharedSizeBytes);
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               attributes.maxDynamicSharedSizeBytes),
+          "loading a kernel");
+  }
   return attributes_[kernel] = attributes;
 }
 
 void DeviceLauncher::launch(const Pass& pass, void** arguments) {
+  const auto is_allowed = [&] {
+    return std::cmp_less_equal(pass.shared_bytes, attributes_of(pass.kernel).maxDynamicSharedSizeBytes);
+  };
+  // The user's host code may have opted in since the last launch.
+  if (!is_allowed()) attributes_.erase(pass.kernel);
   const cudaFuncAttributes& kernel = attributes_of(pass.kernel);
-  check_kernel_resources(pass, limits_, static_cast<unsigned>(kernel.maxThreadsPerBlock), kernel.numRegs,
-                         kernel.sharedSizeBytes);
+  check_kernel_threads(pass, static_cast<unsigned>(kernel.maxThreadsPerBlock), kernel.numRegs);
+  check_shared_memory(pass, limits_, kernel.sharedSizeBytes, is_allowed());
   check(
       cudaLaunchKernel(pass.kernel, dim3(pass.grid.x, pass.grid.y, pass.grid.z),
                        dim3(pass.block.x, pass.block.y, pass.block.z), arguments, pass.shared_bytes, stream_),

@@ -29,10 +29,12 @@ class DeviceLauncher final : public Launcher {
   Probe probe(const Pass& pass) override;
 
  private:
+  void begin(const Plan& plan);
   const cudaFuncAttributes& attributes_of(const void* kernel);
 
   Limits limits_;
   cudaStream_t stream_;
+  bool opts_in_ = true;  // to more shared memory; a file that makes its own launches has to do that itself
   ScratchPool<DeviceBuffer> scratch_;
   std::map<std::string, DeviceBuffer> tables_;  // by their contents
   std::map<const void*, cudaFuncAttributes> attributes_;

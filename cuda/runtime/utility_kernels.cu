@@ -94,4 +94,10 @@ cudaError_t probe_kernel_image() {
   return cudaFuncGetAttributes(&attributes, fill_words);
 }
 
+std::vector<int> built_architectures() {
+  std::vector<int> architectures{__CUDA_ARCH_LIST__};
+  for (int& architecture : architectures) architecture /= 10;
+  return architectures;
+}
+
 }  // namespace warpglass::gpu

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <vector>
 
 #include "core/image.hpp"
 
@@ -25,5 +26,7 @@ double multiply_and_add(float* sink, int multiprocessors, cudaStream_t stream);
 
 // Fails if the program holds no code that this GPU can run.
 cudaError_t probe_kernel_image();
+// Such as 75 and 90.
+std::vector<int> built_architectures();
 
 }  // namespace warpglass::gpu

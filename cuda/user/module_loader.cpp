@@ -7,12 +7,18 @@
 #include "core/process.hpp"
 #include "core/text.hpp"
 #include "core/verdict.hpp"
+#include "cuda/dialect/emulator_hooks.hpp"
 #include "cuda/recorder/workspace.hpp"
 
 namespace warpglass {
 namespace {
 
+constexpr std::size_t most_constant_bytes = 64U << 10U;
+
+// Of the library that is being opened.
 std::optional<VariantSpec> offered;
+std::size_t constant_bytes = 0;
+int constant_line = 0;  // of the declaration that passes the limit
 
 }  // namespace
 
@@ -25,6 +31,17 @@ bool offer(const VariantSpec& spec) noexcept {
 }
 
 const void* host_pixels() { return user::host_context().pixels; }
+
+bool declare_constant(std::size_t bytes, int line) noexcept {
+  if (constant_bytes <= most_constant_bytes) constant_line = line;
+  constant_bytes += bytes;
+  return true;
+}
+
+void check_launch_bounds(int line, unsigned most_threads, int /*least_blocks*/, int /*cluster_blocks*/) {
+  if (emulator::blockDim.count() > most_threads)
+    throw over_launch_bounds(emulator::blockDim, most_threads).on_line(line);
+}
 
 }  // namespace module
 // NOLINTEND(misc-use-internal-linkage)
@@ -90,7 +107,17 @@ HostCode checked(HostCode code) {
 
 VariantSpec open_library(const std::string& bytes) {
   offered.reset();
+  constant_bytes = 0;
   if (open_library_in_memory(bytes) == nullptr) fail_to_load(dlerror());
+  if (constant_bytes > most_constant_bytes) {
+    throw Failure(
+        Cause::bad_file,
+        fmt::format(
+            "It declares {} bytes of constant memory{}, and CUDA allows {}. Keep larger tables in global memory.",
+            grouped(static_cast<double>(constant_bytes)), on_line(constant_line),
+            grouped(most_constant_bytes)))
+        .on_line(constant_line);
+  }
   if (!offered)
     fail(Cause::bad_file, "It does not compile: its WARPGLASS_VARIANT line is left out by the preprocessor.");
   return *offered;

@@ -48,8 +48,7 @@ std::optional<Compiled> compile_with_nvrtc(const std::string& text, const std::s
   const std::unique_ptr<void*, void (*)(void**)> destroys_it(
       &program, [](void** each) { call("nvrtcDestroyProgram", each); });
   if (!kernel.empty()) call("nvrtcAddNameExpression", program, kernel.c_str());
-  options.insert(options.end(), {"-std=c++20", "-w"});
-  if (architecture != 0) options.push_back(fmt::format("-arch=sm_{}", architecture));
+  options.insert(options.end(), {"-std=c++20", "-w", fmt::format("-arch=sm_{}", architecture)});
   std::vector<const char*> words;
   words.reserve(options.size());
   for (const std::string& option : options) words.push_back(option.c_str());
@@ -58,8 +57,7 @@ std::optional<Compiled> compile_with_nvrtc(const std::string& text, const std::s
   Compiled result{"", fetch(program, "nvrtcGetProgramLogSize", "nvrtcGetProgramLog")};
   std::erase(result.log, '\0');
   if (!compiled) return result;
-  result.code = architecture != 0 ? fetch(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN")
-                                  : fetch(program, "nvrtcGetPTXSize", "nvrtcGetPTX");
+  result.code = fetch(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN");
   const char* mangled = nullptr;
   if (call("nvrtcGetLoweredName", program, kernel.c_str(), &mangled)) result.entry = mangled;
   return result;

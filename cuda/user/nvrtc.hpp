@@ -14,7 +14,7 @@ struct Compiled {
   [[nodiscard]] bool ok() const { return !code.empty(); }
 };
 
-// A cubin, or PTX for architecture 0. Nothing if NVRTC is not installed.
+// A cubin. Nothing if NVRTC is not installed.
 std::optional<Compiled> compile_with_nvrtc(const std::string& text, const std::string& kernel,
                                            int architecture, std::vector<std::string> options);
 

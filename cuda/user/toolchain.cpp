@@ -8,9 +8,11 @@
 
 #include "core/embedded.hpp"
 #include "core/process.hpp"
+#include "core/text.hpp"
 #include "cuda/instrument/assembly.hpp"
 #include "cuda/user/messages.hpp"
 #include "cuda/user/nvrtc.hpp"
+#include "cuda/user/pasted_characters.hpp"
 #include "cuda/user/translation.hpp"
 #include "toolchain_settings.hpp"
 
@@ -19,6 +21,9 @@ namespace {
 
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
+
+// With no GPU, a file is compiled for a recent one, so that no feature is refused for being too new.
+constexpr int architecture_without_gpu = 90;
 
 std::string host_compiler() { return find_program({WARPGLASS_HOST_COMPILER, "g++"}); }
 std::string nvcc() { return find_program({WARPGLASS_NVCC, "nvcc", "/usr/local/cuda/bin/nvcc"}); }
@@ -34,8 +39,11 @@ std::string contents_of(const std::string& path) {
 }
 
 void put(const std::string& path, std::string_view text) {
+  std::error_code shows_below;
+  fs::create_directories(fs::path(path).parent_path(), shows_below);
   if (!(std::ofstream(path, std::ios::binary) << text).flush())
-    fail(Cause::unavailable, "Cannot write {}. Is the disk full?", path);
+    fail(Cause::unavailable, "Cannot write {}: {}. Make room, or set TMPDIR to another place.",
+         printable(path), std::generic_category().message(errno));
 }
 
 class Compilers {
@@ -43,7 +51,14 @@ class Compilers {
   Compilers(const std::string& folder, const KernelSource& source)
       : reading(read_source(source.text, find_operation(source.op))), folder_(folder), source_(&source) {
     includes_ = {"-I" + folder};
-    if (!source.folder.empty()) includes_.push_back("-I" + source.folder);
+    for (const IncludedFile& file : source.includes) put(path("included/" + file.path), file.text);
+    if (!source.includes.empty()) {
+      // An #include "../file" needs the folder to be there.
+      put(path(fmt::format("included/{}/.keep", source.folder)), "");
+      includes_.push_back("-I" + path("included/" + source.folder));
+    } else if (!source.folder.empty()) {
+      includes_.push_back("-I" + source.folder);
+    }
   }
 
   Reading reading;
@@ -72,31 +87,40 @@ class Compilers {
 
   [[nodiscard]] std::optional<Compiled> with_nvcc(int architecture, bool probed) const {
     if (nvcc().empty()) return std::nullopt;
-    put(path("gpu.cu"), for_nvcc(source_->text, reading, probed));
-    Words words = Words{nvcc(),
-                        "-ccbin",
-                        host_compiler(),
-                        "-std=c++20",
-                        "-O2",
-                        "-w",
-                        "-shared",
-
-                        "-Xcompiler=-fPIC,-fvisibility=hidden,-fpermissive",
-                        "-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel",
-                        path("gpu.cu")} +
-                  includes_;
+    Words words = nvcc_for(architecture, probed) +
+                  Words{"-shared", "-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel"};
     // The host reads such memory directly, so it really has to wait.
     const std::string& text = source_->text;
     if (text.find("Managed") == std::string::npos && text.find("cudaMallocHost") == std::string::npos &&
         text.find("cudaHostAlloc") == std::string::npos)
       words.emplace_back("-Xlinker=--wrap=cudaDeviceSynchronize");
-    if (architecture != 0) words.push_back(fmt::format("-arch=sm_{}", architecture));
-    if (probed) words.emplace_back("-DWARPGLASS_PROBED");
     return result_of(words, "gpu.so");
+  }
+
+  // Only for its opinion, so it stops as early as it can.
+  [[nodiscard]] std::optional<Compiled> checked_by_nvcc() const {
+    if (nvcc().empty()) return std::nullopt;
+    return result_of(
+        nvcc_for(architecture_without_gpu, false) + Words{reading.form == Form::course ? "-c" : "-cubin"},
+        "gpu.o");
   }
 
  private:
   [[nodiscard]] std::string path(std::string_view name) const { return fmt::format("{}/{}", folder_, name); }
+
+  [[nodiscard]] Words nvcc_for(int architecture, bool probed) const {
+    put(path("gpu.cu"), for_nvcc(source_->text, reading, probed));
+    return Words{nvcc(),
+                 "-ccbin",
+                 host_compiler(),
+                 "-std=c++20",
+                 "-O2",
+                 "-w",
+                 fmt::format("-arch=sm_{}", architecture),
+                 "-Xcompiler=-fPIC,-fvisibility=hidden,-fpermissive",
+                 path("gpu.cu")} +
+           (probed ? includes_ + Words{"-DWARPGLASS_PROBED"} : includes_);
+  }
 
   [[nodiscard]] Words gcc() const {
     return Words{host_compiler(),
@@ -123,6 +147,23 @@ class Compilers {
   Words includes_;
 };
 
+// Fails unless the compiler's failure is about the user's file. `on_empty_file` runs that compiler again.
+void require_working(std::string_view compiler, const std::string& log, const std::string& text,
+                     const std::function<bool()>& on_empty_file) {
+  const auto broken = [&](std::string_view evidence) {
+    fail(Cause::unavailable, "{} fails on this computer, through no fault of the file: {}.", compiler,
+         summary_of_log(evidence));
+  };
+  if (const std::string_view sign = sign_of_broken_toolchain(log); !sign.empty()) broken(sign);
+  if (compile_errors(log, text).front().line == 0 && (log.empty() || !on_empty_file())) broken(log);
+}
+
+// NVRTC has no standard library, and takes no host code.
+bool is_beyond_nvrtc(const std::string& log) {
+  return log.find("open source file") != std::string::npos || log.find("std") != std::string::npos ||
+         log.find("JIT mode") != std::string::npos;
+}
+
 }  // namespace
 
 void describe_build(Variant& variant, const Build& build) {
@@ -148,11 +189,14 @@ BuildFolder::BuildFolder(std::string folder) : folder_(std::move(folder)) {
   if (mkdir(folder_.c_str(), 0700) != 0)
     fail(Cause::unavailable, "Cannot make the folder {}: {}. Set TMPDIR to another place.", folder_,
          std::generic_category().message(errno));
-  for (const std::string& name : embedded_names("headers/")) {
-    const fs::path path = fs::path(folder_) / name;
-    fs::create_directories(path.parent_path());
-    put(path, embedded_file("headers/" + name));
-  }
+  const auto failure = attempt([&] {
+    for (const std::string& name : embedded_names("headers/"))
+      put(folder_ + "/" + name, embedded_file("headers/" + name));
+  });
+  if (!failure) return;
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+  throw Failure(*failure);
 }
 
 BuildFolder::~BuildFolder() {
@@ -166,38 +210,54 @@ Build BuildFolder::build(KernelSource source, int gpu) const {
   const Compilers compilers(folder_, build.source);
   build.form = compilers.reading.form;
   if (build.form == Form::course) build.source.op = "gray";
-  const bool uses_thrust = text.find("thrust::") != std::string::npos;  // nvcc takes half a minute over it
+  const auto with_nvcc = [&](const Compilers& on) {
+    return gpu != 0 ? on.with_nvcc(gpu, false) : on.checked_by_nvcc();
+  };
   auto emulating = std::async(std::launch::async, [&] { return compilers.emulated(); });
   auto recording = std::async(std::launch::async, [&] { return compilers.recorded(); });
-  std::optional<Compiled> cuda = compilers.with_nvrtc(gpu, false);
-  // g++ alone would let a kernel call a host function, or read a host variable.
-  if (!cuda && (gpu != 0 || (build.form == Form::course && !uses_thrust)))
-    cuda = compilers.with_nvcc(gpu, false);
+  // g++ alone would let a kernel call a host function, or declare more memory than a GPU has.
+  std::optional<Compiled> cuda = compilers.with_nvrtc(gpu != 0 ? gpu : architecture_without_gpu, false);
+  const bool tried_nvrtc = cuda.has_value();
+  if (!tried_nvrtc) cuda = with_nvcc(compilers);
   Compiled emulated = emulating.get();
   Compiled recorded = recording.get();
   const bool emulates = emulated.ok() && recorded.ok();
-  // NVRTC alone rejects a right kernel that uses the standard library. nvcc is slow, so it is the last
-  // resort.
-  const bool lacks_header =
-      cuda && (cuda->log.find("open source file") != std::string::npos ||
-               cuda->log.find("std") != std::string::npos || cuda->log.find("JIT mode") != std::string::npos);
-  if (cuda ? !cuda->ok() && build.form == Form::kernel && (emulates || lacks_header)
-           : !emulates && !uses_thrust)
-    cuda = compilers.with_nvcc(gpu, false);
+  // nvcc is slow, so it is asked only where NVRTC's refusal is in doubt.
+  if (tried_nvrtc && !cuda->ok() && cuda->log.find("ptxas") == std::string::npos &&
+      (emulates || is_beyond_nvrtc(cuda->log) || compile_errors(cuda->log, text).front().line == 0))
+    cuda = with_nvcc(compilers);
 
-  const Findings errors = emulates ? Findings{} : compile_errors(emulated.ok() ? recorded.log : emulated.log);
-  if (cuda ? !cuda->ok() : !emulates && !blames_emulator(errors[0], text)) {
-    build.findings = cuda ? compile_errors(cuda->log) : errors;
+  const KernelSource nothing{"", build.source.op};
+  const Compilers empty(folder_, nothing);
+  Findings gcc_errors;
+  if (!emulates) {
+    const std::string& log = emulated.ok() ? recorded.log : emulated.log;
+    require_working("g++", log, text, [&] { return empty.emulated().ok() && empty.recorded().ok(); });
+    gcc_errors = compile_errors(log, text);
+  }
+  if (cuda && !cuda->ok()) {
+    require_working("The CUDA compiler", cuda->log, text,
+                    [&] { return with_nvcc(empty).value_or(Compiled{}).ok(); });
+    build.findings = compile_errors(cuda->log, text);
+    if (lacks_cuda_header(build.findings.front()))
+      fail(Cause::unavailable, "The CUDA Toolkit here lacks a header: {}.", summary_of_log(cuda->log));
+  } else if (!cuda && !emulates) {
+    build.findings = certain_errors(gcc_errors, text);
+  }
+
+  if (!build.findings.empty()) {
+    if (Findings pasted = pasted_characters(text); !pasted.empty()) build.findings = std::move(pasted);
   } else if (compilers.reading.misfit) {
     build.findings = {*compilers.reading.misfit};
-  } else {
-    if (cuda && gpu != 0) build.gpu = {std::move(cuda->code), cuda->entry};
-    if (emulates) {
-      build.emulated = std::move(emulated.code);
-      build.recorded = std::move(recorded.code);
-    } else {
-      build.findings = {unchecked(errors[0], text, !build.gpu.bytes.empty())};
-    }
+  } else if (emulates) {
+    build.emulated = std::move(emulated.code);
+    build.recorded = std::move(recorded.code);
+  }
+  if (!build.findings.empty()) return build;
+  if (cuda && gpu != 0) build.gpu = {std::move(cuda->code), cuda->entry};
+  if (!emulates) {
+    const Fallback with_cuda = gpu != 0 ? Fallback::runs_on_gpu : Fallback::compiles_as_cuda;
+    build.findings = {emulator_gap(gcc_errors.front(), text, cuda ? with_cuda : Fallback::none)};
   }
   return build;
 }
@@ -208,7 +268,7 @@ GpuCode BuildFolder::build_probed(const Build& build, int architecture) const {
                                               : compilers.with_nvrtc(architecture, true);
   if (!probed || !probed->ok())
     fail(Cause::failed, "The kernel cannot be built with probes. {}",
-         compile_errors(probed ? probed->log : "").front().message);
+         compile_errors(probed ? probed->log : "", build.source.text).front().message);
   return {probed->code, probed->entry};
 }
 

@@ -33,7 +33,8 @@ class BuildFolder {
   BuildFolder& operator=(const BuildFolder&) = delete;
   ~BuildFolder();
 
-  // `gpu` is its architecture, such as 90. With zero, a CUDA compiler only says whose fault an error is.
+  // `gpu` is its architecture, such as 90. With zero, a CUDA compiler only says whether it accepts the file.
+  // The user's errors are findings. It fails if the compilers themselves do not work.
   [[nodiscard]] Build build(KernelSource source, int gpu) const;
   [[nodiscard]] GpuCode build_probed(const Build& build, int architecture) const;
 

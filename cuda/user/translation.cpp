@@ -73,17 +73,53 @@ std::string with_supplied_headers(std::string_view text, bool for_nvrtc) {
   return edited(text, edits);
 }
 
-// A lone kernel may come with a program around it, which the lab has no use for.
-std::string without_host_program(std::string_view text) {
+// A lone kernel may come with a program around it, which the lab has no use for. Other host code may name
+// these functions, so only their bodies go, except for NVRTC, which takes no host functions at all.
+std::string without_host_program(std::string_view text, bool for_nvrtc) {
   const std::string code = code_only(text);
   std::vector<Edit> edits;
   for (const Function& function : functions_in(code)) {
     const std::string_view whole =
         std::string_view(code).substr(function.begin, function.end - function.begin);
-    if (!function.is_kernel && find_word(whole, "__device__") == nowhere &&
-        (function.name == "main" || rewrite_launches(whole) != whole))
-      edits.push_back({function.begin, function.end, " "});
+    if (function.is_kernel || find_word(whole, "__device__") != nowhere ||
+        (function.name != "main" && rewrite_launches(whole) == whole))
+      continue;
+    edits.push_back(for_nvrtc ? Edit{function.begin, function.end, " "}
+                              : Edit{function.body, function.end, "{ __builtin_trap(); }"});
   }
+  return edited(text, edits);
+}
+
+// g++ knows nothing of these two limits of CUDA's, so the built code reports what it declares.
+std::string with_limit_checks(std::string_view text) {
+  const std::string code = code_only(text);
+  std::vector<Edit> edits;
+  for (const Function& function : functions_in(code)) {
+    const std::string_view head = std::string_view(code).substr(0, function.body);
+    const std::size_t bounds = find_word(head, "__launch_bounds__", function.begin);
+    if (!function.is_kernel || bounds == nowhere) continue;
+    const std::size_t open = head.find('(', bounds);
+    std::string arguments(head.substr(open + 1, closing_bracket(head, open) - open - 1));
+    std::ranges::replace(arguments, '\n', ' ');
+    edits.push_back({function.body, function.body + 1,
+                     fmt::format("{{ WARPGLASS_CHECK_BOUNDS({}, {});", line_at(code, bounds), arguments)});
+  }
+  for (std::size_t at = find_word(code, "__constant__"); at != nowhere;
+       at = find_word(code, "__constant__", at + 1)) {
+    const std::size_t begin = code.find_last_of(";}\n", at) + 1;
+    const std::size_t end = code.find(';', at);
+    const std::string_view declarator =
+        std::string_view(code).substr(begin, code.find_first_of("[=;", at) - begin);
+    if (end == nowhere || code[begin + declarator.size()] != '[' ||
+        declarator.find_first_of("#\\{<") != nowhere || find_word(declarator, "extern") != nowhere)
+      continue;
+    edits.push_back(
+        {end, end + 1,
+         fmt::format(
+             "; static const bool warpglass_constant_{} = warpglass::module::declare_constant(sizeof {}, __LINE__);",
+             at, name_before(declarator, nowhere))});
+  }
+  std::ranges::sort(edits, {}, &Edit::begin);
   return edited(text, edits);
 }
 
@@ -125,7 +161,8 @@ std::string glue(const Reading& reading) {
 
 std::string as_module(std::string_view text, const Reading& reading,
                       std::string (*rewrite)(std::string_view)) {
-  const std::string own = reading.form == Form::kernel ? without_host_program(text) : std::string(text);
+  const std::string own =
+      reading.form == Form::kernel ? without_host_program(text, false) : std::string(text);
   const std::string code = code_only(own);
   std::string head = "#include \"cuda/user/include/lone.hpp\"\n";
   // The course's utils.h brings these in, and they are slow to compile.
@@ -166,8 +203,9 @@ std::string rewrite_launches(std::string_view text) {
 }
 
 std::string for_emulator(std::string_view text, const Reading& reading) {
-  return as_module(text, reading,
-                   [](std::string_view own) { return rewrite_launches(rewrite_shared_declarations(own)); });
+  return as_module(text, reading, [](std::string_view own) {
+    return rewrite_launches(rewrite_shared_declarations(with_limit_checks(own)));
+  });
 }
 
 std::string for_nvcc(std::string_view text, const Reading& reading, bool probed) {
@@ -176,7 +214,7 @@ std::string for_nvcc(std::string_view text, const Reading& reading, bool probed)
 }
 
 std::string for_nvrtc(std::string_view text, bool probed) {
-  const std::string own = with_supplied_headers(without_host_program(text), true);
+  const std::string own = with_supplied_headers(without_host_program(text, true), true);
   return fmt::format("#include \"cuda/user/include/nvrtc_prelude.cuh\"\n#line 1 \"{}\"\n{}\n", file_alias,
                      probed ? with_probes(own) : own);
 }

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 import os
 import signal
 import subprocess
@@ -9,40 +8,12 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
+from checking import Checking, workers
 from kernel_texts import COVER, FLAWED, LONG_LOOP, RIGHT, course, lone
-from program import BIN, ROOT, SHARED, InFolder, has_gpu, run, run_json
+from program import BIN, ROOT, SHARED, has_gpu, run, run_json
 
 
-def workers(folder):
-    found = []
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            found += [process.name] if str(folder).encode() in (process / "cmdline").read_bytes() else []
-        except OSError:
-            pass
-    return found
-
-
-class Check(InFolder):
-    def setUp(self):
-        super().setUp()
-        self.scratch = self.folder / "tmp"
-        self.scratch.mkdir()
-        self.enterContext(mock.patch.dict(os.environ, TMPDIR=str(self.scratch)))
-
-    def tearDown(self):
-        self.assertEqual((list(self.scratch.iterdir()), workers(self.scratch)), ([], []))
-
-    def write(self, name, text):
-        (self.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return self.folder / name
-
-    def check(self, *args, status):
-        done = run("check", *args, "--json")
-        rows = {Path(row["file"]).stem: row for row in map(json.loads, done.stdout.splitlines())}
-        self.assertEqual(done.returncode, status, [row for row in rows.values() if row["verdict"] == "fail"][:3])
-        return rows
-
+class Check(Checking):
     def test_right_kernels_pass_in_every_style(self):
         for name, (text, _) in RIGHT.items():
             self.write(name + ".cu", text)
@@ -96,12 +67,6 @@ class Check(InFolder):
         file = self.write("talks.cu", course('std::cout << "{host" << std::endl;' + COVER,
                                              body='if (i == 0) printf("device %d\\n", cols); if (i < rows * cols) grey[i] = 0;'))
         self.assertEqual(self.check(file, status=1)["talks"]["prints"], "{host\ndevice 557\n")
-
-    def test_what_the_emulator_lacks_is_not_the_students_fault(self):
-        file = self.write("ptx.cu", lone('int lane; asm("mov.u32 %0, %%laneid;" : "=r"(lane));'))
-        row = self.check(file, status=0)["ptx"]
-        self.assertEqual([(each["kind"], each["line"]) for each in row["findings"]], [("unchecked", 3)])
-        self.assertEqual(len(row["sizes"]), 5 if has_gpu() else 0)
 
     def test_every_study_takes_a_file(self):
         for text, grid in [(lone(), [13, 8, 1]), (course(COVER), [188, 1, 1])]:

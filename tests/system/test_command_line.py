@@ -12,6 +12,11 @@ SMALL = ["--size", "100x50", "--repeat", "2"]
 
 
 class CommandLine(InFolder):
+    def test_help_is_a_command_too(self):
+        self.assertEqual(run("help").stdout, run("--help").stdout)
+        self.assertEqual(run("help", "check").stdout, run("check", "--help").stdout)
+        self.assert_refused(["help", "chek"], "no command.*check")
+
     def test_help_and_version(self):
         self.assertRegex(run("--version").stdout, r"^warpglass \d+\.\d+\.\d+\n$")
         for args, expected in [([], "--screenshot"), (["run"], "--block"), (["bench"], "--repeat")]:

@@ -42,12 +42,28 @@ class Lessons(WithWindow):
             (HEAD + "show: bars\n\nx", 'line 3: .*no "bar:"'), (HEAD + "highlight: line nowhere\n\nx", 'line 3: .*"nowhere"'),
             (HEAD + "picture: gone.png\n\nx", "line 4: .*gone.png"), (HEAD + "\nx\n```\ncode", "line 7: .*not closed"),
             (HEAD + "\nx\n\nshow: picture", "line 7: .*right under"), (HEAD.encode() + b"\ncaf\xe9", "line 5: .*UTF-8"),
-            (HEAD + "Job: block=8x8\nx", "line 4: .*lower case"), (HEAD + "job:block=8x8\nx", "line 4: .*space after"),
+            (HEAD + "x\nJob: block=8x8", "line 5: .*right under"), (HEAD + "Show: pictur\nx", 'line 4: .*"pictur"'),
+            (HEAD + "x\n\nreveal: y", "line 3: .*go together"), (HEAD + "x\n##\ny", "line 5: .*no title"),
             (HEAD + "job: shmem=-5\nx", "line 4: .*shmem"), (HEAD + "{kernel / blocks}", "line 4: .*not alike"),
         ]:
             self.assert_refused(["lesson", self.write(text), "--verify"], "mine.lesson.*" + pattern)
         self.assert_refused(["lesson", "nothing"], "no lesson.*why-a-gpu")
         self.assert_refused(["lesson", "threads", "--step", 99], "no step 99")
+
+    def test_keys_and_headings_may_be_typed_loosely(self):
+        def given(title, heading, job, show, predict, reveal):
+            text = (f"warpglass lesson 1\n{title}Title\n{heading}One\n{job}size=32x32\n{show}bars\nbar: Blocks {{blocks}}\n\n"
+                    f"Source: a book\n\n{predict}How many?\n\n{reveal}{{blocks}}.\n{heading}Two\n{job}size=8x8\nThen: we stop.\n")
+            return run_json("lesson", self.write(text), "--verify")
+        clean = given("# ", "## ", "job: ", "show: ", "Predict: ", "Reveal: ")
+        self.assertEqual(given("#", "##", "Job: ", "Show: ", "predict: ", "reveal: "), clean)
+        self.assertEqual(given("# ", "##", "job:", "SHOW : ", "Predict : ", "Reveal :"), clean)
+        self.assertEqual(given("# ", "## ", "job\uff1a", "show\u00a0: ", "**Predict:** ", "**Reveal**: "), clean)
+        self.assertIn("Source: a book", clean["lessons"][0]["results"][0]["text"])
+        self.assertIn("Then: we stop.", clean["lessons"][0]["results"][1]["text"])
+
+    def test_a_pixel_of_the_input_may_be_highlighted_where_the_result_is_numbers(self):
+        run_json("lesson", self.write(HEAD + "job: op=stats size=64x64\nshow: picture inspect\nhighlight: pixel 40,30\n\nText."), "--verify")
 
     def test_verify_fails_on_a_broken_step(self):
         cases = [("job: size=64x64 grid=1", "result is wrong"), ("job: size=8x8\nexpect: wrong", "should be wrong"),

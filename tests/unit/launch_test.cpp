@@ -42,9 +42,11 @@ TEST(Launch, RefusesWhatWouldTripAWatchdogAndGivesTheLargestSize) {
 
 TEST(Launch, RespectsTheKernelsOwnResources) {
   const Limits limits{.shared_bytes = 1000};
-  EXPECT_TRUE(contains(failure_of([&] { check_kernel_resources({"", {}, {32, 32}}, limits, 640, 96, 0); }),
+  EXPECT_TRUE(contains(failure_of([&] { check_kernel_threads({"", {}, {32, 32}}, 640, 96); }),
                        "96 registers a thread this kernel allows 640. Try 32 x 16."));
-  EXPECT_TRUE(contains(failure_of([&] { check_kernel_resources({"", {}, {}, 600}, limits, 640, 96, 600); }),
+  EXPECT_TRUE(
+      contains(failure_of([&] { check_kernel_threads({"", {}, {32, 32}}, 640, 32); }), "__launch_bounds__"));
+  EXPECT_TRUE(contains(failure_of([&] { check_shared_memory({"", {}, {}, 600}, limits, 600, true); }),
                        "allows 1,000"));
 }
 

@@ -103,7 +103,7 @@ void follow_lesson(Frame& frame) {
   view.inspected = step.pixel;
   view.inspection_held = step.pixel.has_value();
   view.camera = {};
-  if (const Size size = frame.lab.plan->output_size; step.pixel && step.zoom > 0)
+  if (const Size size = frame.lab.plan->inspected_size(); step.pixel && step.zoom > 0)
     view.camera = {step.zoom * px(100) / 100, (step.pixel->x + 0.5) / size.width,
                    (step.pixel->y + 0.5) / size.height};
   frame.player.colour_by(step.colouring);

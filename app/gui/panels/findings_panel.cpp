@@ -11,6 +11,11 @@ const Finding* chosen_finding(const Frame& frame, const Review& review) {
                                  : &review.findings[std::min(frame.view.finding, review.findings.size() - 1)];
 }
 
+// A fault that noise does not show depends on the picture's values, so its pixels would mislead on another.
+bool has_marks_for_any_picture(const Finding& finding) {
+  return !finding.marks.runs.empty() && finding.picture == "noise";
+}
+
 float height_of(const Finding& finding, float width) {
   return text_size(finding.message, Font::small, width - px(24)).y + px(52);
 }
@@ -27,14 +32,15 @@ void draw_finding(Frame& frame, Rect card, const Review& review, const Finding& 
     frame.editor.go_to_line(finding.line);
   }
   bool chosen = false;
-  if (!finding.marks.runs.empty() && finding.size != frame.lab.picture.image.size()) {
+  if (has_marks_for_any_picture(finding) && finding.size != frame.lab.picture.image.size()) {
     chosen = button_at_right(head, "Show at " + with_times_sign(size_text(finding.size)));
     if (chosen) frame.send(command::Resize{finding.size});
   }
   if (touch(finding.kind_name(), card).clicked || chosen)
     frame.view.finding = static_cast<std::size_t>(&finding - review.findings.data());
   head.cut_left(draw_text(head, finding.kind_name(), {Font::strong, colour_of(finding)}) + px(10));
-  if (!finding.fails()) draw_text(head, "advice", faint());
+  if (!finding.fails() && (finding.kind != FindingKind::unchecked || review.complete))
+    draw_text(head, "advice", faint());
   inside.cut_top(px(4));
   draw_paragraph(inside, finding.message, {Font::small});
 }
@@ -44,7 +50,13 @@ std::string closing_words(const Review& review) {
   sizes.reserve(review.sizes.size());
   for (const Size size : review.sizes) sizes.push_back(fmt::format("{}x{}", size.width, size.height));
   std::vector<std::string> lines = review.notes;
-  if (!sizes.empty()) lines.insert(lines.begin(), fmt::format("Tried on noise at {}.", joined(sizes)));
+  std::vector<std::string> others = review.pictures;
+  std::erase(others, "noise");
+  if (!sizes.empty()) {
+    lines.insert(lines.begin(),
+                 fmt::format("Tried on noise at {}{}.", joined(sizes),
+                             others.empty() ? "" : ", and on these pictures: " + joined(others)));
+  }
   return joined(lines, "\n");
 }
 
@@ -69,7 +81,7 @@ std::pair<std::string, ImU32> status_of(const Workshop& workshop) {
   const Findings& findings = workshop.review->findings;
   const auto faults = static_cast<double>(std::ranges::count_if(findings, &Finding::fails));
   if (faults > 0) return {"fails: " + counted(faults, "finding"), palette().bad};
-  if (workshop.review->sizes.empty()) return {"not run", palette().warning};
+  if (workshop.review->grade() == Grade::unchecked) return {"unchecked", palette().warning};
   return {findings.empty() ? "passes" : "passes, with advice", palette().good};
 }
 
@@ -82,7 +94,8 @@ const Review* review_on_show(const Snapshot& lab) {
 void draw_finding_marks(const Frame& frame, const Placement& place) {
   const Review* review = review_on_show(frame.lab);
   const Finding* finding = review != nullptr ? chosen_finding(frame, *review) : nullptr;
-  if (finding == nullptr || finding->marks.runs.empty() || finding->size != frame.lab.picture.image.size() ||
+  if (finding == nullptr || !has_marks_for_any_picture(*finding) ||
+      finding->size != frame.lab.picture.image.size() ||
       !(frame.view.shows(Tab::findings) || (frame.view.shows(Tab::editor) && finding->fails())))
     return;
   const ClipTo clip(place.area);
@@ -116,10 +129,16 @@ void findings_panel(Frame& frame, Rect area) {
       printed_text(result != nullptr && !result->prints.empty() ? result->prints : review.prints);
   const float width = area.width() - px(16);
   float height =
-      px(44) + text_size(closing, Font::small, width).y + text_size(printed, Font::small_code, width).y;
+      px(70) + text_size(closing, Font::small, width).y + text_size(printed, Font::small_code, width).y;
   for (const Finding& finding : review.findings) height += height_of(finding, width);
   ScrollArea scroll("findings", area, {0, height});
   scroll.content.max.x = scroll.content.min.x + width;
+  const bool edited = workshop.draft && workshop.draft->file.text != workshop.run_text;
+  draw_text(
+      scroll.content.cut_top(px(26)),
+      fmt::format("Your kernel, {}, {}", workshop.draft ? workshop.draft->name() : "",
+                  edited ? "as it was last run. The text has changed since." : "as it is in the editor."),
+      muted());
   if (review.findings.empty())
     draw_text(scroll.content.cut_top(px(34)), "It passes, and there is nothing to add.",
               {Font::strong, palette().good});

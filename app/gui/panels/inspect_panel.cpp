@@ -161,8 +161,7 @@ void inspect_panel(Frame& frame, Rect area) {
   }
   if (frame.view.dock_maximised) {
     const Plan& plan = *frame.lab.plan;
-    point_inspector(frame, std::nullopt, false,
-                    plan.operation->yields == Yield::values ? plan.input.size() : plan.output_size);
+    point_inspector(frame, std::nullopt, false, plan.inspected_size());
   }
   if (!study.answer || result == nullptr || !result->output) {
     draw_absence(frame, area, result != nullptr && result->failure ? result->failure : study.failure,

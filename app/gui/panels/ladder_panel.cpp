@@ -1,6 +1,7 @@
 #include "app/gui/kit/log_axis.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/series_look.hpp"
+#include "app/gui/panels/study_parts.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -47,6 +48,46 @@ std::vector<Bar> gather_bars(const Snapshot& lab) {
   return bars;
 }
 
+std::vector<Bar> recorded_bars(const Snapshot& lab, const RecordedLadder& recorded) {
+  std::vector<Bar> bars;
+  double last_rung_us = 0;
+  for (const Variant* variant : variants_of(lab.plan->job.op)) {
+    const auto found = recorded.find(variant->name);
+    const Kind kind = variant->spec.kind;
+    if (found == recorded.end() || kind == Kind::trap) continue;
+    const Pin& pin = *found->second;
+    Bar& bar = bars.emplace_back(
+        Bar{variant->name, kind == Kind::library ? palette().good : origin_colour(pin.setup),
+            variant->runs_on(lab.plan->job.backend) ? variant : nullptr, pin.correct ? pin.times.kernel : 0,
+            pin.correct ? "" : "wrong", variant->spec.lesson});
+    if (kind == Kind::library && pin.correct) bar.note = "library";
+    if (kind == Kind::rung && last_rung_us > 0 && pin.correct)
+      bar.note = ratio_text(last_rung_us / bar.time_us) + "× the last";
+    if (kind == Kind::rung) last_rung_us = bar.time_us;
+  }
+  const Medians& times = recorded.begin()->second->times;
+  for (const auto& [series, time_us] :
+       {std::pair{Series::cpu_plain, times.cpu_plain}, {Series::cpu_best, times.cpu_best}}) {
+    const SeriesLook look = look_of(series, *lab.plan);
+    if (time_us > 0)
+      bars.push_back({look.name, look.colour, nullptr, time_us, "of that computer", look.help});
+  }
+  return bars;
+}
+
+// Says where the times come from, and offers the others.
+void draw_ladder_source(Frame& frame, Rect row, const Setup& recorded) {
+  const Studies& studies = frame.lab.studies;
+  constexpr std::array<std::string_view, 2> sources{"Recorded", "Emulated"};
+  if (const auto chosen = segmented(row, sources, studies.prefer_kept ? 0 : 1))
+    frame.send(command::ChooseSource{studies.model, *chosen == 0});
+  row.cut_left(px(12));
+  draw_text(
+      row,
+      studies.prefer_kept ? recorded.label() : "CPU times of the emulator, which say nothing about a GPU",
+      {Font::small, studies.prefer_kept ? origin_colour(recorded) : palette().emulated});
+}
+
 // `plot` gives the left and right ends of the axis.
 void draw_bar(Frame& frame, Rect row, Rect plot, const Bar& bar, const LogAxis& axis) {
   const Font face = row.height() >= px(26) ? Font::body : Font::small;
@@ -73,7 +114,13 @@ void draw_bar(Frame& frame, Rect row, Rect plot, const Bar& bar, const LogAxis& 
 
 void ladder_panel(Frame& frame, Rect area) {
   const Timings& timings = frame.lab.readings.timings;
-  const std::vector<Bar> bars = gather_bars(frame.lab);
+  const RecordedLadder recorded = frame.lab.ladder_for_emulator();
+  const bool as_recorded = !recorded.empty() && frame.lab.studies.prefer_kept;
+  if (!recorded.empty()) {
+    draw_ladder_source(frame, area.cut_top(px(28)), recorded.begin()->second->setup);
+    area.cut_top(px(4));
+  }
+  const std::vector<Bar> bars = as_recorded ? recorded_bars(frame.lab, recorded) : gather_bars(frame.lab);
   LogAxis axis;
   for (const Bar& bar : bars) {
     if (bar.time_us > 0) axis.include(bar.time_us);
@@ -84,7 +131,8 @@ void ladder_panel(Frame& frame, Rect area) {
   const auto count = static_cast<float>(bars.size());
   const float row_height = std::clamp(std::floor(area.height() / count), px(16), px(52));
   const Rect plot{{area.min.x + px(150), area.min.y}, {area.max.x - px(190), area.max.y}};
-  draw_text(scale.inset(px(8), 0), timings.method == Method::emulated ? "emulated, log" : "warm, log scale",
+  draw_text(scale.inset(px(8), 0),
+            timings.method == Method::emulated && !as_recorded ? "emulated, log" : "warm, log scale",
             faint());
   const auto x_of = [&](float share) { return std::round(plot.min.x + plot.width() * share); };
   const float copy_x = timings.device_copy.empty() ? -1000 : x_of(axis.share(median(timings.device_copy)));

@@ -59,5 +59,7 @@ void rolling_panel(Frame& frame, Rect area);
 
 void welcome_card(Frame& frame, Rect area);
 void help_dialog(Frame& frame);
+// Asks before quitting loses the editor's text.
+void quit_dialog(Frame& frame);
 
 }  // namespace warpglass::gui

@@ -129,7 +129,10 @@ void copy_as_command(Frame& frame) {
 }
 
 void handle_shortcuts(Frame& frame) {
-  if (ImGui::GetIO().WantTextInput) return;
+  if (ImGui::GetIO().WantTextInput) {
+    if (frame.view.dialog == Dialog::none && frame.pressed(GLFW_KEY_Q, control)) frame.view.quit = true;
+    return;
+  }
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
     const auto leaves = [](KeyPress press) {
       return press.key == GLFW_KEY_ESCAPE || lesson_direction(press.key, false) != 0;

@@ -105,9 +105,12 @@ void draw_output(Frame& frame, const Scene& scene, Rect stage) {
     draw_wipe_handle(scene.output.area.min.x, whole.visible());
   }
   const bool emulated = result.plan->backend->info().processor == Processor::emulated_gpu;
-  const std::string what =
-      scene.mode == CompareMode::difference ? "Output against input, largest channel" : "Output";
-  draw_label(scene.output, what + (emulated ? " (emulated)" : ""), Align::right);
+  const std::string& variant = result.plan->job.variant;
+  const std::string what = "Output of " + (variant == users_variant ? "your kernel" : variant) +
+                           (scene.mode == CompareMode::difference ? " against input, largest channel" : "");
+  const std::string how = emulated ? " (emulated)" : "";
+  const bool fits = text_size(what + how, Font::small).x + px(44) <= scene.output.visible().width();
+  draw_label(scene.output, (fits ? what : "Output") + how, Align::right);
   if (!frame.lab.shown_is_stale()) return;
   fill(scene.output.visible(), faded(palette().stage, 0.45f));
   draw_chip(stage.max - ImVec2(px(12), px(12)), {1, 1}, "Stale: the last good picture",

@@ -14,7 +14,7 @@ void draw_time(Rect area, const LadderEntry& entry, ImU32 colour) {
   }
 }
 
-void variant_row(Frame& frame, Rect row, const Variant& variant, int place) {
+void variant_row(Frame& frame, Rect row, const Variant& variant, int place, const RecordedLadder& recorded) {
   const Plan& plan = *frame.lab.plan;
   const bool selected = &variant == plan.variant;
   const ImU32 colour = processor_colour(plan);
@@ -33,8 +33,12 @@ void variant_row(Frame& frame, Rect row, const Variant& variant, int place) {
     inside.cut_right(draw_text(inside, "trap", faint(), Align::right));
   }
   std::string hint(variant.lesson(plan.job.backend));
-  if (const auto entry = frame.lab.readings.ladder.find(variant.name);
-      entry != frame.lab.readings.ladder.end()) {
+  if (const auto pin = recorded.find(variant.name); pin != recorded.end()) {
+    draw_time(inside.cut_right(px(84)), {{}, pin->second->correct, {pin->second->times.kernel}},
+              palette().warning);
+    hint += "\n" + pin->second->setup.label();
+  } else if (const auto entry = frame.lab.readings.ladder.find(variant.name);
+             recorded.empty() && entry != frame.lab.readings.ladder.end()) {
     draw_time(inside.cut_right(px(84)), entry->second, selected ? colour : palette().muted);
     if (entry->second.failure) hint += "\n" + entry->second.failure->message();
   }
@@ -48,7 +52,13 @@ void variants_panel(Frame& frame, Rect area) {
   const Plan& plan = *frame.lab.plan;
   const bool emulated = frame.lab.readings.timings.method == Method::emulated;
   const Rect note = draw_heading(area, "VARIANTS");
-  draw_text(note, emulated ? "emulated times" : "default launch", faint(), Align::right);
+  const RecordedLadder recorded =
+      frame.lab.studies.prefer_kept ? frame.lab.ladder_for_emulator() : RecordedLadder{};
+  if (recorded.empty()) {
+    draw_text(note, emulated ? "emulated times" : "default launch", faint(), Align::right);
+  } else {
+    draw_text(note, "recorded times", {Font::small, palette().warning}, Align::right);
+  }
   tooltip(note, "Each variant's median time with its own default block and grid.");
 
   const std::vector<const Variant*> variants = variants_for(plan.job);
@@ -60,7 +70,7 @@ void variants_panel(Frame& frame, Rect area) {
   for (const Variant* variant : variants) {
     const Rect row = below.cut_top(row_height);
     if (variant == plan.variant) scroll.follow(row);
-    variant_row(frame, row, *variant, ++place);
+    variant_row(frame, row, *variant, ++place, recorded);
   }
 }
 

@@ -5,14 +5,24 @@
 namespace warpglass::gui {
 namespace {
 
-enum class Sign : std::uint8_t { tick, cross, dots };
+enum class Sign : std::uint8_t { tick, cross, dots, question };
 
 struct Wording {
   std::string title;
   std::string text;
   ImU32 colour;
   Sign sign;
+  std::string subject{};  // whose verdict it is, where that is not the result on show
 };
+
+// "textbook on photo.jpg"
+std::string subject_of(const Snapshot& lab, const Result* result) {
+  const Plan& plan = result != nullptr ? *result->plan : *lab.plan;
+  const std::string who = plan.job.variant == users_variant ? "Your kernel" : plan.job.variant;
+  return plan.operation->own_input != nullptr || plan.operation->shows_plane
+             ? who
+             : who + " on " + lab.picture.name();
+}
 
 Wording word(const Result* result) {
   const Palette& p = palette();
@@ -33,21 +43,39 @@ Wording word(const Result* result) {
   return wording;
 }
 
-// A right picture is not yet a right kernel.
-Wording word_for_user(const Snapshot& lab, Wording of_picture) {
+Wording word_for_unbuilt(const Snapshot& lab, const Review& review) {
+  const std::string on_show = fmt::format(
+      "The picture and the times are those of {}.",
+      lab.plan->job.variant == users_variant ? "the last version that ran" : lab.plan->job.variant);
+  if (review.grade() == Grade::unchecked)
+    return {"Unchecked", "It could not be run here; the editor says why. " + on_show, palette().warning,
+            Sign::question, "Your kernel"};
+  return {"Not built", "The editor says why. " + on_show, palette().bad, Sign::cross, "Your kernel"};
+}
+
+// A right picture is not yet a right kernel, and another variant's verdict is not the editor's.
+Wording word_for_user(const Frame& frame, Wording of_picture) {
   const Palette& p = palette();
+  const Snapshot& lab = frame.lab;
   const Workshop& workshop = lab.workshop;
-  if (lab.plan->job.variant != users_variant) return of_picture;
-  if (workshop.build_failed)
-    return {"Not built",
-            "The editor says why. The picture and the times are those of the last version that ran.", p.bad,
-            Sign::cross};
-  if (of_picture.sign != Sign::tick) return of_picture;
+  const bool runs_users = lab.plan->job.variant == users_variant;
+  const bool beside_editor = frame.view.shows(Tab::editor) || frame.view.shows(Tab::findings);
+  if (workshop.build_failed && (runs_users || beside_editor)) return word_for_unbuilt(lab, *workshop.review);
+  if (!runs_users && beside_editor && workshop.draft && workshop.run_text.empty()) {
+    return {workshop.building ? "Compiling" : "Not run yet",
+            fmt::format("The picture and the times are those of {}.", lab.plan->job.variant), p.muted,
+            Sign::dots, "Your kernel"};
+  }
+  if (!runs_users || of_picture.sign != Sign::tick) return of_picture;
   const Review* review = review_on_show(lab);
   if (review == nullptr)
     return {"Looks right", "This picture is right. The kernel's verdict is still to come.", p.muted,
             Sign::dots};
-  if (review->passes()) return of_picture;
+  if (review->grade() == Grade::pass) return of_picture;
+  if (review->grade() == Grade::unchecked)
+    return {"Unchecked",
+            "This picture is right, but the other checks could not be run. See the Findings tab.", p.warning,
+            Sign::question};
   return {"Flawed",
           fmt::format("This picture is right, but the kernel is not: {}. See the Findings tab.",
                       review->findings[0].kind_name()),
@@ -59,7 +87,7 @@ Wording word_for_trap(const Snapshot& lab, Wording of_picture, bool with_times) 
   const Plan& plan = *lab.plan;
   const Result* result = lab.result();
   const std::string fix = plan.variant->spec.fix;
-  if (fix.empty() || result == nullptr || !result->correct()) return of_picture;
+  if (fix.empty() || result == nullptr || of_picture.sign != Sign::tick) return of_picture;
   const Samples& kernel = lab.readings.timings.kernel;
   const auto fixed = lab.readings.ladder.find(fix);
   std::string harm = plan.variant->spec.lesson;
@@ -88,6 +116,8 @@ void draw_sign(ImVec2 centre, Sign sign, ImU32 colour) {
   } else if (sign == Sign::cross) {
     stroke({-4.5f, -4.5f}, {4.5f, 4.5f});
     stroke({-4.5f, 4.5f}, {4.5f, -4.5f});
+  } else if (sign == Sign::question) {
+    draw_text(centre, "?", {Font::strong, palette().panel}, Align::centre);
   } else {
     for (const float x : {-6.0f, 0.0f, 6.0f}) draw_dot(centre + ImVec2(px(x), 0), px(2), palette().panel);
   }
@@ -97,13 +127,15 @@ void draw_sign(ImVec2 centre, Sign sign, ImU32 colour) {
 
 void verdict_strip(Frame& frame, Rect area) {
   // A lesson has its own measurement of the harm, and a second one beside it would differ a little.
-  const Wording wording = word_for_trap(frame.lab, word(frame.lab.result()), false);
+  const Wording wording = word_for_trap(frame.lab, word_for_user(frame, word(frame.lab.result())), false);
   fill(area, blended(palette().panel, wording.colour, 0.12f), px(9));
   area = area.inset(px(14), 0);
   draw_sign(area.cut_left(px(24)).centre(), wording.sign, wording.colour);
   area.cut_left(px(9));
   area.cut_left(draw_text(area, wording.title, {Font::large, wording.colour}) + px(18));
-  const std::string text = with_times_sign(wording.text);
+  const std::string text =
+      fmt::format("{}: {}", wording.subject.empty() ? frame.lab.plan->job.variant : wording.subject,
+                  with_times_sign(wording.text));
   area.cut_top(std::round((area.height() - text_size(text, Font::body, area.width()).y) / 2));
   draw_paragraph(area, text, {});
 }
@@ -115,12 +147,12 @@ void verdict_panel(Frame& frame, Rect& area) {
   if (result != nullptr) last_current = ImGui::GetTime();
   if (result == nullptr && ImGui::GetTime() - last_current < 0.3) result = frame.lab.readings.result.get();
 
-  const Wording wording = word_for_trap(frame.lab, word_for_user(frame.lab, word(result)), true);
+  const Wording wording = word_for_trap(frame.lab, word_for_user(frame, word(result)), true);
   const std::string text = with_times_sign(wording.text);
   const std::size_t fitting = result != nullptr && result->failure ? result->failure->pixels_that_fit() : 0;
   const float text_height =
       std::max(text_size(text, Font::small, area.width() - px(24)).y, 3 * font_size(Font::small));
-  const Rect card = area.cut_top(px(54) + text_height + (fitting != 0 ? px(40) : 0));
+  const Rect card = area.cut_top(px(72) + text_height + (fitting != 0 ? px(40) : 0));
   fill(card, blended(palette().panel, wording.colour, 0.12f), px(9));
 
   tooltip(card, "Every pixel is compared with what a plain loop on the CPU gives.");
@@ -129,6 +161,8 @@ void verdict_panel(Frame& frame, Rect& area) {
   draw_sign(title.cut_left(px(24)).centre(), wording.sign, wording.colour);
   title.cut_left(px(9));
   draw_text(title, wording.title, {Font::large, wording.colour});
+  draw_text(inside.cut_top(px(18)), wording.subject.empty() ? subject_of(frame.lab, result) : wording.subject,
+            muted());
   inside.cut_top(px(2));
   draw_paragraph(inside, text, {Font::small});
   if (fitting != 0) {

@@ -14,9 +14,11 @@
 
 namespace warpglass::module {
 
-// The child process defines these two.
+// The child process defines these.
 bool offer(const VariantSpec& spec) noexcept;
 const void* host_pixels();
+bool declare_constant(size_t bytes, int line) noexcept;
+void check_launch_bounds(int line, unsigned most_threads, int least_blocks = 0, int cluster_blocks = 0);
 
 // Those of the run under way.
 inline Launcher* launcher = nullptr;
