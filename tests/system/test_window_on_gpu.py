@@ -48,7 +48,7 @@ class OnGpu(WithWindow):
         window = self.start(self.picture("in.png"), size="1600x900")  # tall enough to list every variant
         self.assert_live(window)
         window.click("faults")
-        window.see("The GPU had a fault")
+        self.assertRegex(window.see("The GPU had a fault"), r"the kernel \w+ of gray faults")
         window.click("textbook")
         window.settle(backend="emulator", correct=True)
         self.assertEqual(middle(window.screenshot("Output picture"), y=0.7), (93, 93, 93))
