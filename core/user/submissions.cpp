@@ -38,13 +38,13 @@ bool reads_as_cuda(const FileNode& file) {
 
 // Why a file that is no .cu file still needs a row; empty if it does not.
 std::string why_suspect(const FileNode& file) {
-  if (has_ending(file, ".h .hpp .cuh .inl")) return {};
+  if (has_ending(file, ".h .hpp .cuh .inl .md")) return {};
   if (has_ending(file, ".rar .7z .tar .gz .tgz .bz2 .xz .zst"))
     return "It is an archive, and only zip files are read. Unpack it, and check again.";
   const std::string name = lower_case(std::string(file.name()));
   const bool named_so = name.find(".cu.") != std::string::npos || name.find(".cu ") != std::string::npos;
   if (!file.problem.empty() && (named_so || !file.zip || is_zip_name(name))) return file.problem;
-  if (!named_so && (has_ending(file, ".md .html") || !reads_as_cuda(file))) return {};
+  if (!named_so && !reads_as_cuda(file)) return {};
   return "Its name does not end in .cu. Rename it, or name it on the command line to check it as it is.";
 }
 
@@ -57,75 +57,94 @@ std::string names_in(const std::vector<const FileNode*>& nodes) {
   return joined(names);
 }
 
+// Course systems put the student into each name: "ada_12_345_gray.cu", "HW1_ada_attempt_..." or
+// "Ada_12_assignsubmission_file". Empty for a name that has no such part.
+std::string_view student_in(const FileNode& node) {
+  const std::string_view name = node.name();
+  for (const std::string_view mark : {"_assignsubmission_", "_attempt_"}) {
+    if (const std::size_t at = name.find(mark); at != std::string_view::npos) return name.substr(0, at);
+  }
+  std::size_t end = node.is_folder && !is_zip_name(name) ? std::string_view::npos : name.find('_');
+  if (end == std::string_view::npos) return {};
+  if (end + 1 < name.size() && std::isdigit(static_cast<unsigned char>(name[end + 1])) != 0)
+    end = name.find('_', end + 1);
+  return name.substr(0, end);
+}
+
+bool is_part_of_project(const FileNode& folder) {
+  constexpr std::string_view usual =
+      "assets bin build cmakefiles common data debug doc docs figures images img inc include input inputs "
+      "lib obj out output outputs pictures release report results screenshots src test tests x64";
+  return std::ranges::count(words_of(usual), lower_case(std::string(folder.name()))) != 0;
+}
+
+bool is_backup(const FileNode& file) { return has_ending(file, "~ .bak .orig .save"); }
+
+std::string why_no_kernel(const FileNode& node) {
+  if (!node.is_folder) return "This student has handed in no .cu file.";
+  std::vector<const FileNode*> entries;
+  entries.reserve(node.children.size());
+  for (const FileNode& entry : node.children) entries.push_back(&entry);
+  return entries.empty() ? "There is no .cu file here: it is empty."
+                         : fmt::format("There is no .cu file here, only {}.", names_in(entries));
+}
+
+// Nothing says for certain which folders are students', and a row too many does less harm than one too few.
 class Collector {
  public:
-  // With `one_of_several`, the folder may be a single student's.
-  Collector(Submissions& found, bool one_of_several) : found_(&found), one_of_several_(one_of_several) {}
+  explicit Collector(Submissions& found) : found_(&found) {}
 
-  // A folder with an entry for each student.
-  void take_class(const FileNode& folder) {
+  // `lists_students` is false where it may be one student's own folder.
+  void take_folder(const FileNode& folder, bool lists_students) {
     if (!folder.problem.empty()) add(folder, folder.problem);
     const auto& entries = folder.children;
     const auto with_kernels = std::ranges::count_if(entries, holds_kernel);
-    // Exports are often wrapped in a folder named after the assignment.
-    if (entries.size() == 1 && with_kernels == 1 && entries[0].is_folder) {
-      take_class(entries[0]);
-      return;
+    const bool has_own = std::ranges::any_of(entries, is_kernel);
+    lists_students = lists_students || with_kernels - std::ranges::count_if(entries, is_kernel) > 1;
+    std::set<std::string_view> with_row;
+    for (const FileNode& entry : entries) {
+      if (holds_kernel(entry) && !student_in(entry).empty()) with_row.insert(student_in(entry));
     }
-    // One kernel beside folders that have none is one student's project, not a class.
-    const bool one_project =
-        with_kernels == 1 && (one_of_several_ || std::ranges::any_of(entries, is_kernel));
+    const bool names_students = !with_row.empty();
     std::vector<const FileNode*> left_out;
     for (const FileNode& entry : entries) {
-      const std::size_t before = found_->rows.size();
-      take_student(entry, is_backup(entry, folder));
-      if (found_->rows.size() != before) continue;
-      if (entry.is_folder && !(one_project && !entry.children.empty())) {
-        add(entry, why_no_kernel(entry));
-      } else {
+      const std::string_view student = student_in(entry);
+      if (is_kernel(entry)) {
+        add(entry, entry.problem);
+      } else if (holds_kernel(entry)) {
+        // Exports are often wrapped in a folder named after the assignment.
+        take_folder(entry,
+                    lists_students && std::ranges::count_if(entries, &FileNode::is_folder) == 1 && !has_own);
+      } else if (with_row.contains(student) || (has_own && (!lists_students || is_backup(entry)))) {
+        if (entry.is_folder && !is_part_of_project(entry) && !with_row.contains(student))
+          left_out.push_back(&entry);
+      } else if (take_without_kernel(entry, with_kernels != 0,
+                                     lists_students && names_students && !student.empty())) {
+        if (!student.empty()) with_row.insert(student);
+      } else if (lists_students) {
         left_out.push_back(&entry);
       }
     }
     if (!left_out.empty())
-      found_->notes.push_back(fmt::format("In \"{}\", these hold no kernel and have no row: {}.",
-                                          printable(folder.path), names_in(left_out)));
+      found_->notes.push_back(
+          fmt::format("In \"{}\", these have no row, as they are no .cu files and hold none: {}.",
+                      printable(folder.path), names_in(left_out)));
   }
 
  private:
-  static bool is_backup(const FileNode& file, const FileNode& folder) {
-    return has_ending(file, "~ .bak .orig .save") &&
-           std::ranges::any_of(folder.children, [&](const FileNode& other) {
-             return is_kernel(other) && file.path.starts_with(other.path);
-           });
+  // Returns whether it has got a row.
+  bool take_without_kernel(const FileNode& node, bool beside_kernel, bool names_student) {
+    if (node.is_folder && beside_kernel && is_part_of_project(node)) return false;
+    const std::size_t before = found_->rows.size();
+    take_suspects(node);
+    if (found_->rows.size() == before && (node.is_folder || names_student)) add(node, why_no_kernel(node));
+    return found_->rows.size() != before;
   }
 
-  // A folder of sections has several folders with kernels in each, and a student's own seldom has.
-  static bool is_class(const FileNode& folder) {
-    return std::ranges::none_of(folder.children, is_kernel) &&
-           std::ranges::count_if(folder.children, holds_kernel) > 1;
-  }
-
-  static std::string why_no_kernel(const FileNode& folder) {
-    std::vector<const FileNode*> entries;
-    entries.reserve(folder.children.size());
-    for (const FileNode& entry : folder.children) entries.push_back(&entry);
-    return entries.empty() ? "There is no .cu file here: it is empty."
-                           : fmt::format("There is no .cu file here, only {}.", names_in(entries));
-  }
-
-  // Beside a kernel, a student's other files do not matter.
-  void take_student(const FileNode& node, bool has_kernel) {
-    if (node.is_folder && is_class(node)) {
-      take_class(node);
-    } else if (node.is_folder) {
-      if (!node.problem.empty()) add(node, node.problem);
-      const bool settled = has_kernel || holds_kernel(node);
-      for (const FileNode& entry : node.children) take_student(entry, settled);
-    } else if (is_kernel(node)) {
-      add(node, node.problem);
-    } else if (const std::string why = has_kernel ? "" : why_suspect(node); !why.empty()) {
+  void take_suspects(const FileNode& node) {
+    if (const std::string why = node.is_folder ? node.problem : why_suspect(node); !why.empty())
       add(node, why);
-    }
+    for (const FileNode& entry : node.children) take_suspects(entry);
   }
 
   void add(const FileNode& node, const std::string& problem) {
@@ -133,7 +152,6 @@ class Collector {
   }
 
   Submissions* found_;
-  bool one_of_several_;
 };
 
 // Every file of the zip that the text names in an #include, and those that they name.
@@ -176,9 +194,10 @@ Submissions find_submissions(const std::vector<std::string>& paths) {
       continue;
     }
     const std::size_t before = found.rows.size();
-    Collector(found, paths.size() > 1).take_class(root);
-    if (found.rows.size() != before) continue;
     // A shell's `submissions/*` names each student's folder.
+    Collector(found).take_folder(root,
+                                 paths.size() == 1 || std::ranges::count_if(root.children, holds_kernel) > 1);
+    if (found.rows.size() != before) continue;
     if (paths.size() == 1) fail(Cause::bad_file, "There is no .cu file in \"{}\".", printable(path));
     found.rows.push_back({path, "There is no .cu file here."});
   }

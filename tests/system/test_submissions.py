@@ -41,7 +41,7 @@ class Submissions(Checking):
                  "common/mine.cuh": '#include "deeper.h"\n', "common/deeper.h": "#define BODY " + GRAY, "cy/gray.cu.txt": TYPO,
                  "di/report.pdf": "%PDF", "ed/gray.cpp": TYPO, "flo/work.rar": "Rar!", "gus/work.zip": "PK\3\4 cut short", "hal/.DS_Store": "x",
                  "ivy2_gray.cu": TYPO, "ivy10_gray.CU": TYPO, "marks.xlsx": "x"}
-        expected = {"ada/gray.cu": "^pass$", "bo/work.zip/src/gray.cu": "^fail$", "common": "no .cu file", "cy/gray.cu.txt": "does not end in .cu",
+        expected = {"ada/gray.cu": "^pass$", "bo/work.zip/src/gray.cu": "^fail$", "cy/gray.cu.txt": "does not end in .cu",
                     "di": "no .cu file here, only report.pdf", "ed/gray.cpp": "does not end in .cu", "flo/work.rar": "only zip",
                     "gus/work.zip": "damaged", "hal": "empty", "ivy2_gray.cu": "^fail$", "ivy10_gray.CU": "^fail$"}
         for name, content in files.items():
@@ -49,7 +49,7 @@ class Submissions(Checking):
         self.write("class.zip", zipped({"Homework 1/" + name: content for name, content in files.items()}, compression=zipfile.ZIP_DEFLATED))
         for top in ["class", "class.zip"]:
             self.assert_rows(self.rows(top), {f"{top}/Homework 1/{name}": pattern for name, pattern in expected.items()})
-            self.assertIn("no row: marks.xlsx", self.said)
+            self.assertRegex(self.said, "no row.*: common, marks.xlsx")
 
     def test_links_are_followed_once(self):
         self.write("class/zed/k.cu", TYPO)
@@ -64,6 +64,24 @@ class Submissions(Checking):
             self.write("class/" + name, TYPO if name.endswith(".cu") else "late")
         self.assertEqual(list(self.rows("class")), ["class/a/ada/k.cu", "class/a/bo/k.cu", "class/a/cy", "class/b/di/k.cu"])
         self.assertEqual(list(self.rows("class/a/ada", "class/a/cy")), ["class/a/ada/k.cu", "class/a/cy"])
+
+    def test_a_teachers_file_or_a_lone_kernel_hides_nobody(self):
+        for name in ["index.html", "HW/starter.cu", "HW/ada/k.cu", "HW/bo/k.cu.txt", "HW/cy/r.pdf", "HW/di/v1/k.cu", "HW/di/v2/k.cu", "HW/di/build/x"]:
+            self.write("wrapped/" + name, TYPO if ".cu" in name else "x")
+        self.assertEqual([name.removeprefix("wrapped/HW/") for name in self.rows("wrapped")],
+                         ["ada/k.cu", "bo/k.cu.txt", "cy", "di/v1/k.cu", "di/v2/k.cu", "starter.cu"])
+        for name in ["a/ada/k.cu", "a/bo/r.pdf", "b/cy/r.pdf", "solution.cu"]:
+            self.write("sparse/" + name, TYPO if ".cu" in name else "x")
+        self.assertEqual(list(self.rows("sparse")), ["sparse/a/ada/k.cu", "sparse/a/bo", "sparse/b", "sparse/solution.cu"])
+
+    def test_exports_that_put_the_student_into_each_name(self):
+        exports = {"canvas": (["ada_1_11_gray.cu", "bo_2_12_gray.pdf", "bo_LATE_3_13_gray.cuh"], ["ada_1_14_notes.pdf"]),
+                   "blackboard": (["HW_ada_attempt_1_gray.cu", "HW_bo_attempt_1.txt"], ["HW_ada_attempt_1.txt", "HW_bo_attempt_1_shot.png"]),
+                   "moodle": (["Ada_1_assignsubmission_file/k.cu", "Bo_2_assignsubmission_onlinetext"], ["Ada_1_assignsubmission_onlinetext/t.html"])}
+        for export, (with_row, without) in exports.items():
+            for name in with_row + without:
+                self.write(f"{export}/{name}" + ("" if "." in name else "/t.html"), TYPO if name.endswith(".cu") else "x")
+            self.assertEqual(list(self.rows(export)), [f"{export}/{name}" for name in with_row])
 
     def test_one_students_project_has_one_row(self):
         self.write("mine/k.cu", TYPO)
