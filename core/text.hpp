@@ -22,6 +22,9 @@ std::string shape_text(Dim3 shape);                        // 256, 16 x 16
 std::string index_text(Dim3 index, Dim3 shape);            // 7, (3, 5): as many axes as the shape has
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
 
+// Letters to add, remove or change, or to swap with a neighbour. For short words.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 std::string today();  // 2026-01-31
 
 std::string lower_case(std::string text);  // ASCII letters only

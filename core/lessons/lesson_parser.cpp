@@ -88,7 +88,7 @@ struct Labelled {
 };
 
 // "Reveal: text", however it is typed: in any case, in bold, spaced out, or with a full-width colon.
-Labelled split_label(std::string_view line) {
+Labelled split_plain_label(std::string_view line) {
   constexpr std::string_view wide_colon = "\uFF1A";
   const std::size_t colon = std::min(line.find(':'), line.find(wide_colon));
   if (colon == std::string_view::npos) return {};
@@ -101,13 +101,32 @@ Labelled split_label(std::string_view line) {
   return {std::string(trimmed(label)), trimmed(value)};
 }
 
+Labelled split_label(std::string_view line) {
+  // A bullet, a number, or Markdown's mark for a quotation or a heading.
+  if (const auto [mark, rest] = first_word(line);
+      mark.find_first_not_of("-*+>#.0123456789") == std::string_view::npos) {
+    const Labelled inner = split_plain_label(rest);
+    return inner.label == "predict" || inner.label == "reveal" ? inner : Labelled{};
+  }
+  return split_plain_label(line);
+}
+
 bool is_known_key(std::string_view label) { return std::ranges::count(keys, label) != 0 || label == "color"; }
+
+bool is_misspelt_key(std::string_view label) {
+  return label.size() < 12 &&
+         std::ranges::any_of(keys, [&](const char* key) { return edit_distance(label, key) == 1; });
+}
 
 // "Source: a book" and "Then: we add them." are sentences; "Job: block=8x8" and "Show: pictur" are not.
 bool reads_as_sentence(const Labelled& line) {
-  if (line.value.find('=') != std::string_view::npos) return false;
-  return line.label == "source" || line.label == "picture" || line.value.empty() ||
-         words_of(line.value).size() > 3 ||
+  const std::vector<std::string_view> words = words_of(line.value);
+  if (words.empty()) return true;
+  const std::string_view first = words[0].substr(0, words[0].find_last_not_of(".,") + 1);
+  if (first.find('=') != std::string_view::npos) return false;
+  if (edit_distance(line.label, "show") <= 1 && !attempt([&] { parse_scenery(first); })) return false;
+  if (line.label == "picture") return words.size() > 1;
+  return line.label == "source" || words.size() > 3 ||
          std::string_view(".?!,").find(line.value.back()) != std::string_view::npos;
 }
 
@@ -157,17 +176,17 @@ class Parser {
     const Labelled line = split_label(text);
     const bool exact = first_word(text).first == line.label + ":" &&
                        line.label.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
-    if (line.label == "predict" || line.label == "reveal" ||
-        !(is_known_key(line.label) || (exact && in_keys_)))
+    if (line.label == "predict" || line.label == "reveal") return false;
+    const bool sentence = !exact && reads_as_sentence(line);
+    if (!is_known_key(line.label) && !(in_keys_ && (exact || (!sentence && is_misspelt_key(line.label)))))
       return false;
     // The text above would have been worked out for another job.
-    if (!in_keys_ &&
-        (exact || ((line.label == "job" || line.label == "picture") && !reads_as_sentence(line))))
-      fail(Cause::bad_file, "Keys go right under the step's title, with no blank line among them.");
-    if (!in_keys_ && (line.label == "job" || line.label == "picture")) return false;
+    if (!in_keys_ && (exact || line.label == "job" || line.label == "picture")) {
+      if (sentence) return false;
+      fail(Cause::bad_file, "Keys go right under the step's title, with no blank line or text among them.");
+    }
     const auto failure = attempt([&] { take_key(line.label, line.value); });
-    if (failure &&
-        (exact || (!reads_as_sentence(line) && (in_keys_ || line.value.find('=') != std::string_view::npos))))
+    if (failure && !sentence && (in_keys_ || line.value.find('=') != std::string_view::npos))
       throw Failure(*failure);
     return !failure;
   }

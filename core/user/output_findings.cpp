@@ -34,6 +34,16 @@ bool near_border(int place, int length, int distance) {
   return place < distance || place >= length - distance;
 }
 
+int reach_of(const Plan& plan) {
+  return plan.operation->reach != nullptr ? plan.operation->reach(plan.work(nullptr, nullptr)) : 0;
+}
+
+int edge_width(const Plan& plan) { return std::max(reach_of(plan), 1); }
+
+bool is_at_edge(PixelAt at, Size size, int width) {
+  return near_border(at.x, size.width, width) || near_border(at.y, size.height, width);
+}
+
 // Tests one explanation after another against the wrong pixels.
 class CauseFinder {
  public:
@@ -80,13 +90,10 @@ class CauseFinder {
   [[nodiscard]] bool all_wrong(const auto& holds) const { return std::ranges::all_of(wrong, holds); }
 
   [[nodiscard]] std::string hint_from_places() const {
-    const Operation& operation = *plan_->operation;
-    const int reach = operation.reach != nullptr ? operation.reach(plan_->work(nullptr, nullptr)) : 0;
-    const int margin = std::max(reach, 1);
+    const int reach = reach_of(*plan_);
+    const int margin = edge_width(*plan_);
     const Size size = result_->output.size();
-    const auto at_edge = [&](PixelAt at) {
-      return near_border(at.x, size.width, margin) || near_border(at.y, size.height, margin);
-    };
+    const auto at_edge = [&](PixelAt at) { return is_at_edge(at, size, margin); };
     if (std::min(size.width, size.height) <= 4 * margin) return {};
     if (all_wrong(at_edge)) {
       return reach == 0
@@ -123,7 +130,7 @@ class CauseFinder {
       if (uses_signed_char() && is_right_up_to(127))
         return "It is right while no channel is above 127. A char is signed, so 128 to 255 turn negative: use unsigned char.";
       if (is_right_up_to(127) || is_right_up_to(25))
-        return "It is right on a dark picture, so a value overflows. An unsigned char holds at most 255: add up in an int or a float.";
+        return "It is right on a dark picture, so only large values go wrong. Does a sum overflow its type? An unsigned char holds at most 255, and a short 32,767.";
     }
     return "Check the formula, and the index that it reads.";
   }
@@ -190,6 +197,13 @@ Finding unwritten_pixels(const Result& result, const Diagnosis& diagnosis) {
   std::vector<PixelAt> pixels =
       pixels_where(result.output, [&](Pixel pixel, PixelAt /*at*/) { return pixel == result.poison; });
   std::string hint = "Is the grid rounded up? Are x and y, or the width and the height, swapped anywhere?";
+  const Size size = result.output.size();
+  const bool enough_threads =
+      !result.passes.empty() && result.passes.back().threads() >= static_cast<double>(size.pixels());
+  if (enough_threads && std::ssize(pixels) >= std::min(size.width, size.height) &&
+      std::ranges::all_of(pixels, [&](PixelAt at) { return is_at_edge(at, size, edge_width(*result.plan)); }))
+    hint =
+        "They all lie at the picture's edges. Does the bounds check, or an early return, leave the border out?";
   if (!diagnosis.overlap_hint.empty()) hint = "Others are written more than once. " + diagnosis.overlap_hint;
   if (verdict.unwritten == verdict.pixels) hint = "Does any thread reach a write to the output?";
   finding.message = fmt::format("{}{} never written, starting at ({}, {}). {}", at_size(finding.size),

@@ -126,6 +126,8 @@ class Diagnoser {
         fmt::format("{}{}{}. {}", at_size(size), what, on_line(finding.line), failure.message());
     if (failure.line() != 0 && failure.message().find("block has") != std::string::npos)
       finding.message += " Keep the block's size fixed, and let the grid grow with the picture.";
+    if (failure.message().find("cudaFuncSetAttribute") != std::string::npos)
+      finding.message += " Only a GPU can check a file that does.";
     return finding;
   }
 

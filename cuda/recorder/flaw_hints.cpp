@@ -1,6 +1,7 @@
 #include "cuda/recorder/flaw_hints.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/text.hpp"
 #include "cuda/instrument/source_text.hpp"
@@ -8,57 +9,56 @@
 namespace warpglass::emulator {
 namespace {
 
-struct Condition {
-  int line;
-  std::string text;  // without white space
-  bool leaves;       // its statement is a return
+bool is_size_name(std::string_view expression) {
+  const std::string name = lower_case(std::string(expression));
+  return name == "w" || name == "h" || name == "n" || name == "w*h" ||
+         std::ranges::any_of(words_of("width height cols rows size total pixels count len"),
+                             [&](std::string_view part) { return name.find(part) != nowhere; });
+}
+
+// The sign, if the line compares an index with a size so that the size itself gets through.
+std::string_view sign_off_by_one(std::string line) {
+  std::erase_if(line, [](unsigned char c) { return std::isspace(c) != 0; });
+  const bool branches = line.find("if(") != nowhere || line.find('?') != nowhere;
+  for (const std::string_view sign : {"<=", ">"}) {
+    for (std::size_t at = line.find(sign, 1); at != nowhere && (sign == "<=" || branches);
+         at = line.find(sign, at + 1)) {
+      const std::size_t begin = at + sign.size();
+      const std::string_view limit =
+          std::string_view(line).substr(begin, line.find_first_of("&|;,?){", begin) - begin);
+      if (std::string_view("<>-").find(line[at - 1]) == nowhere && limit.find_first_of("-=>/") == nowhere &&
+          is_size_name(limit))
+        return sign;
+    }
+  }
+  return {};
+}
+
+struct Checks {
+  bool any = false;  // of the lines up to the access compares anything
+  std::string off_by_one{};
 };
 
-// Those of the `if` statements from the last __global__ up to the end of `last_line`.
-std::vector<Condition> conditions_before(std::string_view code, int last_line) {
-  std::vector<Condition> conditions;
-  int line = 1;
-  std::size_t counted_to = 0;
-  for (std::size_t at = find_word(code, "if"); at != nowhere; at = find_word(code, "if", at + 1)) {
-    const std::string_view passed = code.substr(counted_to, at - counted_to);
-    line += static_cast<int>(std::ranges::count(passed, '\n'));
-    counted_to = at;
-    if (line > last_line) break;
-    if (find_word(passed, "__global__") != nowhere) conditions.clear();
-    const std::size_t open = code.find_first_not_of(" \t\n", at + 2);
-    const std::size_t close = open != nowhere && code[open] == '(' ? closing_bracket(code, open) : nowhere;
-    if (close == nowhere) continue;
-    Condition condition{line, std::string(code.substr(open + 1, close - open - 1)), false};
-    std::erase_if(condition.text, [](unsigned char c) { return std::isspace(c) != 0; });
-    const std::size_t statement = code.find_first_not_of(" \t\n{", close + 1);
-    condition.leaves = statement != nowhere && code.substr(statement).starts_with("return");
-    conditions.push_back(std::move(condition));
+// From the access upwards. Other kernels do not count, but macros and helpers do.
+Checks checks_before(std::string_view code, int last_line) {
+  Checks checks;
+  Checks outside_kernels;
+  bool in_kernel = false;
+  int number = 0;
+  for (const auto part : std::views::split(code, '\n') | std::views::take(last_line)) {
+    const std::string line(part.begin(), part.end());
+    ++number;
+    if (find_word(line, "__global__") != nowhere) {
+      if (!std::exchange(in_kernel, true)) outside_kernels = checks;
+      checks = outside_kernels;
+    }
+    checks.any = checks.any || (find_word(line, "if") != nowhere && line.find_first_of("<>!") != nowhere);
+    if (const std::string_view sign = sign_off_by_one(line); !sign.empty())
+      checks.off_by_one =
+          fmt::format("The bounds check{} is off by one: indices end at the size minus 1, so write {}.",
+                      on_line(number), sign == ">" ? ">= in place of >" : "< in place of <=");
   }
-  return conditions;
-}
-
-// Whether it lets an index through that equals the count it is compared with.
-bool admits_one_too_many(const Condition& condition) {
-  const std::string_view text = condition.text;
-  const std::string_view sign = condition.leaves ? ">" : "<=";
-  for (std::size_t at = text.find(sign, 1); at != nowhere; at = text.find(sign, at + 1)) {
-    const std::size_t begin = at + sign.size();
-    const std::string_view limit = text.substr(begin, text.find_first_of("&|", begin) - begin);
-    const std::string_view before = text.substr(0, at);
-    const bool is_a_count = !limit.empty() &&
-                            (std::isalpha(static_cast<unsigned char>(limit[0])) != 0 || limit[0] == '(') &&
-                            limit.find('-') == nowhere;
-    // Not a shift, an arrow, or a lower bound such as 0 <= x.
-    if (is_a_count && std::string_view("<>-0").find(before.back()) == nowhere) return true;
-  }
-  return false;
-}
-
-std::string off_by_one_hint(const std::vector<Condition>& conditions) {
-  const auto found = std::ranges::find_if(conditions, admits_one_too_many);
-  if (found == conditions.end()) return {};
-  return fmt::format("The bounds check{} is off by one: indices end at the size minus 1, so write {}.",
-                     on_line(found->line), found->leaves ? ">= in place of >" : "< in place of <=");
+  return checks;
 }
 
 }  // namespace
@@ -70,21 +70,17 @@ std::string bounds_hint(const Tally& tally, Size size, std::string_view code) {
                : "Is the array large enough for this block?";
   }
   if (tally.flaw == Flaw::before_start) return "Can the index be negative at the picture's edge?";
-  const std::vector<Condition> conditions = conditions_before(code, tally.line);
+  const Checks checks = checks_before(code, tally.line);
   const std::size_t row_bytes =
       tally.place.size / static_cast<std::size_t>(std::min(size.width, size.height));
-  if (std::cmp_less_equal(tally.overshoot, row_bytes + sizeof(Pixel))) {
-    if (std::string hint = off_by_one_hint(conditions); !hint.empty()) return hint;
-  }
-  const auto check = std::ranges::find_if(
-      conditions, [](const Condition& each) { return each.text.find_first_of("<>") != nowhere; });
-  if (check == conditions.end())
+  if (!checks.off_by_one.empty() && std::cmp_less_equal(tally.overshoot, 2 * row_bytes))
+    return checks.off_by_one;
+  if (!checks.any)
     return tally.use == Use::read ? "Is the bounds check missing, or after the read?"
                                   : "Is the bounds check missing?";
-  return fmt::format(
-      "The check{} lets this index through. Does it test both x and y, each against its own size? {}",
-      on_line(check->line),
-      tally.use == Use::read ? "Are the neighbours' places clamped?" : "Is the row multiplied by the width?");
+  return fmt::format("Are both x and y checked, each against its own size? {}",
+                     tally.use == Use::read ? "Is a neighbour's place clamped to the size minus 1?"
+                                            : "Is the row multiplied by the width?");
 }
 
 std::string overlap_hint(const Tally& tally, std::string_view code) {
@@ -101,7 +97,7 @@ std::string overlap_hint(const Tally& tally, std::string_view code) {
                            grouped(shape.*axis), variable, name);
     }
   }
-  if (std::string hint = off_by_one_hint(conditions_before(code, tally.line)); !hint.empty()) return hint;
+  if (std::string hint = checks_before(code, tally.line).off_by_one; !hint.empty()) return hint;
   return "The threads' indices overlap. Is blockIdx multiplied by blockDim, and the row by the width?";
 }
 

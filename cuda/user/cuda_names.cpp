@@ -1,7 +1,6 @@
 #include "cuda/user/cuda_names.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/text.hpp"
 
@@ -9,11 +8,11 @@ namespace warpglass::user {
 namespace {
 
 constexpr std::string_view prefixes =
-    "__ cuda CUDA cub/ cublas cufft curand cusparse cuComplex cuFloat cuDouble cooperative_groups thrust nvcuda "
+    "__ cuda CUDA cublas cufft curand cusparse cuComplex cuFloat cuDouble cooperative_groups thrust nvcuda "
     "nv_ nvtx npp tex1D tex2D tex3D texCube surf1D surf2D surf3D surfCube atomic make_ half "
     "rsqrt rcbrt rhypot rnorm normcdf norm3d norm4d sinpi cospi sincos erfinv erfcinv erfcx cyl_bessel fdivide";
 constexpr std::string_view whole_names =
-    "cub mma.h dim3 Dim3 std min max umin umax llmin llmax ullmin ullmax norm normf clock clock64 clock_t "
+    "cub dim3 Dim3 std min max umin umax llmin llmax ullmin ullmax norm normf clock clock64 clock_t "
     "isnan isinf isfinite signbit";
 constexpr std::string_view vector_elements =
     "char uchar short ushort int uint long ulong longlong ulonglong float double";
@@ -32,22 +31,6 @@ bool is_listed(std::string_view list, std::string_view name) {
   return std::ranges::count(words_of(list), name) != 0;
 }
 
-// Letters to add, remove or change, or to swap with a neighbour.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
-  std::iota(cost[0].begin(), cost[0].end(), 0);
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    cost[i][0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      cost[i][j] = std::min(
-          {cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
-    }
-  }
-  return cost.back().back();
-}
-
 // Underscores are easily miscounted, and capitals forgotten.
 std::string letters_of(std::string_view name) {
   std::string letters = lower_case(std::string(name));
@@ -63,6 +46,15 @@ bool may_be_cuda(std::string_view name) {
          is_listed(whole_names, name) ||
          std::ranges::any_of(words_of(prefixes),
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+bool is_cuda_header(std::string_view name) {
+  constexpr std::string_view starts =
+      "cooperative_groups cub/ cuda/ thrust/ nvtx3/ cublas cufft curand cusolver cusparse cudnn npp nvToolsExt.h nvml.h nvrtc.h "
+      "cuComplex.h cuda_fp cuda_bf16.h cuda_pipeline.h cuda_awbarrier.h cuda_gl_interop.h cuda_occupancy.h mma.h "
+      "math_constants.h driver_types.h device_atomic_functions.h texture_fetch_functions.h sm_";
+  return std::ranges::any_of(words_of(starts),
+                             [&](std::string_view start) { return name.starts_with(start); });
 }
 
 std::string_view correct_spelling(std::string_view name) {

@@ -122,7 +122,7 @@ bool may_be_emulator_gap(const Finding& error, std::string_view text) {
   const std::string_view message = error.message;
   if (const std::string_view name = unknown_name(message); !name.empty())
     return may_be_cuda(name) && correct_spelling(name).empty();
-  if (const std::string_view header = missing_header(message); !header.empty()) return may_be_cuda(header);
+  if (const std::string_view header = missing_header(message); !header.empty()) return is_cuda_header(header);
   if (has_any(message, {"has no member named"})) return has_any(message, {"cuda"});
   if (has_any(message, {"no matching function", "is ambiguous"})) {
     const std::string_view call = first_quoted(message);
@@ -160,6 +160,7 @@ Findings compile_errors(std::string_view log, std::string_view text) {
 
 std::string_view sign_of_broken_toolchain(std::string_view log) {
   for (const std::string_view line : lines_of(log)) {
+    if (has_any(line, {"static assertion", "#error"})) continue;  // the user's own words
     if (has_any(line,
                 {"No space left", "quota exceeded", "File too large", "File size limit", "out of memory",
                  "memory exhausted", "Cannot allocate memory", "internal compiler error", "signal terminated",
@@ -169,7 +170,7 @@ std::string_view sign_of_broken_toolchain(std::string_view log) {
   return {};
 }
 
-bool lacks_cuda_header(const Finding& error) { return may_be_cuda(missing_header(error.message)); }
+bool lacks_cuda_header(const Finding& error) { return is_cuda_header(missing_header(error.message)); }
 
 std::string summary_of_log(std::string_view log) {
   const std::vector<std::string_view> lines = lines_of(log);
@@ -197,7 +198,7 @@ Finding emulator_gap(const Finding& error, std::string_view text, Fallback fallb
   message += std::array{
       ", which is not your mistake. The GPU's pictures are compared, but nothing looks for stray reads or races.",
       ", which is not your mistake. Without a GPU, the kernel has not been run at all.",
-      ", and there is no CUDA compiler to say whether the line is right. The kernel has not been run at all.",
+      ", and there is no CUDA compiler to say whether the line is right; `warpglass setup` downloads one. The kernel has not been run at all.",
   }[static_cast<std::size_t>(fallback)];
   // g++ would suggest a name that the emulator has, in place of a right one.
   const std::string said = error.message.substr(0, error.message.find("; did you mean"));

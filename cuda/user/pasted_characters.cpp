@@ -87,4 +87,15 @@ Findings pasted_characters(std::string_view text) {
   return findings;
 }
 
+std::string pasted_character_in_log(std::string_view log) {
+  const std::size_t error = log.find(": error: ");
+  if (error == std::string_view::npos) return {};
+  const std::size_t begin = log.find_last_of("/\n", error) + 1;
+  for (std::string_view rest = log.substr(error, log.find('\n', error) - error); !rest.empty();) {
+    if (const std::string description = description_of(take_code_point(rest), ""); !description.empty())
+      return fmt::format(" {} holds {}", printable(log.substr(begin, error - begin)), description);
+  }
+  return {};
+}
+
 }  // namespace warpglass::user

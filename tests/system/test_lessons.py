@@ -43,6 +43,8 @@ class Lessons(WithWindow):
             (HEAD + "picture: gone.png\n\nx", "line 4: .*gone.png"), (HEAD + "\nx\n```\ncode", "line 7: .*not closed"),
             (HEAD + "\nx\n\nshow: picture", "line 7: .*right under"), (HEAD.encode() + b"\ncaf\xe9", "line 5: .*UTF-8"),
             (HEAD + "x\nJob: block=8x8", "line 5: .*right under"), (HEAD + "Show: pictur\nx", 'line 4: .*"pictur"'),
+            (HEAD + "Shwo: source\nx", 'line 4: .*no key "shwo"'), (HEAD + "Picture: gone.png\nx", "line 4: .*gone.png"),
+            (HEAD + "Show: source launch times verdikt\nx", 'line 4: .*"verdikt"'),
             (HEAD + "x\n\nreveal: y", "line 3: .*go together"), (HEAD + "x\n##\ny", "line 5: .*no title"),
             (HEAD + "job: shmem=-5\nx", "line 4: .*shmem"), (HEAD + "{kernel / blocks}", "line 4: .*not alike"),
         ]:
@@ -59,6 +61,7 @@ class Lessons(WithWindow):
         self.assertEqual(given("#", "##", "Job: ", "Show: ", "predict: ", "reveal: "), clean)
         self.assertEqual(given("# ", "##", "job:", "SHOW : ", "Predict : ", "Reveal :"), clean)
         self.assertEqual(given("# ", "## ", "job\uff1a", "show\u00a0: ", "**Predict:** ", "**Reveal**: "), clean)
+        self.assertEqual(given("# ", "## ", "job: ", "show: ", "- Predict: ", "> Reveal: "), clean)
         self.assertIn("Source: a book", clean["lessons"][0]["results"][0]["text"])
         self.assertIn("Then: we stop.", clean["lessons"][0]["results"][1]["text"])
 
