@@ -21,6 +21,7 @@ struct WindowOptions {
   std::optional<int> frames;
   std::string screenshot;
   bool presenting = false;
+  int monitor = 0;  // to present on, from 1; zero leaves it open
 };
 
 }  // namespace warpglass

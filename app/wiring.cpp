@@ -6,6 +6,7 @@
 #include "cpu/cpu_backend.hpp"
 #include "cuda/emulator/emulator_backend.hpp"
 #include "cuda/recorder/recorder.hpp"
+#include "cuda/toolkit/toolkit.hpp"
 #include "portable/backends.hpp"
 #include "render/compute.hpp"
 
@@ -59,6 +60,10 @@ Backends make_backends(std::string_view wanted) {
   backends.set_examiner(make_recorder());
   backends.set_isolator(worker::run_in_child);
   backends.set_kernel_builder(worker::build_in_child);
+  backends.install_compiler = [](const std::function<void(std::string_view)>& say,
+                                 const std::stop_token& stop) {
+    return "CUDA " + install_toolkit(false, say, stop).version;
+  };
   return backends;
 }
 

@@ -1,6 +1,6 @@
 # Sets WARPGLASS_HAS_CUDA, and enables the language if there is a toolkit.
 set(WARPGLASS_HAS_CUDA OFF)
-if(NOT WARPGLASS_CUDA)
+if(NOT WARPGLASS_CUDA OR "$ENV{CUDACXX}" STREQUAL none)
   return()
 endif()
 
@@ -14,25 +14,37 @@ if(NOT nvcc)
 endif()
 set(CMAKE_CUDA_COMPILER "${nvcc}" CACHE FILEPATH "" FORCE)
 
-# Machine code for the local GPU; failing that, PTX that any supported GPU compiles at first use.
+# The kernels use __dp2a, which came with sm_61.
+execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE WARPGLASS_SUPPORTED_ARCHITECTURES)
+string(REGEX MATCHALL "[0-9]+" WARPGLASS_SUPPORTED_ARCHITECTURES "${WARPGLASS_SUPPORTED_ARCHITECTURES}")
+list(FILTER WARPGLASS_SUPPORTED_ARCHITECTURES EXCLUDE REGEX "^([35].|60)$")
+list(SORT WARPGLASS_SUPPORTED_ARCHITECTURES COMPARE NATURAL)
+
+# Machine code for every local GPU, since CUDA numbers them in another order than nvidia-smi. Failing that, PTX
+# that any supported GPU compiles at first use.
 if(NOT CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
-  execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE supported)
-  string(REGEX MATCHALL "[0-9]+" supported "${supported}")
-  list(SORT supported COMPARE NATURAL)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE local ERROR_QUIET)
-  string(REGEX MATCH "^[0-9]+\\.[0-9]" local "${local}")
   string(REPLACE "." "" local "${local}")
-  if(WARPGLASS_ANY_GPU OR NOT local IN_LIST supported)
-    list(GET supported 0 local)
-    string(APPEND local "-virtual")
+  string(REPLACE "\n" ";" local "${local}")
+  set(chosen)
+  foreach(architecture IN LISTS WARPGLASS_SUPPORTED_ARCHITECTURES)
+    if(architecture IN_LIST local AND NOT WARPGLASS_ANY_GPU)
+      list(APPEND chosen ${architecture})
+    endif()
+  endforeach()
+  if(NOT chosen)
+    list(GET WARPGLASS_SUPPORTED_ARCHITECTURES 0 chosen)
+    string(APPEND chosen "-virtual")
   endif()
-  set(CMAKE_CUDA_ARCHITECTURES "${local}" CACHE STRING "GPU architectures to build for")
+  set(CMAKE_CUDA_ARCHITECTURES "${chosen}" CACHE STRING "GPU architectures to build for")
 endif()
 
 if(NOT CMAKE_CUDA_HOST_COMPILER AND "$ENV{CUDAHOSTCXX}" STREQUAL "")
   set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
 endif()
 enable_language(CUDA)
+# nvcc's host compiler may be an older g++. The program is linked with the newer one's libraries alone.
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/|conda-linux-gnu")
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)  # Debian 12's CMake is one release short of knowing it
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)

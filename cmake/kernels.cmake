@@ -85,9 +85,8 @@ function(warpglass_nested_kernels name)
   # The device linker needs machine code.
   set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
   if(architectures MATCHES "-virtual")
-    execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE supported)
-    string(REGEX MATCHALL "[0-9]+" architectures "${supported}")
-    list(FILTER architectures INCLUDE REGEX "0$|^75$")
+    set(architectures ${WARPGLASS_SUPPORTED_ARCHITECTURES})
+    list(FILTER architectures INCLUDE REGEX "0$|^61$|^75$")
     list(TRANSFORM architectures APPEND -real)
   endif()
   set_target_properties(${name}_nested PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON

@@ -31,6 +31,8 @@ struct Limits {
   double steps_in_thread = std::numeric_limits<double>::infinity();
   // The same for a whole job, in pixels of `gray`.
   double steps_in_job = std::numeric_limits<double>::infinity();
+  // How many times slower doubles are than floats: 2 in a data centre's GPU, and 32 or 64 in a GeForce.
+  int double_slowdown = 1;
 };
 
 enum class Processor : std::uint8_t { gpu, emulated_gpu, cpu };
@@ -78,6 +80,7 @@ struct RoundTrip {
   Samples download;
   Samples total;
   std::vector<Span> last_run;
+  bool pinning_failed = false;  // so the copies were pageable, though the job asked for more
 };
 
 // The least that a CUDA program does, in order: malloc, cudaMalloc, upload, launch and wait, download, free.
@@ -146,6 +149,10 @@ class Backends {
   // For the emulator, and for the GPU if there is one and it is wanted.
   [[nodiscard]] BuiltKernel build_kernel(const KernelSource& source, bool for_gpu,
                                          const std::stop_token& stop) const;
+  // Downloads a CUDA compiler, says each step, and returns its name.
+  using CompilerInstaller = std::string (*)(const std::function<void(std::string_view)>& say,
+                                            const std::stop_token&);
+  CompilerInstaller install_compiler = nullptr;
   using Isolator = std::shared_ptr<UserKernel> (*)(const Variant&, int architecture);
   void set_isolator(Isolator isolator) { isolator_ = isolator; }
   // What runs an isolated built-in variant in a child process. Null in the child itself.

@@ -85,24 +85,36 @@ void check_rules(const Plan& plan) {
        plan.variant->name, rules_text(spec.rules), shape_text(spec.block));
 }
 
+// Nothing is known of a user's kernel, but where an operation needs doubles it costs as much as the
+// textbook's.
+const VariantSpec& cost_model_of(const Plan& plan) {
+  if (plan.variant->text.empty() || !plan.on_gpu()) return plan.variant->spec;
+  const VariantSpec& textbook = find_variant(plan.job.op, "textbook", plan.job.backend).spec;
+  return textbook.doubles ? textbook : plan.variant->spec;
+}
+
 void check_duration(const Plan& plan, const Limits& limits) {
-  const VariantSpec& spec = plan.variant->spec;
+  const VariantSpec& spec = cost_model_of(plan);
   const Pass* pass = plan.main_pass();
   const double steps = (spec.steps != nullptr ? spec.steps(plan.work(nullptr, nullptr)) : 1) *
                        std::max<double>(1, plan.passes.size());
   // On a GPU, a block smaller than a warp wastes the other lanes.
   const double lanes_used =
       pass != nullptr && plan.on_gpu() ? std::min(1.0, pass->block.count() / warp_size) : 1;
-  double most_pixels = limits.steps_in_job * lanes_used / steps;
+  // A step of `gray` mostly waits for memory, which hides a slowdown of about four.
+  const double slowdown = spec.doubles ? std::max(1.0, limits.double_slowdown / 4.0) : 1;
+  double most_pixels = limits.steps_in_job * lanes_used / steps / slowdown;
   const bool strides = plan.variant->strides_on(plan.job.backend) && pass != nullptr;
   if (strides) most_pixels = std::min(most_pixels, limits.steps_in_thread * pass->threads() / steps);
   const Size size = plan.input.size();
   if (static_cast<double>(size.pixels()) <= most_pixels) return;
   if (plan.operation->own_input != nullptr && size.pixels() == 1)
-    fail(Cause::too_slow, "{} is too slow with these settings and so few threads. Try a larger grid.",
-         plan.variant->name);
+    fail(Cause::too_slow, "{} is too slow with these settings{}.", plan.variant->name,
+         slowdown > 1 ? " on a GPU that is slow at doubles. Try a smaller problem"
+                      : " and so few threads. Try a larger grid");
   const char* why = plan.job.backend == "emulator" ? " on the emulator" : " in software";
   if (plan.on_gpu()) why = ": it could freeze the display";
+  if (slowdown > 1) why = ": this GPU is slow at doubles, so it could freeze the display";
   const auto pixels_that_fit = static_cast<std::size_t>(most_pixels);
   throw Failure(Cause::too_slow,
                 fmt::format("{}{} is too slow for {}{}. The largest it takes is {}.", plan.variant->name,

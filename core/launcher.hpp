@@ -23,6 +23,7 @@ struct Work {
   bool grid_by_hand = false;
   unsigned shared_bytes = 0;
   int multiprocessors = 1;
+  unsigned threads_per_sm = 2048;
   const Setting* settings = nullptr;
   std::size_t setting_count = 0;
 
@@ -132,6 +133,8 @@ struct VariantSpec {
   bool strides = false;
   // Roughly how many times the work of `gray` a pixel takes, where that is many.
   double (*steps)(const Work&) = nullptr;
+  // Those steps are in double precision, which most GPUs are slow at.
+  bool doubles = false;
   // `best` is a ladder's last rung. What wins on a GPU may lose on the emulator; this marks the winner there.
   bool best_emulated = false;
   // Its kernels launch kernels, which neither the probes nor the recorder follow.

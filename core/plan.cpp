@@ -59,6 +59,7 @@ Work Plan::work(const void* in, void* out) const {
           .grid_by_hand = job.launch.grid.has_value(),
           .shared_bytes = job.launch.shared_bytes,
           .multiprocessors = multiprocessors,
+          .threads_per_sm = threads_per_sm,
           .settings = settings.data(),
           .setting_count = settings.size()};
 }
@@ -107,6 +108,8 @@ PlanPtr make_plan(Job job, const Backends& backends) {
   plan->backend = &backends.get(job.backend, job.device);
   plan->examiner = backends.examiner();
   plan->multiprocessors = plan->backend->info().limits.multiprocessors;
+  if (const auto& model = plan->backend->info().model)
+    plan->threads_per_sm = static_cast<unsigned>(model->threads);
   plan->variant = &variant_for(job, job.backend);
   job.variant = plan->variant->name;
   if (!plan->variant->runs_on(job.backend)) {

@@ -20,6 +20,7 @@ struct Plan {
   Backend* backend = nullptr;
   Examiner* examiner = nullptr;
   int multiprocessors = 1;
+  unsigned threads_per_sm = 2048;
   std::vector<Setting> settings;
   Image input;
   Size output_size;

@@ -9,12 +9,31 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <ranges>
 
 #include "core/failure.hpp"
 
 namespace warpglass {
+namespace {
+
+void read_to_end(const Descriptor& from, const std::function<void(std::string_view)>& take) {
+  std::array<char, 4096> buffer{};
+  for (ssize_t count = 0; (count = read(from.number(), buffer.data(), buffer.size())) != 0;) {
+    if (count < 0 && errno != EINTR) break;
+    if (count > 0) take({buffer.data(), static_cast<std::size_t>(count)});
+  }
+}
+
+int wait_for(pid_t pid) {
+  int status = 0;
+  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+}  // namespace
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
@@ -57,17 +76,26 @@ ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_me
   const rlimit limit{most_memory, most_memory};
   if (cap_memory) prlimit(child.pid, RLIMIT_AS, &limit, nullptr);
   ProgramOutput output;
-  std::array<char, 4096> buffer{};
-  for (ssize_t count = 0; (count = read(child.output.number(), buffer.data(), buffer.size())) != 0;) {
-    if (count < 0 && errno != EINTR) break;
-    if (count > 0 && output.text.size() < most_text)
-      output.text.append(buffer.data(), static_cast<std::size_t>(count));
-  }
-  int status = 0;
-  while (waitpid(child.pid, &status, 0) < 0 && errno == EINTR) {
-  }
-  output.succeeded = status == 0;
+  read_to_end(child.output, [&](std::string_view text) {
+    if (output.text.size() < most_text) output.text += text;
+  });
+  output.succeeded = wait_for(child.pid) == 0;
   return output;
+}
+
+void follow_program(const std::vector<std::string>& arguments,
+                    const std::function<void(std::string_view)>& take_line, const std::stop_token& stop) {
+  const Spawned child = spawn(arguments, false);
+  {
+    const std::stop_callback ends_it(stop, [&] { kill(child.pid, SIGTERM); });
+    std::string pending;
+    read_to_end(child.output, [&](std::string_view text) {
+      pending += text;
+      for (std::size_t end = 0; (end = pending.find('\n')) != std::string::npos; pending.erase(0, end + 1))
+        take_line(std::string_view(pending).substr(0, end));
+    });
+  }
+  wait_for(child.pid);
 }
 
 void* open_library_in_memory(std::string_view bytes) {

@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include <functional>
+#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
@@ -42,6 +44,10 @@ struct ProgramOutput {
 
 // Runs it to its end. A GPU's driver reserves more addresses than the cap on memory allows.
 ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_memory = true);
+
+// Runs it to its end, and hands over each line as it is printed. A stop asks it to end, with SIGTERM.
+void follow_program(const std::vector<std::string>& arguments,
+                    const std::function<void(std::string_view)>& take_line, const std::stop_token& stop);
 
 // dlopen() with no file to leave behind. Null if it fails, and dlerror() then says why.
 void* open_library_in_memory(std::string_view bytes);

@@ -19,11 +19,27 @@ if(WARPGLASS_HAS_CUDA)
   warpglass_library(warpglass_interop interop/cuda_live_runner.cpp LINKS warpglass_cuda)
 endif()
 
+list(JOIN WARPGLASS_EMULATED_FLAGS "\",\"" emulated_flags)
+list(JOIN WARPGLASS_RECORDED_FLAGS "\",\"" recorded_flags)
+file(CONFIGURE OUTPUT generated/toolchain_settings.hpp CONTENT [[
+#define WARPGLASS_CXX "@CMAKE_CXX_COMPILER@"
+#define WARPGLASS_NVCC "@CMAKE_CUDA_COMPILER@"
+#define WARPGLASS_NVCC_HOST_CXX "@CMAKE_CUDA_HOST_COMPILER@"
+#define WARPGLASS_TRIAL_KEY "@WARPGLASS_TRIAL_KEY@"
+#define WARPGLASS_LIBRARY_ROOTS "@CUDAToolkit_LIBRARY_ROOT@;@WARPGLASS_NPP_ROOT@"
+#define WARPGLASS_CUDA_VERSION "@CUDAToolkit_VERSION@"
+#define WARPGLASS_EMULATED_FLAGS "@emulated_flags@"
+#define WARPGLASS_RECORDED_FLAGS "@recorded_flags@"
+]] @ONLY)
+warpglass_library(warpglass_toolkit toolkit/toolkit.cpp LINKS warpglass_core ${CMAKE_DL_LIBS})
+warpglass_embed(warpglass_toolkit "${PROJECT_SOURCE_DIR}/scripts/lib/toolkit.sh")
+target_include_directories(warpglass_toolkit_objects PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
 add_subdirectory(library)
 
 # Users' files are built at run time, against these headers and with the same flags as the kernels above.
 file(GLOB user CONFIGURE_DEPENDS user/*.cpp)
-warpglass_library(warpglass_user ${user} LINKS warpglass_emulator ${CMAKE_DL_LIBS})
+warpglass_library(warpglass_user ${user} LINKS warpglass_emulator warpglass_toolkit)
 warpglass_precompile(warpglass_user)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/* user/include/*
   "${PROJECT_SOURCE_DIR}/core/ops/*.hpp")
@@ -31,17 +47,6 @@ list(APPEND headers core/geometry.hpp core/launcher.hpp core/probe.hpp)
 list(TRANSFORM headers PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE files)
 list(TRANSFORM headers PREPEND headers/)
 warpglass_embed(warpglass_user ${files} AS ${headers})
-list(JOIN WARPGLASS_EMULATED_FLAGS "\",\"" emulated_flags)
-list(JOIN WARPGLASS_RECORDED_FLAGS "\",\"" recorded_flags)
-file(CONFIGURE OUTPUT generated/toolchain_settings.hpp CONTENT [[
-#define WARPGLASS_HOST_COMPILER "@CMAKE_CXX_COMPILER@"
-#define WARPGLASS_NVCC "@CMAKE_CUDA_COMPILER@"
-#define WARPGLASS_TOOLKIT_LIBRARIES "@CUDAToolkit_LIBRARY_DIR@"
-#define WARPGLASS_CUDA_MAJOR "@CUDAToolkit_VERSION_MAJOR@"
-#define WARPGLASS_EMULATED_FLAGS "@emulated_flags@"
-#define WARPGLASS_RECORDED_FLAGS "@recorded_flags@"
-]] @ONLY)
-target_include_directories(warpglass_user_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # What a loaded file may call in the program.
 foreach(symbol _ZN9warpglass8emulator* _ZN9warpglass6module* _ZNK9warpglass4Work* _ZN9warpglass9radius_of*
     _ZN9warpglass8GaussianC* _ZN9warpglass5PlaneC* warpglass_site warpglass_bare_store __asan_* __sanitizer_*)

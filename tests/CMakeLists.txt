@@ -18,10 +18,15 @@ set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 # Compiled here too, so that the compiler and the linters see them without a fuzzing build.
 warpglass_library(warpglass_fuzz_targets fuzz/targets.cpp LINKS warpglass_core)
 
-# The real program, plus a report of what each frame shows and a kernel that faults.
+# The real program, plus a report of what each frame shows, a kernel that faults, and other computers' CUDA.
 warpglass_kernels(warpglass_faulting_kernel "${CMAKE_CURRENT_SOURCE_DIR}/faulting/gray/90_faults.cu")
 add_executable(warpglass_observed system/observed_main.cpp)
 target_link_libraries(warpglass_observed PRIVATE warpglass_cli warpglass_faulting_kernel)
+if(WARPGLASS_HAS_CUDA)
+  target_sources(warpglass_observed PRIVATE system/refusing_cuda.cpp)
+  target_link_options(warpglass_observed PRIVATE
+    LINKER:--wrap=cudaMallocHost,--wrap=cudaHostRegister,--wrap=cudaGLGetDevices,--wrap=cudaDeviceGetAttribute)
+endif()
 set_target_properties(warpglass_tests warpglass_observed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 add_test(NAME course COMMAND warpglass lesson --verify)

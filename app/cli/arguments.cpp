@@ -107,6 +107,8 @@ void add_window(CLI::App& app, WindowOptions& window) {
     window.size = size;
   });
   app.add_flag("--fullscreen", window.presenting, "Start presenting: the whole screen, with large type");
+  add(app, "--monitor", "N", "The screen to present on, from 1 (the window's; under Wayland, the last)",
+      [&](Text text) { window.monitor = parse_whole(text, "--monitor", 1, 64); });
   add(app, "--frames", "N", "Await the results, draw N frames without vsync, report and exit",
       [&](Text text) { window.frames = parse_whole(text, "--frames", 1, 10'000'000); });
   add(app, "--screenshot", "FILE.png", "Save the last frame, and exit",
@@ -195,7 +197,13 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add_window(app, args.window);
   add_view(app, args.window);
 
-  add_json(*app.add_subcommand("info", "Back ends, devices and limits, and why one is unavailable"), args);
+  add_json(
+      *app.add_subcommand("info", "Back ends, devices and limits, why one is unavailable, and the compiler"),
+      args);
+  CLI::App& setup =
+      *app.add_subcommand("setup", "Download NVIDIA's compiler into your cache, unless one works already");
+  setup.add_flag("--libraries", args.libraries, "Download NPP, cuBLAS and cuFFT too");
+  add_json(setup, args);
   add_json(*app.add_subcommand("list", "Operations and their variants"), args);
   CLI::App& run = *app.add_subcommand("run", "Compute, check and time one job");
   add_job(run, args, "best");

@@ -23,6 +23,7 @@ struct Arguments {
   std::vector<std::string> files;
   std::string lesson;
   std::size_t step = 1;
+  bool libraries = false;
   bool list = false;
   bool verify = false;
   std::string gpu;

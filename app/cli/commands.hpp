@@ -18,6 +18,7 @@ int run_command_line(int argc, const char* const* argv, gui::FrameObserver* obse
 
 // Each throws Failure, which run_command_line turns into one message and a status.
 ExitStatus info_command(const Arguments& args);
+ExitStatus setup_command(const Arguments& args);
 ExitStatus list_command(const Arguments& args);
 ExitStatus run_command(const Arguments& args);
 ExitStatus bench_command(const Arguments& args);

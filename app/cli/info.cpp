@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
+#include "app/cli/result_text.hpp"
 #include "app/wiring.hpp"
 #include "core/text.hpp"
 
@@ -54,7 +55,15 @@ ExitStatus info_command(const Arguments& args) {
     document["backends"].push_back(backend_json(info));
     if (!args.json) print_backend(info);
   }
-  if (args.json) print_json(document);
+  const Toolkit toolkit = find_toolkit();
+  document["compiler"] = compiler_json(toolkit);
+  if (args.json) {
+    print_json(document);
+    return right;
+  }
+  fmt::print("{:<10}{}\n{:<10}for the emulator: {}\n", "compiler", compiler_text(toolkit), "",
+             toolkit.cxx.empty() ? "none; install g++" : printable(toolkit.cxx));
+  for (const std::string& line : toolkit.passed_over) fmt::print("{:<10}{}\n", "", line);
   return right;
 }
 

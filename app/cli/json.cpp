@@ -39,6 +39,14 @@ Json job_json(const Plan& plan, const std::vector<Pass>& passes) {
   return json;
 }
 
+Json compiler_json(const Toolkit& toolkit) {
+  return {{"nvcc", text_json(toolkit.nvcc)},
+          {"version", text_json(toolkit.version)},
+          {"host_compiler", text_json(toolkit.nvcc_host_cxx)},
+          {"emulator_compiler", text_json(toolkit.cxx)},
+          {"passed_over", toolkit.passed_over}};
+}
+
 Json result_json(const Result& result) {
   const Plan& plan = *result.plan;
   const Timings& timings = result.timings;
@@ -65,7 +73,10 @@ Json result_json(const Result& result) {
   json["kernel_us"] = median_json(timings.kernel);
   json["kernel_p10_us"] = percentile_json(timings.kernel, 0.1);
   json["kernel_p90_us"] = percentile_json(timings.kernel, 0.9);
-  json["transfer"] = plan.on_cuda() ? Json(transfer_name(plan.job.transfer)) : Json();
+  json["transfer"] =
+      plan.on_cuda()
+          ? Json(transfer_name(timings.round_trip.pinning_failed ? Transfer::pageable : plan.job.transfer))
+          : Json();
   json["upload_us"] = median_json(timings.round_trip.upload);
   json["download_us"] = median_json(timings.round_trip.download);
   json["round_trip_us"] = median_json(timings.round_trip.total);

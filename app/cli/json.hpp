@@ -3,12 +3,14 @@
 #include <nlohmann/json.hpp>
 
 #include "core/result.hpp"
+#include "cuda/toolkit/toolkit.hpp"
 
 namespace warpglass::cli {
 
 using Json = nlohmann::ordered_json;
 
 // The fields of a result, as docs/command-line.md lists them.
+Json compiler_json(const Toolkit& toolkit);
 Json result_json(const Result& result);
 // Those of them that say what was run.
 Json job_json(const Plan& plan, const std::vector<Pass>& passes);

@@ -40,6 +40,11 @@ std::string job_title(const Plan& plan, bool with_variant) {
   return fmt::format("{}, {}, on {}", title, size_text(plan.input.size()), plan.backend->info().device);
 }
 
+std::string compiler_text(const Toolkit& toolkit) {
+  if (toolkit.nvcc.empty()) return "There is no CUDA compiler. `warpglass setup` downloads one.";
+  return printable(fmt::format("CUDA {}: {}, with {}", toolkit.version, toolkit.nvcc, toolkit.nvcc_host_cxx));
+}
+
 void print_result(const Result& result) {
   const Plan& plan = *result.plan;
   const Timings& timings = result.timings;
@@ -72,7 +77,9 @@ void print_result(const Result& result) {
   if (!trip.total.empty()) {
     print_time("GPU with copies", trip.total,
                fmt::format("{}, upload {}, download {}",
-                           transfer_name(plan.on_cuda() ? plan.job.transfer : Transfer::pageable),
+                           trip.pinning_failed
+                               ? "pageable, because pinning failed"
+                               : transfer_name(plan.on_cuda() ? plan.job.transfer : Transfer::pageable),
                            duration_text(median(trip.upload)), duration_text(median(trip.download))));
   }
   print_time("GPU kernel", timings.kernel, method_name(timings.method));

@@ -8,22 +8,40 @@
 #include <span>
 #include <utility>
 
-#include "core/failure.hpp"
+#include "core/text.hpp"
 
 namespace warpglass::gui {
 namespace {
 
 constexpr Size least_size{640, 400};
 
+bool is_wayland() {
+#ifdef GLFW_PLATFORM_WAYLAND
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+  return false;
+#endif
+}
+
+std::span<GLFWmonitor*> all_monitors() {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  return {monitors, static_cast<std::size_t>(count)};
+}
+
 Size default_size(std::optional<Size> remembered) {
   Size size = remembered.value_or(Size{1600, 900});
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     float scale = 1;
     Size room;
-    if (!remembered) glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    scale = std::max(scale, 1.0f);
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+    // Wayland scales the window itself, yet gives the room in pixels.
+    const float growth = is_wayland() || remembered ? 1 : scale;
+    const float unit = is_wayland() ? scale : 1;
     const auto side = [&](int wanted, int most) {
-      return std::min(static_cast<int>(static_cast<float>(wanted) * std::max(scale, 1.0f)), most);
+      return static_cast<int>(std::min(static_cast<float>(wanted) * growth, static_cast<float>(most) / unit));
     };
     if (room.pixels() > 0) size = {side(size.width, room.width), side(size.height, room.height)};
   }
@@ -31,9 +49,7 @@ Size default_size(std::optional<Size> remembered) {
 }
 
 GLFWmonitor* monitor_at(PixelAt point) {
-  int count = 0;
-  GLFWmonitor** monitors = glfwGetMonitors(&count);
-  for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
+  for (GLFWmonitor* monitor : all_monitors()) {
     PixelAt corner;
     glfwGetMonitorPos(monitor, &corner.x, &corner.y);
     const GLFWvidmode* mode = glfwGetVideoMode(monitor);
@@ -50,6 +66,16 @@ NativeWindow& owner_of(GLFWwindow* window) {
 
 }  // namespace
 
+std::vector<std::string> monitor_names() {
+  std::vector<std::string> names;
+  for (GLFWmonitor* monitor : all_monitors()) {
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    names.push_back(fmt::format("{}: {}, {}", names.size() + 1, printable(glfwGetMonitorName(monitor)),
+                                mode != nullptr ? size_text({mode->width, mode->height}) : "off"));
+  }
+  return names;
+}
+
 NativeWindow::NativeWindow(std::optional<Size> size, std::optional<Size> remembered)
     : window_(nullptr, glfwDestroyWindow) {
   const Size wanted = size.value_or(default_size(remembered));
@@ -60,6 +86,9 @@ NativeWindow::NativeWindow(std::optional<Size> size, std::optional<Size> remembe
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "warpglass");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "warpglass");
+#endif
   // Compute shaders need 4.3, and NVIDIA's driver gives no later version than the one asked for.
   for (const int major : {4, 3}) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
@@ -91,14 +120,14 @@ NativeWindow::NativeWindow(std::optional<Size> size, std::optional<Size> remembe
     NativeWindow& self = owner_of(window);
     const float growth = scale / std::exchange(self.display_scale_, scale);
     const auto grown = [&](int side) { return static_cast<int>(static_cast<float>(side) * growth); };
-    if (!self.fills_screen() && self.size_ == self.framebuffer_size_)
+    if (!self.fills_screen() && !is_wayland())
       glfwSetWindowSize(window, grown(self.size_.width), grown(self.size_.height));
   });
   glfwGetWindowSize(handle(), &size_.width, &size_.height);
   glfwGetFramebufferSize(handle(), &framebuffer_size_.width, &framebuffer_size_.height);
 }
 
-void NativeWindow::fill_screen(bool wanted) {
+void NativeWindow::fill_screen(bool wanted, int monitor_number) {
   if (wanted == fills_screen()) return;
   if (const auto before = std::exchange(before_full_screen_, std::nullopt)) {
     const auto [corner, size] = *before;
@@ -106,9 +135,14 @@ void NativeWindow::fill_screen(bool wanted) {
     return;
   }
   PixelAt corner;
-  glfwGetWindowPos(handle(), &corner.x, &corner.y);
+  if (!is_wayland()) glfwGetWindowPos(handle(), &corner.x, &corner.y);
   before_full_screen_ = {corner, size_};
   GLFWmonitor* monitor = monitor_at({corner.x + size_.width / 2, corner.y + size_.height / 2});
+  const std::span<GLFWmonitor*> monitors = all_monitors();
+  // Wayland does not say where a window is. A projector is the monitor that was plugged in last.
+  if (is_wayland() && !monitors.empty()) monitor = monitors.back();
+  if (monitor_number > 0 && std::cmp_less_equal(monitor_number, monitors.size()))
+    monitor = monitors[static_cast<std::size_t>(monitor_number - 1)];
   if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr)
     glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }

@@ -12,6 +12,9 @@ struct GLFWwindow;
 
 namespace warpglass::gui {
 
+// Such as "2: HDMI-1, 1920 x 1080". Only while a window is open.
+std::vector<std::string> monitor_names();
+
 // The GLFW window, with a current OpenGL 3.3 context.
 class NativeWindow {
  public:
@@ -29,8 +32,8 @@ class NativeWindow {
   [[nodiscard]] bool minimised() const { return minimised_; }
 
   [[nodiscard]] bool fills_screen() const { return before_full_screen_.has_value(); }
-  // The monitor that the window is on.
-  void fill_screen(bool wanted);
+  // On the monitor of that number, from 1. With zero, on the one that the window is on.
+  void fill_screen(bool wanted, int monitor_number);
 
   // Each reports what has happened since it was last called.
   std::optional<std::string> take_dropped_file();

@@ -59,6 +59,7 @@ struct ViewState {
   int type_zoom = 100;              // per cent
   int zoom_step = 0;                // asked for, and not yet taken
   bool presenting = false;
+  int monitor = 0;  // to present on, from 1; zero leaves it open
   bool welcome = false;
   bool in_lesson = false;
   bool exploring = false;  // the whole lab, while a lesson is open

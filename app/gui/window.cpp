@@ -11,6 +11,7 @@
 #include "app/wiring.hpp"
 #include "core/pictures/recent_files.hpp"
 #include "core/pictures/save.hpp"
+#include "core/text.hpp"
 #include "render/compute.hpp"
 
 namespace warpglass::gui {
@@ -22,8 +23,7 @@ render::Colour as_colour(ImU32 packed) {
 }
 
 void clear(Rect area, ImU32 packed, Size framebuffer) {
-  const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
-  const auto edge = [&](float at) { return static_cast<int>(std::max(at, 0.0f) * scale); };
+  const auto edge = [](float at) { return static_cast<int>(std::max(at, 0.0f)); };
   const render::Colour colour = as_colour(packed);
   glEnable(GL_SCISSOR_TEST);
   glScissor(edge(area.min.x), framebuffer.height - edge(area.max.y), edge(area.width()), edge(area.height()));
@@ -55,6 +55,10 @@ class Session {
     view_.block_grid = options.block_grid;
     view_.welcome = start.may_welcome && !saved.welcomed;
     view_.presenting = options.presenting;
+    view_.monitor = options.monitor;
+    if (const auto monitors = monitor_names(); std::cmp_greater(options.monitor, monitors.size()))
+      fail(Cause::bad_request, "There is no monitor {}. This display has: {}.", options.monitor,
+           joined(monitors, "; "));
     // --window gives the screen's size, for a screenshot of another one.
     fills_screen_ = !options.presenting || !options.size;
     if (!start.lesson.empty()) {
@@ -197,14 +201,14 @@ class Session {
   }
 
   void apply_view() {
-    if (fills_screen_) window_->fill_screen(view_.presenting);
+    if (fills_screen_) window_->fill_screen(view_.presenting, view_.monitor);
     if (const int step = std::exchange(view_.zoom_step, 0); step != 0) {
-      const int zoom = next_zoom(window_->size(), view_.type_zoom, view_.presenting, step);
+      const int zoom = next_zoom(window_->framebuffer_size(), view_.type_zoom, view_.presenting, step);
       if (std::exchange(view_.type_zoom, zoom) == zoom)
         lab_.send(
             command::ShowNote{step > 0 ? "The type is as large as fits." : "The type is at its smallest."});
     }
-    apply_theme(view_.light_theme, scale_for(window_->size(), view_.type_zoom, view_.presenting));
+    apply_theme(view_.light_theme, scale_for(window_->framebuffer_size(), view_.type_zoom, view_.presenting));
     const bool paused = lab_.snapshot().paused;
     if (std::exchange(was_paused_, paused) != paused) player_.playing = !paused;
   }

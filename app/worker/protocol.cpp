@@ -23,7 +23,7 @@ WARPGLASS_FIELDS(PixelAt, x, y)
 WARPGLASS_FIELDS(Job, op, variant, backend, settings, launch, transfer)
 WARPGLASS_FIELDS(Effort, least, most, budget_us)
 WARPGLASS_FIELDS(LaunchRules, min_block, max_block, max_grid, block_x_multiple)
-WARPGLASS_FIELDS(RoundTrip, upload, download, total, last_run)
+WARPGLASS_FIELDS(RoundTrip, upload, download, total, last_run, pinning_failed)
 WARPGLASS_FIELDS(Request, line, space, buffer, use, bytes, offsets, repeats)
 WARPGLASS_FIELDS(Inspection, pixel, found, by_reading, pass, launch, block_index, thread_index, warp, lane,
                  arithmetic, block_pixels, warp_pixels, spare_threads, spare_pixels, grid_reach, sectors_read,
@@ -31,13 +31,14 @@ WARPGLASS_FIELDS(Inspection, pixel, found, by_reading, pass, launch, block_index
 WARPGLASS_FIELDS(Marks, cell, runs)
 WARPGLASS_FIELDS(Finding, kind, message, line, count, block_index, thread_index, size, marks, topic)
 WARPGLASS_FIELDS(Diagnosis, findings, sampled, write_line, launch_line, overlap_hint)
+WARPGLASS_FIELDS(Toolkit, cxx, nvcc, nvcc_host_cxx, version, library_roots)
 WARPGLASS_FIELDS(IncludedFile, path, text)
 WARPGLASS_FIELDS(KernelSource, text, op, folder, includes)
 
 namespace user {
 
 WARPGLASS_FIELDS(GpuCode, bytes, entry)
-WARPGLASS_FIELDS(Build, source, form, emulated, recorded, gpu, findings)
+WARPGLASS_FIELDS(Build, source, toolkit, form, expanded, emulated, recorded, gpu, findings)
 
 }  // namespace user
 

@@ -176,19 +176,34 @@ BuiltKernel build_in_child(const KernelSource& source, int architecture, const s
     throw_trouble(answer);
     return answer;
   };
-  user::Build build;
+  user::Build build{source};
+  BuiltKernel built;
   // None of the user's code runs yet, and its errors come back as findings. So a failure is this computer's.
   auto failure = attempt([&] {
-    if (const std::string reason = user::why_no_compiler(); !reason.empty())
-      throw Failure(Cause::unavailable, reason);
+    const Toolkit toolkit = build.toolkit = find_toolkit();
+    built.setup_would_help = toolkit.nvcc.empty();
+    if (toolkit.cxx.empty())
+      fail(Cause::unavailable, "That takes g++, and none was found. Install it: sudo apt install g++");
+    if (toolkit.nvcc.empty()) {
+      built.notes.emplace_back(
+          "There is no CUDA compiler, so g++ alone has built it, for the emulator. `warpglass setup` downloads one.");
+    } else if (architecture != 0 && !toolkit.builds_for_gpu()) {
+      built.notes.emplace_back(
+          "It ran on the emulator. For the GPU, both Warpglass and your kernel have to be built with CUDA 12.8 or newer.");
+    }
     child = std::make_unique<Child>(architecture != 0);
-    build = ask({.verb = Verb::build, .build = {source}, .architecture = architecture}).build;
+    build = ask({.verb = Verb::build,
+                 .build = build,
+                 .architecture = toolkit.builds_for_gpu() ? architecture : 0})
+                .build;
   });
   throw_if_cancelled(stop);
-  if (failure)
-    return {nullptr, {{FindingKind::unchecked, "It could not be built here. " + failure->message()}}};
-
-  BuiltKernel built{nullptr, build.findings, names_of(build.form)[static_cast<std::size_t>(build.form)]};
+  if (failure) {
+    built.findings = {{FindingKind::unchecked, "It could not be built here. " + failure->message()}};
+    return built;
+  }
+  built.findings = build.findings;
+  built.form = names_of(build.form)[static_cast<std::size_t>(build.form)];
   if (!build.runs()) return built;
   failure = attempt([&] {
     Description description = ask({.verb = Verb::load, .build = build}).description;

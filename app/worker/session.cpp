@@ -167,7 +167,7 @@ Answer Session::answer(Ask ask, const Image& picture, Image& output) {
   const auto failure = attempt([&] {
     switch (ask.verb) {
       case Verb::build:
-        answer.build = user::BuildFolder(folder_).build(ask.build.source, ask.architecture);
+        answer.build = user::BuildFolder(folder_).build(std::move(ask.build), ask.architecture);
         break;
       case Verb::load:
         build_ = std::move(ask.build);

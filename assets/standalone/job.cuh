@@ -61,6 +61,7 @@ struct Job {
   int width;
   int height;
   int multiprocessors;
+  int threads_per_sm;
   const unsigned* in_words = input<unsigned>();
   unsigned* out_words = output<unsigned>();
   dim3 block = chosen_block;
@@ -86,7 +87,8 @@ struct Job {
     return grid_or(pieces(width, block.x * across), pieces(height, block.y * down));
   }
   unsigned blocks_to_fill_gpu(unsigned items) const {
-    return pieces(std::min(items, 2048u * multiprocessors), block_threads());
+    unsigned each = threads_per_sm / (pieces(block_threads(), 32) * 32);
+    return std::min(pieces(items, block_threads()), multiprocessors * std::max(each, 1u));
   }
 
   template <class T>

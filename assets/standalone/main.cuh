@@ -77,7 +77,8 @@ int main(int argc, char** argv) {
   // 4. Launch: once to load the kernel, and again between two events.
   cudaDeviceProp device;
   check(cudaGetDeviceProperties(&device, 0), "asking for the GPU");
-  Job job = {in, out, picture.width, picture.height, device.multiProcessorCount};
+  Job job = {
+      in, out, picture.width, picture.height, device.multiProcessorCount, device.maxThreadsPerMultiProcessor};
   launch(job);
   job.first_run = false;
   job.buffers_used = 0;

@@ -25,6 +25,7 @@ Plan plan_for_model(const Plan& plan, const GpuModel& model) {
   Plan changed = plan;
   if (plan.variant->own_launch) return changed;
   changed.multiprocessors = model.multiprocessors;
+  changed.threads_per_sm = static_cast<unsigned>(model.threads);
   changed.id = new_plan_id();
   changed.passes = launches_of(changed);
   return changed;

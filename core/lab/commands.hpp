@@ -46,6 +46,9 @@ struct StepPicture {
 struct AnswerOffer {
   bool accepted;
 };
+struct AnswerCompilerOffer {
+  bool accepted;
+};
 struct Resize {
   Size size;
 };
@@ -128,14 +131,16 @@ struct ReportFailure {
 
 }  // namespace command
 
-using Command = std::variant<
-    command::SelectOperation, command::SelectVariant, command::SelectBackend, command::StartBackends,
-    command::SetLaunch, command::SetSetting, command::SetTransfer, command::SetExtras, command::OpenPicture,
-    command::OpenPattern, command::StepPicture, command::AnswerOffer, command::Resize, command::SaveOutput,
-    command::SaveLab, command::OpenRecording, command::ExportTrace, command::ChooseSource, command::Inspect,
-    command::Act, command::RemoveEntry, command::ShowEntry, command::NewKernel, command::TakeUpDraft,
-    command::EditKernel, command::RunKernel, command::SaveKernel, command::CloseKernel, command::OpenLesson,
-    command::MoveInLesson, command::CloseLesson, command::Export, command::ShowNote, command::SetPaused,
-    command::ShowError, command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
+using Command =
+    std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend,
+                 command::StartBackends, command::SetLaunch, command::SetSetting, command::SetTransfer,
+                 command::SetExtras, command::OpenPicture, command::OpenPattern, command::StepPicture,
+                 command::AnswerOffer, command::AnswerCompilerOffer, command::Resize, command::SaveOutput,
+                 command::SaveLab, command::OpenRecording, command::ExportTrace, command::ChooseSource,
+                 command::Inspect, command::Act, command::RemoveEntry, command::ShowEntry, command::NewKernel,
+                 command::TakeUpDraft, command::EditKernel, command::RunKernel, command::SaveKernel,
+                 command::CloseKernel, command::OpenLesson, command::MoveInLesson, command::CloseLesson,
+                 command::Export, command::ShowNote, command::SetPaused, command::ShowError,
+                 command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

@@ -116,6 +116,8 @@ void KernelDesk::run() {
       [this, source, for_gpu = !state_->device_fault](const Progress& progress) {
         return [this, source, built = backends_->build_kernel(source, for_gpu, progress.stop)] {
           built_ = built;
+          if (built.setup_would_help && state_->compiler_offer.state == CompilerOffer::State::not_needed)
+            state_->compiler_offer.state = CompilerOffer::State::open;
           reviewed_.reset();
           workshop_->building = false;
           workshop_->build_failed = !built.kernel;
@@ -178,7 +180,8 @@ void KernelDesk::start_review(const Job& job) {
   worker_.start(
       [this, job, size, built = built_](const Progress& progress) {
         // In a child of its own, so that the sliders stay live.
-        const BuiltKernel twin{built.kernel->twin(), built.findings};
+        BuiltKernel twin = built;
+        twin.kernel = built.kernel->twin();
         const auto extra = size.pixels() <= largest_reviewed.pixels() ? std::optional(size) : std::nullopt;
         return
             [this, found = std::make_shared<const Review>(review(twin, job, extra, *backends_, progress))] {

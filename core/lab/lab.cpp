@@ -35,6 +35,15 @@ Lab::Lab(const Backends& backends, Picture picture, Job job, PictureLimits limit
             adopt(lab.file);
           },
           wake),
+      setup_(
+          backends, state_,
+          [this] {
+            // Text that the user has not run is not run for them.
+            if (const auto& draft = state_.workshop.draft;
+                draft && draft->file.text == state_.workshop.run_text)
+              send(command::RunKernel{});
+          },
+          wake),
       saver_(wake) {
   state_.backends = backends.infos();
   desk_.remember(picture.path);
@@ -48,6 +57,7 @@ bool Lab::update() {
   bool changed = measurer_.finish();
   changed = desk_.finish() || changed;
   changed = saver_.finish() || changed;
+  changed = setup_.update() || changed;
   while (!queue_.empty()) {
     changed = true;
     for (const Command& command : std::exchange(queue_, {})) {

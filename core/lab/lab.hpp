@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/commands.hpp"
+#include "core/lab/compiler_setup.hpp"
 #include "core/lab/kernel_desk.hpp"
 #include "core/lab/lesson_desk.hpp"
 #include "core/lab/measurer.hpp"
@@ -50,6 +51,7 @@ class Lab {
   void apply(const command::OpenPattern& open);
   void apply(const command::StepPicture& step);
   void apply(const command::AnswerOffer& answer);
+  void apply(const command::AnswerCompilerOffer& answer) { setup_.answer(answer.accepted); }
   void apply(const command::Resize& resize);
   void apply(const command::SaveOutput& save);
   void apply(const command::SaveLab& save);
@@ -102,6 +104,7 @@ class Lab {
   Measurer measurer_;
   KernelDesk kernels_;
   PictureDesk desk_;
+  CompilerSetup setup_;
   Worker saver_;
 };
 

@@ -40,6 +40,7 @@ void Readings::add(const RoundTrip& fresh) {
   keep_recent(timings.round_trip.upload, fresh.upload);
   keep_recent(timings.round_trip.download, fresh.download);
   timings.round_trip.last_run = fresh.last_run;
+  timings.round_trip.pinning_failed = fresh.pinning_failed;
   add(Series::round_trip, fresh.total);
 }
 

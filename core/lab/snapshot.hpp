@@ -26,6 +26,13 @@ struct Offer {
   std::string reason;
 };
 
+// Made once, when a kernel has been built with no CUDA compiler.
+struct CompilerOffer {
+  enum class State : std::uint8_t { not_needed, open, downloading, answered };
+  State state = State::not_needed;
+  std::string progress{};
+};
+
 // A Lab's state, as panels read it.
 struct Snapshot {
   Picture picture;
@@ -37,6 +44,7 @@ struct Snapshot {
   std::vector<BackendInfo> backends;
   std::optional<Notice> notice;
   std::optional<Offer> offer;
+  CompilerOffer compiler_offer;
   std::optional<Activity> activity;
   // What ended this process's use of the GPU. Only a restart brings it back.
   std::optional<std::string> device_fault;

@@ -162,7 +162,8 @@ void launch_over_picture(Launcher& launcher, const Work& work) {
 void launch_over_runs(Launcher& launcher, const Work& work) {
   const auto threads = static_cast<std::size_t>(work.block.count());
   std::size_t wanted = (work.size().pixels() + 3) / 4;
-  if (work.multiprocessors > 1) wanted = std::min(wanted, std::size_t{2048} * work.multiprocessors);
+  if (work.multiprocessors > 1)
+    wanted = std::min(wanted, std::size_t{work.threads_per_sm} * work.multiprocessors);
   const Dim3 grid{static_cast<unsigned>((wanted + threads - 1) / threads)};
   launcher.launch({"main", work.grid_by_hand ? work.grid : grid, work.block, work.shared_bytes}, nullptr);
 }

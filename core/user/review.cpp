@@ -200,6 +200,7 @@ Review review(const BuiltKernel& built, Job job, std::optional<Size> extra_size,
   const std::vector<TestPicture> pictures = pictures_to_try(find_operation(job.op), extra_size);
   Reviewer reviewer(std::move(job), backends, progress.stop);
   reviewer.report.findings = built.findings;
+  reviewer.report.notes = built.notes;
   std::size_t tried = 0;
   while (tried < pictures.size() && reviewer.try_picture(pictures[tried]))
     progress.report(static_cast<double>(++tried), static_cast<double>(pictures.size()));

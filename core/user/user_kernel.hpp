@@ -48,6 +48,8 @@ struct BuiltKernel {
   std::shared_ptr<UserKernel> kernel;  // null if there is nothing here that can run it
   Findings findings;                   // compile errors, or what cannot be checked and why
   std::string form{};                  // "kernel", "course" or "rung"
+  std::vector<std::string> notes{};    // on what this computer lacks
+  bool setup_would_help = false;       // there is no CUDA compiler
 };
 
 // For the emulator, and for the GPU architecture if that is not zero. Fails only if it is cancelled.

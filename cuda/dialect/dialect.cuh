@@ -147,8 +147,10 @@ class JobOf {
 
   // As many blocks as keep every SM full, but no more than there is work for.
   [[nodiscard]] unsigned blocks_to_fill_gpu(unsigned work_items) const {
-    const unsigned resident_threads = 2048U * multiprocessors;
-    return pieces(work_items < resident_threads ? work_items : resident_threads, block_threads());
+    const unsigned each = work_->threads_per_sm / (pieces(block_threads(), 32) * 32);
+    const unsigned resident = multiprocessors * (each > 0 ? each : 1);
+    const unsigned needed = pieces(work_items, block_threads());
+    return needed < resident ? needed : resident;
   }
 
   template <class T>

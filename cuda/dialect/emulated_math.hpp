@@ -50,7 +50,9 @@ inline float __uint_as_float(unsigned bits) { return __builtin_bit_cast(float, b
 inline unsigned __umulhi(unsigned a, unsigned b) {
   return static_cast<unsigned>(std::uint64_t{a} * b >> 32U);
 }
+#if !__GLIBC_PREREQ(2, 42)  // which has its own
 inline float rsqrtf(float value) { return 1 / sqrtf(value); }
+#endif
 
 // Both 16-bit halves at once.
 inline unsigned __vminu2(unsigned a, unsigned b) {

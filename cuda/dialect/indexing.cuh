@@ -1,5 +1,19 @@
-// Index arithmetic that the kernels share.
+// Index arithmetic that the kernels share, and what older GPUs lack.
 #pragma once
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+// Before Volta there is no such instruction. Each turn of the loop settles all lanes that hold one value.
+static __device__ inline unsigned __match_any_sync(unsigned mask, unsigned value) {
+  unsigned mine = 0;
+  for (unsigned open = mask; open != 0;) {
+    const bool equal = __shfl_sync(mask, value, __ffs(open) - 1) == value;
+    const unsigned lanes = __ballot_sync(mask, equal);
+    if (equal) mine = lanes;
+    open &= ~lanes;
+  }
+  return mine;
+}
+#endif
 
 namespace {
 

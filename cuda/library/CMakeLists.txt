@@ -1,12 +1,11 @@
 # A variant whose library's headers are missing is still listed, with the reason.
-set(npp_folders "${WARPGLASS_NPP_ROOT}" "${WARPGLASS_NPP_ROOT}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux")
 if(WARPGLASS_HAS_CUDA)
   foreach(pair npp:npp.h cublas:cublas_v2.h cufft:cufft.h cub:cub/cub.cuh thrust:thrust/transform.h)
     string(REPLACE ":" ";" pair "${pair}")
     list(GET pair 0 library)
     list(GET pair 1 header)
-    find_path(${library}_headers "${header}" PATHS ${CUDAToolkit_INCLUDE_DIRS} ${npp_folders}
-      PATH_SUFFIXES include cccl NO_DEFAULT_PATH NO_CACHE)
+    find_path(${library}_headers "${header}" PATHS ${CUDAToolkit_INCLUDE_DIRS} ${WARPGLASS_NPP_ROOT}
+      PATH_SUFFIXES include cccl targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include NO_DEFAULT_PATH NO_CACHE)
   endforeach()
 endif()
 
@@ -32,10 +31,10 @@ warpglass_library(warpglass_libraries ${sources} "${CMAKE_CURRENT_BINARY_DIR}/un
 warpglass_variant_sources(warpglass_libraries ${variants})
 if(WARPGLASS_HAS_CUDA)
   target_sources(warpglass_libraries_objects PRIVATE shared_library.cpp)
-  target_link_libraries(warpglass_libraries_objects PUBLIC warpglass_cuda)
-  set_source_files_properties(shared_library.cpp PROPERTIES COMPILE_DEFINITIONS
-    "WARPGLASS_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\";WARPGLASS_NPP_LIBRARIES=\"${WARPGLASS_NPP_ROOT}/lib\"")
-  if(npp_headers)
-    target_include_directories(warpglass_libraries_objects SYSTEM PRIVATE "${npp_headers}")
-  endif()
+  target_link_libraries(warpglass_libraries_objects PUBLIC warpglass_cuda warpglass_toolkit)
+  foreach(folder IN ITEMS ${npp_headers} ${cublas_headers} ${cufft_headers})
+    if(folder)
+      target_include_directories(warpglass_libraries_objects SYSTEM PRIVATE "${folder}")
+    endif()
+  endforeach()
 endif()

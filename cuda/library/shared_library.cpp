@@ -2,27 +2,14 @@
 
 #include <dlfcn.h>
 
-#include <algorithm>
-#include <array>
 #include <map>
 #include <mutex>
 #include <string>
 
 #include "core/failure.hpp"
+#include "cuda/toolkit/toolkit.hpp"
 
 namespace warpglass::gpu {
-namespace {
-
-// The system's search first; then where the library was when this was built.
-bool load(const std::string& file) {
-  constexpr std::array folders{"", WARPGLASS_TOOLKIT_LIBRARIES "/",
-                               WARPGLASS_NPP_LIBRARIES "/"};
-  return std::ranges::any_of(folders, [&](const char* folder) {
-    return dlopen((folder + file).c_str(), RTLD_LAZY | RTLD_GLOBAL) != nullptr;
-  });
-}
-
-}  // namespace
 
 const char* why_not_loaded(const char* library,
                            std::initializer_list<const char*> files) {
@@ -31,9 +18,9 @@ const char* why_not_loaded(const char* library,
   const std::scoped_lock lock(mutex);
   for (const char* file : files) {
     const auto [entry, is_new] = reasons.try_emplace(file);
-    if (is_new && !load(file)) {
+    if (is_new && find_toolkit().open_library(file) == nullptr) {
       entry->second = fmt::format(
-          "{} is not installed: {} did not load. It comes with the CUDA Toolkit.",
+          "{} is not installed: {} did not load. `warpglass setup --libraries` downloads it.",
           library, file);
     }
     if (!entry->second.empty()) return entry->second.c_str();

@@ -143,7 +143,11 @@ RoundTrip CudaBackend::time_round_trip(const Plan& plan, const Effort& effort) {
         static_cast<const Pixel*>(std::memcpy(pageable_in.data(), plan.input.data(), input_.size()));
     buffers.host_out = static_cast<Pixel*>(pageable_out.data());
   }
-  return Trip(plan, buffers, launcher_, stream()).time(effort);
+  buffers.pinned =
+      plan.job.transfer != Transfer::pageable && picture_->is_pinned() && is_pinned(staging_.data());
+  RoundTrip trip = Trip(plan, buffers, launcher_, stream()).time(effort);
+  trip.pinning_failed = !buffers.pinned && plan.job.transfer != Transfer::pageable;
+  return trip;
 }
 
 Schedule CudaBackend::trace(const Plan& plan) {

@@ -57,6 +57,7 @@ BackendInfo describe_device() {
                  // About a third of a second when every step waits for memory; watchdogs allow two or more.
                  .steps_in_thread = 960 * 540,
                  .steps_in_job = 2e9 * device.multiProcessorCount};
+  cudaDeviceGetAttribute(&info.limits.double_slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, 0);
   info.model = GpuModel{.name = info.device,
                         .multiprocessors = device.multiProcessorCount,
                         .threads = device.maxThreadsPerMultiProcessor,
@@ -66,10 +67,13 @@ BackendInfo describe_device() {
                         .registers = device.regsPerMultiprocessor,
                         .architecture = 10 * device.major + device.minor};
   if (error = probe_kernel_image(); error != cudaSuccess) {
-    info.reason = fmt::format(
-        "This build is for sm_{}, and {} is sm_{}{}: {}. Delete the build folder and build again here.",
-        fmt::join(built_architectures(), ", sm_"), info.device, device.major, device.minor,
-        error_text(error));
+    const char* remedy = "Build again here, with scripts/run.";
+    if (count > 1)
+      remedy = "Choose another GPU with CUDA_VISIBLE_DEVICES, or build again here, with scripts/run.";
+    if (count == 1 && info.model->architecture < 61) remedy = "Warpglass needs sm_61 or newer.";
+    info.reason = fmt::format("This build is for sm_{}, and {} is sm_{}: {}. {}",
+                              fmt::join(built_architectures(), ", sm_"), info.device,
+                              info.model->architecture, error_text(error), remedy);
   }
   return info;
 }

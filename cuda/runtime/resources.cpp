@@ -1,9 +1,26 @@
 #include "cuda/runtime/resources.hpp"
 
+#include <mutex>
+#include <set>
+
 #include "core/failure.hpp"
 #include "core/text.hpp"
 
 namespace warpglass::gpu {
+namespace {
+
+constexpr std::align_val_t pageable_alignment{4096};
+std::mutex pageable_mutex;
+std::set<const void*> pageable_buffers;  // that stand in for pinned ones
+
+// Only a fault of the GPU is a failure. Ordinary memory will do otherwise.
+bool pinned(cudaError_t error) {
+  const auto failure = attempt([&] { check(error, "pinning host memory"); });
+  if (failure && failure->cause() == Cause::device_lost) throw Failure(*failure);
+  return !failure;
+}
+
+}  // namespace
 
 Stream make_stream(bool blocking) {
   cudaStream_t stream = nullptr;
@@ -58,14 +75,29 @@ void* allocate_on_device(std::size_t bytes) {
 
 void* allocate_pinned(std::size_t bytes) {
   void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), "allocating pinned host memory");
+  if (pinned(cudaMallocHost(&memory, bytes))) return memory;
+  memory = ::operator new(bytes, pageable_alignment);
+  const std::scoped_lock lock(pageable_mutex);
+  pageable_buffers.insert(memory);
   return memory;
+}
+
+cudaError_t free_pinned(void* memory) {
+  if (is_pinned(memory)) return cudaFreeHost(memory);
+  const std::scoped_lock lock(pageable_mutex);
+  pageable_buffers.erase(memory);
+  ::operator delete(memory, pageable_alignment);
+  return cudaSuccess;
+}
+
+bool is_pinned(const void* allocated) {
+  const std::scoped_lock lock(pageable_mutex);
+  return !pageable_buffers.contains(allocated);
 }
 
 PinnedImage::PinnedImage(Image image) : image_(std::move(image)) {
   void* pixels = const_cast<Pixel*>(image_.data());
-  check(cudaHostRegister(pixels, image_.size().bytes(), cudaHostRegisterDefault), "pinning the picture");
-  pin_.reset(pixels);
+  if (pinned(cudaHostRegister(pixels, image_.size().bytes(), cudaHostRegisterDefault))) pin_.reset(pixels);
 }
 
 }  // namespace warpglass::gpu

@@ -32,7 +32,10 @@ double elapsed_us(const Event& start, const Event& stop);
 
 std::size_t pixels_for_free_memory();
 void* allocate_on_device(std::size_t bytes);
+// Gives pageable memory where none can be pinned, as for large pictures under WSL2.
 void* allocate_pinned(std::size_t bytes);
+cudaError_t free_pinned(void* memory);
+bool is_pinned(const void* allocated);
 
 template <void* (*Allocate)(std::size_t), auto Release>
 class Buffer {
@@ -57,13 +60,15 @@ class Buffer {
 };
 
 using DeviceBuffer = Buffer<allocate_on_device, cudaFree>;
-using PinnedBuffer = Buffer<allocate_pinned, cudaFreeHost>;
+using PinnedBuffer = Buffer<allocate_pinned, free_pinned>;
 
 // Locks an image's own pages in memory, so that the GPU can fetch them without a second copy.
 class PinnedImage {
  public:
   explicit PinnedImage(Image image);
   [[nodiscard]] const Image& image() const { return image_; }
+  // False where that was refused. Copies still work, more slowly.
+  [[nodiscard]] bool is_pinned() const { return pin_ != nullptr; }
 
  private:
   Image image_;

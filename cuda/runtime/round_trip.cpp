@@ -75,8 +75,7 @@ void Trip::queue(const Band& band, int& rows_uploaded) {
 
 std::vector<Span> Trip::run() {
   // A pageable copy is largely the host's own work, so it cannot be queued ahead.
-  if (plan_->job.transfer != Transfer::pageable)
-    hold_stream(queueing_time_us(*plan_) * static_cast<int>(bands_.size()), kernels_);
+  if (buffers_.pinned) hold_stream(queueing_time_us(*plan_) * static_cast<int>(bands_.size()), kernels_);
   record(start_, kernels_);
   if (uploads_) follow(uploads_.get(), start_);
   int rows_uploaded = 0;

@@ -11,6 +11,7 @@ struct TripBuffers {
   Pixel* device_in;
   Pixel* device_out;
   Pixel* host_out;
+  bool pinned = false;
 };
 
 // Upload, kernels and download. When the job asks for overlap, the picture goes in bands over three

@@ -125,8 +125,9 @@ VariantSpec open_library(const std::string& bytes) {
 
 VariantSpec open_gpu_code(const Build& build, const GpuCode& code, bool with_probes, CubinLoader load_cubin) {
   if (code.entry.empty()) return open_library(code.bytes);
-  return {.launch =
-              load_cubin(code, read_source(build.source.text, find_operation(build.source.op)), with_probes)};
+  return {.launch = load_cubin(
+              code, read_source(build.source.text, build.expanded, find_operation(build.source.op)),
+              with_probes)};
 }
 
 Variant& loaded_variant() {

@@ -6,27 +6,16 @@
 
 #include <memory>
 
-#include "toolchain_settings.hpp"
-
 namespace warpglass::user {
 namespace {
 
-void* library() {
-  static void* const handle = []() -> void* {
-    for (const char* folder : {"", WARPGLASS_TOOLKIT_LIBRARIES "/", "/usr/local/cuda/lib64/"}) {
-      if (void* found =
-              dlopen(fmt::format("{}libnvrtc.so.{}", folder, WARPGLASS_CUDA_MAJOR).c_str(), RTLD_LAZY))
-        return found;
-    }
-    return nullptr;
-  }();
-  return handle;
-}
+// A child process builds one file with one toolkit.
+void* library = nullptr;
 
 // Returns whether it succeeded.
 template <class... Arguments>
 bool call(const char* function, Arguments... arguments) {
-  auto* const address = reinterpret_cast<int (*)(Arguments...)>(dlsym(library(), function));
+  auto* const address = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, function));
   return address != nullptr && address(arguments...) == 0;
 }
 
@@ -39,10 +28,13 @@ std::string fetch(void* program, const char* size_function, const char* function
 
 }  // namespace
 
-std::optional<Compiled> compile_with_nvrtc(const std::string& text, const std::string& kernel,
-                                           int architecture, std::vector<std::string> options) {
+std::optional<Compiled> compile_with_nvrtc(const Toolkit& toolkit, const std::string& text,
+                                           const std::string& kernel, int architecture,
+                                           std::vector<std::string> options) {
+  if (library == nullptr && !toolkit.nvcc.empty())
+    library = toolkit.open_library("libnvrtc.so." + toolkit.version.substr(0, toolkit.version.find('.')));
   void* program = nullptr;
-  if (library() == nullptr ||
+  if (library == nullptr ||
       !call("nvrtcCreateProgram", &program, text.c_str(), "lab.cu", 0, nullptr, nullptr))
     return std::nullopt;
   const std::unique_ptr<void*, void (*)(void**)> destroys_it(

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "cuda/toolkit/toolkit.hpp"
+
 namespace warpglass::user {
 
 struct Compiled {
@@ -15,7 +17,8 @@ struct Compiled {
 };
 
 // A cubin. Nothing if NVRTC is not installed.
-std::optional<Compiled> compile_with_nvrtc(const std::string& text, const std::string& kernel,
-                                           int architecture, std::vector<std::string> options);
+std::optional<Compiled> compile_with_nvrtc(const Toolkit& toolkit, const std::string& text,
+                                           const std::string& kernel, int architecture,
+                                           std::vector<std::string> options);
 
 }  // namespace warpglass::user

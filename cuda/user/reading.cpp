@@ -67,6 +67,19 @@ Finding misfit(std::string_view code, const std::vector<Function>& functions, co
       line_at(code, find_word(code, "__global__", kernel->begin))};
 }
 
+// They may stand on a declaration alone.
+decltype(Reading::launch_bounds) launch_bounds_in(std::string_view code) {
+  decltype(Reading::launch_bounds) bounds;
+  for (std::size_t at = 0; (at = find_word(code, "__launch_bounds__", at)) != nowhere;) {
+    const std::size_t open = code.find('(', at);
+    if (at = closing_bracket(code, open); at == nowhere) break;
+    std::string arguments(code.substr(open + 1, at - open - 1));
+    std::ranges::replace(arguments, '\n', ' ');
+    bounds[std::string(name_before(code, code.find('(', at)))] = arguments;
+  }
+  return bounds;
+}
+
 }  // namespace
 
 std::vector<Function> functions_in(std::string_view code) {
@@ -91,10 +104,12 @@ std::vector<Function> functions_in(std::string_view code) {
   return functions;
 }
 
-Reading read_source(std::string_view text, const Operation& operation) {
-  const std::string code = code_only(text);
-  if (has_word(code, "WARPGLASS_VARIANT")) return {Form::rung};
-  if (has_word(code, "your_rgba_to_greyscale")) return {Form::course};
+Reading read_source(std::string_view text, std::string_view expanded, const Operation& operation) {
+  const std::string code = code_only(expanded);
+  if (has_word(code_only(text), "WARPGLASS_VARIANT"))
+    return {.form = Form::rung, .launch_bounds = launch_bounds_in(code)};
+  if (has_word(code, "your_rgba_to_greyscale"))
+    return {.form = Form::course, .launch_bounds = launch_bounds_in(code)};
   if (!operation.yields_picture()) {
     return {.misfit = Finding{
                 FindingKind::compile_error,
@@ -107,7 +122,7 @@ Reading read_source(std::string_view text, const Operation& operation) {
   const auto kernel = std::ranges::find_if(std::views::reverse(functions),
                                            [&](const Function& each) { return fits(each, operation); });
   if (kernel == functions.rend()) return {.misfit = misfit(code, functions, operation)};
-  Reading reading{Form::kernel, kernel->name};
+  Reading reading{.kernel = kernel->name, .launch_bounds = launch_bounds_in(code)};
   for (std::size_t i = 2; i < kernel->parameters.size(); ++i) {
     const std::string& parameter = kernel->parameters[i];
     reading.number_types.push_back(type_of(parameter));

@@ -33,10 +33,13 @@ struct Reading {
   std::string kernel{};
   std::vector<std::string> number_types{};
   std::vector<std::string> settings{};
+  std::map<std::string, std::string, std::less<>>
+      launch_bounds{};  // the arguments, by the kernel's bare name
   // Why it is of no form. The compiler's own complaint, if it has one, is the better message.
   std::optional<Finding> misfit{};
 };
 
-Reading read_source(std::string_view text, const Operation& operation);
+// `expanded` is the text after the preprocessor, which decides which kernels there are.
+Reading read_source(std::string_view text, std::string_view expanded, const Operation& operation);
 
 }  // namespace warpglass::user

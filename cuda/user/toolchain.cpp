@@ -25,9 +25,6 @@ using Words = std::vector<std::string>;
 // With no GPU, a file is compiled for a recent one, so that no feature is refused for being too new.
 constexpr int architecture_without_gpu = 90;
 
-std::string host_compiler() { return find_program({WARPGLASS_HOST_COMPILER, "g++"}); }
-std::string nvcc() { return find_program({WARPGLASS_NVCC, "nvcc", "/usr/local/cuda/bin/nvcc"}); }
-
 Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -48,8 +45,8 @@ void put(const std::string& path, std::string_view text) {
 
 class Compilers {
  public:
-  Compilers(const std::string& folder, const KernelSource& source)
-      : reading(read_source(source.text, find_operation(source.op))), folder_(folder), source_(&source) {
+  Compilers(const std::string& folder, const Toolkit& toolkit, const KernelSource& source)
+      : folder_(folder), toolkit_(&toolkit), source_(&source) {
     includes_ = {"-I" + folder};
     for (const IncludedFile& file : source.includes) put(path("included/" + file.path), file.text);
     if (!source.includes.empty()) {
@@ -59,8 +56,15 @@ class Compilers {
     } else if (!source.folder.empty()) {
       includes_.push_back("-I" + source.folder);
     }
+    put(path("expanded.cpp"), for_preprocessor(source.text));
+    const Compiled output =
+        result_of(gcc() + Words{"-E", "-D__CUDACC__", path("expanded.cpp")}, "expanded.ii");
+    // If it fails, a compiler will say why.
+    expanded = output.ok() ? own_lines_of(output.code) : source.text;
+    reading = read_source(source.text, expanded, find_operation(source.op));
   }
 
+  std::string expanded;
   Reading reading;
 
   [[nodiscard]] Compiled emulated() const {
@@ -75,18 +79,18 @@ class Compilers {
         result_of(gcc() + Words{WARPGLASS_RECORDED_FLAGS} + Words{"-S", path("recorded.cpp")}, "plain.s");
     if (!assembly.ok()) return assembly;
     put(path("recorded.s"), emulator::mark_sites(assembly.code, file_alias));
-    return result_of({host_compiler(), "-shared", path("recorded.s")}, "recorded.so");
+    return result_of({toolkit_->cxx, "-shared", path("recorded.s")}, "recorded.so");
   }
 
   // Nothing where there is no such compiler.
   [[nodiscard]] std::optional<Compiled> with_nvrtc(int architecture, bool probed) const {
     if (reading.form != Form::kernel) return std::nullopt;
-    return compile_with_nvrtc(for_nvrtc(source_->text, probed), reading.kernel, architecture,
+    return compile_with_nvrtc(*toolkit_, for_nvrtc(source_->text, probed), reading.kernel, architecture,
                               probed ? includes_ + Words{"-DWARPGLASS_PROBED"} : includes_);
   }
 
   [[nodiscard]] std::optional<Compiled> with_nvcc(int architecture, bool probed) const {
-    if (nvcc().empty()) return std::nullopt;
+    if (toolkit_->nvcc.empty()) return std::nullopt;
     Words words = nvcc_for(architecture, probed) +
                   Words{"-shared", "-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel"};
     // The host reads such memory directly, so it really has to wait.
@@ -99,7 +103,7 @@ class Compilers {
 
   // Only for its opinion, so it stops as early as it can.
   [[nodiscard]] std::optional<Compiled> checked_by_nvcc() const {
-    if (nvcc().empty()) return std::nullopt;
+    if (toolkit_->nvcc.empty()) return std::nullopt;
     return result_of(
         nvcc_for(architecture_without_gpu, false) + Words{reading.form == Form::course ? "-c" : "-cubin"},
         "gpu.o");
@@ -110,9 +114,9 @@ class Compilers {
 
   [[nodiscard]] Words nvcc_for(int architecture, bool probed) const {
     put(path("gpu.cu"), for_nvcc(source_->text, reading, probed));
-    return Words{nvcc(),
+    return Words{toolkit_->nvcc,
                  "-ccbin",
-                 host_compiler(),
+                 toolkit_->nvcc_host_cxx,
                  "-std=c++20",
                  "-O2",
                  "-w",
@@ -123,7 +127,7 @@ class Compilers {
   }
 
   [[nodiscard]] Words gcc() const {
-    return Words{host_compiler(),
+    return Words{toolkit_->cxx,
                  "-std=c++20",
                  "-pipe",
                  "-w",
@@ -143,6 +147,7 @@ class Compilers {
   }
 
   std::string folder_;
+  const Toolkit* toolkit_;
   const KernelSource* source_;
   Words includes_;
 };
@@ -179,12 +184,6 @@ void describe_build(Variant& variant, const Build& build) {
   if (build.form != Form::rung) variant.spec.lesson = "Your kernel, as last run.";
 }
 
-std::string why_no_compiler() {
-  return host_compiler().empty()
-             ? "Building a kernel takes g++, and none was found. Install it: sudo apt install g++"
-             : "";
-}
-
 BuildFolder::BuildFolder(std::string folder) : folder_(std::move(folder)) {
   if (mkdir(folder_.c_str(), 0700) != 0)
     fail(Cause::unavailable, "Cannot make the folder {}: {}. Set TMPDIR to another place.", folder_,
@@ -204,11 +203,11 @@ BuildFolder::~BuildFolder() {
   fs::remove_all(folder_, ignored);
 }
 
-Build BuildFolder::build(KernelSource source, int gpu) const {
-  Build build{std::move(source)};
+Build BuildFolder::build(Build build, int gpu) const {
   const std::string& text = build.source.text;
-  const Compilers compilers(folder_, build.source);
+  const Compilers compilers(folder_, build.toolkit, build.source);
   build.form = compilers.reading.form;
+  build.expanded = compilers.expanded;
   if (build.form == Form::course) build.source.op = "gray";
   const auto with_nvcc = [&](const Compilers& on) {
     return gpu != 0 ? on.with_nvcc(gpu, false) : on.checked_by_nvcc();
@@ -228,7 +227,7 @@ Build BuildFolder::build(KernelSource source, int gpu) const {
     cuda = with_nvcc(compilers);
 
   const KernelSource nothing{"", build.source.op};
-  const Compilers empty(folder_, nothing);
+  const Compilers empty(folder_, build.toolkit, nothing);
   Findings gcc_errors;
   if (!emulates) {
     const std::string& log = emulated.ok() ? recorded.log : emulated.log;
@@ -246,7 +245,11 @@ Build BuildFolder::build(KernelSource source, int gpu) const {
   }
 
   if (!build.findings.empty()) {
-    if (Findings pasted = pasted_characters(text); !pasted.empty()) build.findings = std::move(pasted);
+    if (Findings pasted = pasted_characters(text); !pasted.empty()) {
+      build.findings = std::move(pasted);
+    } else if (!emulates) {
+      build.findings.front().message += pasted_character_in_log(emulated.log);
+    }
   } else if (compilers.reading.misfit) {
     build.findings = {*compilers.reading.misfit};
   } else if (emulates) {
@@ -263,7 +266,7 @@ Build BuildFolder::build(KernelSource source, int gpu) const {
 }
 
 GpuCode BuildFolder::build_probed(const Build& build, int architecture) const {
-  const Compilers compilers(folder_, build.source);
+  const Compilers compilers(folder_, build.toolkit, build.source);
   const auto probed = build.gpu.entry.empty() ? compilers.with_nvcc(architecture, true)
                                               : compilers.with_nvrtc(architecture, true);
   if (!probed || !probed->ok())

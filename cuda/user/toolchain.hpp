@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/toolkit/toolkit.hpp"
 #include "cuda/user/reading.hpp"
 
 namespace warpglass::user {
@@ -13,7 +14,9 @@ struct GpuCode {
 // Everything that a child process needs to run a file. What is empty could not be built.
 struct Build {
   KernelSource source;
+  Toolkit toolkit{};
   Form form = Form::kernel;
+  std::string expanded{};  // the text after the preprocessor
   std::string emulated{};
   std::string recorded{};
   GpuCode gpu{};
@@ -33,16 +36,14 @@ class BuildFolder {
   BuildFolder& operator=(const BuildFolder&) = delete;
   ~BuildFolder();
 
+  // Fills in a build that has its source and its toolkit.
   // `gpu` is its architecture, such as 90. With zero, a CUDA compiler only says whether it accepts the file.
   // The user's errors are findings. It fails if the compilers themselves do not work.
-  [[nodiscard]] Build build(KernelSource source, int gpu) const;
+  [[nodiscard]] Build build(Build build, int gpu) const;
   [[nodiscard]] GpuCode build_probed(const Build& build, int architecture) const;
 
  private:
   std::string folder_;
 };
-
-// Empty if there is one that can build kernels; otherwise what to install.
-std::string why_no_compiler();
 
 }  // namespace warpglass::user

@@ -1,7 +1,10 @@
 #include "cuda/user/translation.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
+#include "core/text.hpp"
 #include "cuda/instrument/shared_declarations.hpp"
 #include "cuda/instrument/source_text.hpp"
 
@@ -73,17 +76,22 @@ std::string with_supplied_headers(std::string_view text, bool for_nvrtc) {
   return edited(text, edits);
 }
 
-// A lone kernel may come with a program around it, which the lab has no use for. Other host code may name
-// these functions, so only their bodies go, except for NVRTC, which takes no host functions at all.
+// A lone kernel may come with a program around it, which the lab has no use for: main(), the functions that
+// launch kernels, and their callers. Only their bodies go, except for NVRTC, which takes no host functions.
 std::string without_host_program(std::string_view text, bool for_nvrtc) {
   const std::string code = code_only(text);
   std::vector<Edit> edits;
+  std::set<std::string> emptied;
   for (const Function& function : functions_in(code)) {
     const std::string_view whole =
         std::string_view(code).substr(function.begin, function.end - function.begin);
+    const auto is_called = [&](const std::string& name) { return find_word(whole, name) != nowhere; };
     if (function.is_kernel || find_word(whole, "__device__") != nowhere ||
-        (function.name != "main" && rewrite_launches(whole) == whole))
+        (function.name != "main" && rewrite_launches(whole) == whole &&
+         std::ranges::none_of(emptied, is_called)))
       continue;
+    if (const std::string_view name = name_before(function.name, nowhere); !name.empty())
+      emptied.emplace(name);
     edits.push_back(for_nvrtc ? Edit{function.begin, function.end, " "}
                               : Edit{function.body, function.end, "{ __builtin_trap(); }"});
   }
@@ -91,18 +99,14 @@ std::string without_host_program(std::string_view text, bool for_nvrtc) {
 }
 
 // g++ knows nothing of these two limits of CUDA's, so the built code reports what it declares.
-std::string with_limit_checks(std::string_view text) {
+std::string with_limit_checks(std::string_view text, const Reading& reading) {
   const std::string code = code_only(text);
   std::vector<Edit> edits;
   for (const Function& function : functions_in(code)) {
-    const std::string_view head = std::string_view(code).substr(0, function.body);
-    const std::size_t bounds = find_word(head, "__launch_bounds__", function.begin);
-    if (!function.is_kernel || bounds == nowhere) continue;
-    const std::size_t open = head.find('(', bounds);
-    std::string arguments(head.substr(open + 1, closing_bracket(head, open) - open - 1));
-    std::ranges::replace(arguments, '\n', ' ');
-    edits.push_back({function.body, function.body + 1,
-                     fmt::format("{{ WARPGLASS_CHECK_BOUNDS({}, {});", line_at(code, bounds), arguments)});
+    const auto bounds = reading.launch_bounds.find(name_before(function.name, nowhere));
+    if (bounds != reading.launch_bounds.end())
+      edits.push_back({function.body, function.body + 1,
+                       fmt::format("{{ WARPGLASS_CHECK_BOUNDS(__LINE__, {});", bounds->second)});
   }
   for (std::size_t at = find_word(code, "__constant__"); at != nowhere;
        at = find_word(code, "__constant__", at + 1)) {
@@ -160,7 +164,7 @@ std::string glue(const Reading& reading) {
 }
 
 std::string as_module(std::string_view text, const Reading& reading,
-                      std::string (*rewrite)(std::string_view)) {
+                      const std::function<std::string(std::string_view)>& rewrite) {
   const std::string own =
       reading.form == Form::kernel ? without_host_program(text, false) : std::string(text);
   const std::string code = code_only(own);
@@ -202,9 +206,34 @@ std::string rewrite_launches(std::string_view text) {
   return edited(text, edits);
 }
 
+std::string for_preprocessor(std::string_view text) {
+  return fmt::format("#line 1 \"{}\"\n{}\n", file_alias, with_supplied_headers(text, true));
+}
+
+std::string own_lines_of(std::string_view preprocessed) {
+  std::string own;
+  int lines = 0;
+  bool is_own = false;
+  for (const auto part : std::views::split(preprocessed, '\n')) {
+    const std::string_view line(part.begin(), part.end());
+    // # 12 "kernel.cu"
+    if (const auto words = line.starts_with("# ") ? words_of(line) : std::vector<std::string_view>{};
+        words.size() >= 3) {
+      is_own = words[2] == fmt::format("\"{}\"", file_alias);
+      for (const double next = parse_number(words[1]).value_or(0); is_own && lines + 1 < std::min(next, 1e6);
+           ++lines)
+        own += '\n';
+    } else if (is_own) {
+      own.append(line) += '\n';
+      ++lines;
+    }
+  }
+  return own;
+}
+
 std::string for_emulator(std::string_view text, const Reading& reading) {
-  return as_module(text, reading, [](std::string_view own) {
-    return rewrite_launches(rewrite_shared_declarations(with_limit_checks(own)));
+  return as_module(text, reading, [&](std::string_view own) {
+    return rewrite_launches(rewrite_shared_declarations(with_limit_checks(own, reading)));
   });
 }
 

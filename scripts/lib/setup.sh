@@ -18,7 +18,8 @@ build_packages=(
 )
 test_packages=(ocl-icd-libopencl1 pocl-opencl-icd xauth libgtest-dev python3-pil python3-xlib xvfb x11-apps xdotool)
 
-say() { printf 'warpglass: %s\n' "$*" >&2; }
+# shellcheck source=scripts/lib/toolkit.sh
+source "$root/scripts/lib/toolkit.sh"
 
 die() {
   say "$*"
@@ -59,94 +60,46 @@ install_packages() {
     -o DPkg::Lock::Timeout=600 "${missing[@]}" >&2 || die "apt could not install them; its message is above"
 }
 
-# CUDA 13 needs driver 580 and compute capability 7.5; older machines get the last CUDA 12.
-wanted_cuda_version() {
-  local driver capability
-  if IFS=', ' read -r driver capability \
-    < <(nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null) &&
-    [[ $driver =~ ^[0-9]+\. && $capability =~ ^[0-9]+\.[0-9]$ ]] &&
-    ((${driver%%.*} < 580 || ${capability/./} < 75)); then
-    echo 12.9
-  else
-    echo 13.0
-  fi
+# For an older g++ or pip, which only some computers need.
+obtain_package() {
+  command -v apt-get >/dev/null && ! is_installed "$1" && { ((EUID == 0)) || command -v sudo >/dev/null; } || return 1
+  as_root apt-get update -qq >&2 || true
+  is_offered "$1" && (install_packages "$1")
 }
 
-# Outside the checkout, whose path may hold a space: CMake's check of nvcc fails on one.
-conda_prefix() {
-  local cache=${XDG_CACHE_HOME:-$HOME/.cache}
-  [[ $cache != *' '* ]] || cache=/var/tmp/warpglass-$EUID
-  echo "$cache/warpglass/$1"
-}
-
-# conda_create PREFIX PACKAGE...: fails when there is no conda-like tool, or it cannot deliver.
-conda_create() {
-  local prefix=$1 tool
-  shift
-  for tool in micromamba mamba conda; do
-    command -v "$tool" >/dev/null || continue
-    say "installing from conda-forge into $prefix: $*"
-    "$tool" create -y -q -p "$prefix" --override-channels -c conda-forge "$@" >&2
+# prepare_toolkit WITH_LIBRARIES(ON|OFF): sets `toolkit_options` for CMake. NVIDIA's libraries are large, so
+# they are downloaded only where a GPU can run them, or where their variants are to be compiled anyway.
+prepare_toolkit() {
+  choose_toolkit download
+  if [[ -z $nvcc ]]; then
+    say "going on without CUDA: kernels will run on the emulator only"
+    toolkit_options=(-DWARPGLASS_CUDA=OFF)
     return
-  done
-  return 1
-}
-
-# Prints the path of nvcc, or nothing when there is none to be had.
-find_nvcc() {
-  local prefix candidate
-  prefix=$(conda_prefix cuda)
-  for candidate in "${CUDACXX:-}" "$(command -v nvcc || true)" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" \
-    "$prefix/bin/nvcc"; do
-    if [[ -x $candidate ]]; then
-      echo "$candidate"
-      return
-    fi
-  done
-  if conda_create "$prefix" cuda-nvcc cuda-nvrtc libcublas-dev libcufft-dev "cuda-version=$(wanted_cuda_version)"; then
-    echo "$prefix/bin/nvcc"
-  else
-    say "no CUDA Toolkit: kernels will run on the emulator only. To get one, install micromamba and run this again."
   fi
-}
-
-toolkit_of() { dirname "$(dirname "$(realpath "$1")")"; }
-
-# find_npp NVCC: prints a folder that holds NPP, if the toolkit has none and conda-forge can supply it.
-find_npp() {
-  local toolkit version prefix
-  [[ -n $1 ]] || return 0
-  toolkit=$(toolkit_of "$1")
-  if compgen -G "$toolkit/include/npp.h" >/dev/null || compgen -G "$toolkit/targets/*/include/npp.h" >/dev/null; then return; fi
-  version=$("$1" --version | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p')
-  prefix=$(conda_prefix "npp-$version")
-  if compgen -G "$prefix/targets/*/include/npp.h" >/dev/null; then
-    echo "$prefix"
-  elif [[ -e $build/npp-unavailable ]]; then
-    return
-  elif conda_create "$prefix" libnpp-dev "cuda-version=$version"; then
-    echo "$prefix"
-  else
-    say "no NPP: its variants will be listed as unavailable. Delete build/npp-unavailable to look for it again."
+  if [[ $1 == ON || ${#gpus[@]} != 0 ]] && [[ ! -e $build/libraries-unavailable ]] && ! download_libraries; then
+    say "their variants will be listed as unavailable. Delete build/libraries-unavailable to look for them again."
     mkdir -p "$build"
-    touch "$build/npp-unavailable"
+    touch "$build/libraries-unavailable"
   fi
+  toolkit_options=("-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$host_cxx" "-DWARPGLASS_TRIAL_KEY=$trial_key"
+    "-DWARPGLASS_NPP_ROOT=$(library_roots | paste -sd';')")
 }
 
 # configure TESTS(ON|OFF) [CMAKE ARGS]: CMake runs only when the toolkit or the need for tests has changed.
 configure() {
-  local tests=$1 nvcc npp stamp=$build/toolkit.stamp fresh=()
-  nvcc=$(find_nvcc)
-  npp=$(find_npp "$nvcc")
-  if [[ -f $stamp && -f $build/build.ninja && $(<"$stamp") == "$nvcc $npp" ]]; then
+  local tests=$1 stamp=$build/toolkit.stamp fresh=() libraries=$1
+  [[ $* != *ANY_GPU=ON* ]] || libraries=ON
+  prepare_toolkit "$libraries"
+  local choice="${toolkit_options[*]} ${gpus[*]}"
+  if [[ -f $stamp && -f $build/build.ninja && $(<"$stamp") == "$choice" ]]; then
     if [[ $tests == OFF ]] || grep -q '^WARPGLASS_TESTS:BOOL=ON' "$build/CMakeCache.txt"; then return; fi
   else
     fresh=(--fresh)
   fi
-  CUDACXX=$nvcc cmake -S "$root" --preset default -B "$build" "${fresh[@]}" -DWARPGLASS_TESTS="$tests" \
-    -DWARPGLASS_NPP_ROOT="$npp" "${@:2}" >&2 ||
-    die "CMake could not configure the build; its message is above"
-  echo "$nvcc $npp" >"$stamp"
+  [[ -z $nvcc ]] || say "building with CUDA $cuda_version: $nvcc, with $host_cxx"
+  env -u CUDACXX -u CUDAHOSTCXX cmake -S "$root" --preset default -B "$build" "${fresh[@]}" -DWARPGLASS_TESTS="$tests" \
+    "${toolkit_options[@]}" "${@:2}" >&2 || die "CMake could not configure the build; its message is above"
+  echo "$choice" >"$stamp"
 }
 
 # build_targets TARGET...

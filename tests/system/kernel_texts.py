@@ -32,7 +32,8 @@ RIGHT: dict[str, tuple[str, set[str]]] = {
                                  after="  out[uint32_t(clamp(i, i))] = gray(in[i]);\n"), set()),
     "standard_library": (lone(top="#include <cmath>\n#include <climits>\n", before="if (std::sqrt(4.f) > INT_MAX) return;"), set()),
     "old_attempt_left_in": (lone() + "#if 0\n" + HEAD.replace(" k(", " old(") + "}\n#endif\n", set()),
-    "with_a_main": (lone() + "int main() { k<<<1, 1>>>(nullptr, nullptr, 0, 0); }\n", set()),
+    "with_a_main": (lone() + "auto go() { k<<<1, 1>>>(nullptr, nullptr, 0, 0); return 1; }\nint use() { return go() + 1; }\nint main() { use(); }\n", set()),
+    "chosen_by_the_preprocessor": ("#define V 1\n#if V == 1\n" + lone() + "#else\n" + HEAD.replace(" k(", " other(") + "}\n#endif\n", set()),
     "bytes": ("namespace mine { " + HEAD.replace("uchar4", "unsigned char").replace("int ", "size_t ") + INDEX + GUARD
               + "for (int c = 0; c < 3; ++c) out[4 * i + c] = .299f * in[4 * i] + .587f * in[4 * i + 1] + .114f * in[4 * i + 2];\n"
                 "out[4 * i + 3] = in[4 * i + 3]; } }\n", set()),

@@ -13,7 +13,7 @@ class Install(InFolder):
         done = subprocess.run([self.folder / "bin" / "warpglass", "run", "--size", "64x64", "--json"], cwd="/", env={}, check=True,
                               capture_output=True)
         self.assertTrue(json.loads(done.stdout)["correct"])
-        for path in ["applications/warpglass.desktop", "icons/hicolor/scalable/apps/warpglass.svg", "man/man1/warpglass.1",
+        for path in ["applications/warpglass.desktop", "icons/hicolor/scalable/apps/warpglass.svg", "man/man1/warpglass.1", "mime/packages/warpglass.xml",
                      "doc/warpglass/licences/fonts-inter", "warpglass/lessons/7-traps.lesson"]:
             self.assertTrue((self.folder / "share" / path).exists(), path)
 

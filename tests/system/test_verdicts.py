@@ -92,6 +92,10 @@ class Verdicts(Checking):
             "constant": (lone("if (t[x] + u[x]) return;", top="__constant__ int t[9000];\n__constant__ int u[9000];\n"),
                          "compile-error", None, "72,000 bytes of constant"),
             "bounds": ("#define MOST 128\n" + lone().replace("void k", "void __launch_bounds__(MOST, 2) k"), "invalid-launch", 2, "allows 128"),
+            "bounds_declared": ("#define SMALL __launch_bounds__(64)\n" + HEAD.replace("void k", "void SMALL k").replace(" {", ";") + lone(),
+                                "invalid-launch", 3, "allows 64"),
+            "own_header": (lone(top='#include "cuda_utils.h"\n'), "compile-error", 1, "cuda_utils.h"),
+            "own_words": (lone('static_assert(sizeof(x) == 1, "out of memory");'), "compile-error", 3, "static assertion"),
             "dynamic": (with_dynamic(49153), "invalid-launch", 10, "opts in"),
             "both": (with_dynamic(30000, body="__shared__ volatile int s[6000]; s[threadIdx.x] = 0;" + DYNAMIC), "invalid-launch", 10, "54,000"),
         })
@@ -110,7 +114,9 @@ class Verdicts(Checking):
         })
 
     def test_pasted_characters_are_named(self):
+        self.write("mine.h", "\nconst\u00a0int one = 1;\n")
         self.assert_findings({
+            "in_a_header": (lone(top='#include "mine.h"\n'), "compile-error", None, r"mine\.h:2.* holds a no-break space"),
             "space": (lone("int\u00a0a = 0;"), "compile-error", 3, r"column 4 holds a no-break space \(U\+00A0\)"),
             "zero": (lone("int a = wid\u200bth;"), "compile-error", 3, "zero-width space"),
             "quote": (lone("printf(\u201chi\u201d);"), "compile-error", 3, "curly quote"),
@@ -126,6 +132,8 @@ class Verdicts(Checking):
         self.assert_findings({
             "at_most": (lone(guard="if (x <= width && y <= height) {\n", after=GRAY + "}"), "out-of-bounds", 5, r"\(line 4\) is off by one.*< in place of <="),
             "above": (lone(guard=GUARD.replace(">=", ">")), "out-of-bounds", 5, "off by one.*>= in place of >"),
+            "in_a_flag": (lone(guard="bool inside = x <= width && y <= height; if (!inside) return;\n"), "out-of-bounds", 5, "off by one"),
+            "border": (lone("if (x == 0 || y == 0) return;"), "unwritten", None, "leave the border out"),
             "missing": (lone(guard="\n"), "out-of-bounds", 5, "bounds check missing"),
             "only_x": (lone(guard="if (x >= width) return;\n"), "out-of-bounds", 5, "both x and y"),
             "overlap": (HEAD + INDEX.replace("* blockDim.x", "") + GUARD + GRAY + "}", "unwritten", None, "indices overlap"),
@@ -133,7 +141,7 @@ class Verdicts(Checking):
                      "unwritten", None, r"threadIdx\.y, but the kernel never uses it"),
             "edges": (lone(after=GRAY + "if (x == 0 || y == height - 1) out[i] = p;"), "wrong-value", None, "Only pixels at the picture's edges"),
             "signed": (lone(after=signed), "wrong-value", 5, "use unsigned char"),
-            "overflow": (lone(after=narrow), "wrong-value", 5, "overflows"),
+            "overflow": (lone(after=narrow), "wrong-value", 5, "a sum overflow"),
             "formula": (lone(after=GRAY.replace(".299f", ".099f")), "wrong-value", 5, "Check the formula"),
             "main_fault_first": (lone("if (x == 0 && y == 0 && in[1].x == 9 && width == 7) return;", after=GRAY.replace(".299f", ".099f")),
                                  "wrong-value", 5, "557x313"),

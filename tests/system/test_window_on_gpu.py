@@ -1,8 +1,11 @@
+import json
 import os
+import subprocess
 import unittest
+from unittest import mock
 
 from driver import WithWindow, hatched_share, middle
-from program import has_gpu
+from program import BIN, has_gpu
 
 
 class OnGpu(WithWindow):
@@ -43,6 +46,25 @@ class OnGpu(WithWindow):
         window.click("Resample to 960 × 540")
         window.settle(width=960, correct=True)
         window.see("runs in the background")
+
+    def pretending(self, what, *args):
+        return subprocess.run([BIN / "warpglass_observed", *args], env=dict(os.environ, WARPGLASS_PRETEND=what), capture_output=True, text=True)
+
+    def test_without_pinning_or_interop_it_copies_and_says_so(self):
+        for transfer in ["pinned", "overlapped"]:
+            result = json.loads(self.pretending("wsl", "run", "--op", "blur", "--transfer", transfer, "--json").stdout)
+            self.assertEqual((result["correct"], result["backend"], result["transfer"]), (True, "cuda", "pageable"))
+        with mock.patch.dict(os.environ, WARPGLASS_PRETEND="wsl"):
+            window = self.start(self.picture("in.png"), "--tab", "transfers")
+        self.assert_live(window)
+        self.assertRegex(window.see("The window is drawn by"), r"drawn by \w.*the kernels run on NVIDIA")
+        window.see("pinning failed")
+        self.assertEqual(middle(window.screenshot("Output picture")), (93, 93, 93))
+
+    def test_a_deep_mandelbrot_is_refused_where_doubles_are_slow(self):
+        deep = ["run", "--op", "mandelbrot", "--variant", "textbook", "--set", "iterations=10000", "--size", "3840x2160"]
+        self.assertIn("slow at doubles", self.pretending("geforce", *deep).stderr)
+        self.assertEqual(self.pretending("geforce", *deep[:5]).returncode, 0)
 
     def test_a_fault_hands_over_to_the_emulator_until_a_restart(self):
         window = self.start(self.picture("in.png"), size="1600x900")  # tall enough to list every variant

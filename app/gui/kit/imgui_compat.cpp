@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <deque>
 #include <functional>
 #include <map>
@@ -39,9 +40,24 @@ Input& input() {
   return state;
 }
 
+// GLFW names keys by their places on a US keyboard. This gives the key that is labelled so in the user's
+// layout.
+int key_in_layout(int key, int scancode) {
+  const char* label = key < GLFW_KEY_ESCAPE ? glfwGetKeyName(key, scancode) : nullptr;
+  // With Cyrillic or Greek letters, people expect the shortcuts where a US keyboard has them.
+  if (label == nullptr || label[0] == '\0' || label[1] != '\0') return key;
+  if (label[0] == '+') return GLFW_KEY_EQUAL;
+  // A French keyboard has its digits on the same keys, with Shift.
+  if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9 && label[0] != '-') return key;
+  return std::toupper(label[0]);  // GLFW's codes are ASCII
+}
+
 void pass_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-  if (action != GLFW_RELEASE) input().pressed.push_back({key, modifiers});
-  ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+  const int labelled = key_in_layout(key, scancode);
+  if (action != GLFW_RELEASE) input().pressed.push_back({labelled, modifiers});
+  // Newer back ends look at the layout themselves.
+  ImGui_ImplGlfw_KeyCallback(window, IMGUI_VERSION_NUM >= 18700 ? key : labelled, scancode, action,
+                             modifiers);
 #if IMGUI_VERSION_NUM >= 18900
   // The back end reads the modifiers as they are now, not as they were when the key was pressed.
   if (key >= GLFW_KEY_LEFT_SHIFT) return;
@@ -57,8 +73,17 @@ void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers
       {[=] { pass_key(window, key, scancode, action, modifiers); }, !types_character && !shift});
 }
 
+void pass_character(GLFWwindow* window, unsigned character) {
+  ImGui_ImplGlfw_CharCallback(window, character);
+  // Some layouts need Shift for these, so only the character tells which is meant.
+  std::vector<KeyPress>& pressed = input().pressed;
+  if (pressed.empty() || (pressed.back().modifiers & GLFW_MOD_SHIFT) == 0) return;
+  if (character == '.' || character == ',' || character == '=')
+    pressed.back() = {static_cast<int>(character), 0};
+}
+
 void on_character(GLFWwindow* window, unsigned character) {
-  input().events.push_back({[=] { ImGui_ImplGlfw_CharCallback(window, character); }, false});
+  input().events.push_back({[=] { pass_character(window, character); }, false});
 }
 
 void on_scroll(GLFWwindow* window, double x, double y) {
@@ -98,13 +123,15 @@ void show_cursor(ImGuiMouseCursor cursor) {
   glfwSetCursor(input().window, image);
 }
 
-void pass_pointer() {
+void pass_pointer(float scale) {
   ImGuiIO& io = ImGui::GetIO();
+  const ImVec2 at = input().pointer;
+  const ImVec2 pointer = at.x == -FLT_MAX ? at : ImVec2(at.x * scale, at.y * scale);
 #if IMGUI_VERSION_NUM >= 18700
-  io.AddMousePosEvent(input().pointer.x, input().pointer.y);
+  io.AddMousePosEvent(pointer.x, pointer.y);
   for (int i = 0; const bool down : input().buttons) io.AddMouseButtonEvent(i++, down);
 #else
-  io.MousePos = input().pointer;
+  io.MousePos = pointer;
   for (int i = 0; const bool down : input().buttons) io.MouseDown[i++] = down;
 #endif
 }
@@ -151,13 +178,11 @@ std::vector<KeyPress> begin_frame(Size window, Size framebuffer) {
   ImGui_ImplOpenGL3_NewFrame();
   // In place of the GLFW back end's own NewFrame, which asks the X server several questions every frame.
   ImGuiIO& io = ImGui::GetIO();
-  io.DisplaySize = {static_cast<float>(std::max(window.width, 1)),
-                    static_cast<float>(std::max(window.height, 1))};
-  io.DisplayFramebufferScale = {static_cast<float>(framebuffer.width) / io.DisplaySize.x,
-                                static_cast<float>(framebuffer.height) / io.DisplaySize.y};
+  io.DisplaySize = {static_cast<float>(std::max(framebuffer.width, 1)),
+                    static_cast<float>(std::max(framebuffer.height, 1))};
   io.DeltaTime = std::max(1e-6f, static_cast<float>(glfwGetTime() - ImGui::GetTime()));
   show_cursor(ImGui::GetMouseCursor());
-  pass_pointer();
+  pass_pointer(io.DisplaySize.x / static_cast<float>(std::max(window.width, 1)));
   ImGui::NewFrame();
   return std::exchange(input().pressed, {});
 }

@@ -12,7 +12,7 @@ struct GLFWwindow;
 namespace warpglass::gui {
 
 struct KeyPress {
-  int key = 0;  // GLFW's codes, which no ImGui version changes
+  int key = 0;  // GLFW's codes, which no ImGui version changes, by the user's layout
   int modifiers = 0;
 };
 
@@ -27,7 +27,8 @@ class ImGuiSession {
   ~ImGuiSession();
 };
 
-// Returns the keys pressed for this frame.
+// Returns the keys pressed for this frame. All layout is in the framebuffer's pixels, which keeps type sharp
+// where Wayland measures the window in larger units.
 std::vector<KeyPress> begin_frame(Size window, Size framebuffer);
 void draw_frame();
 // Whether any input is waiting for a frame.

@@ -1,3 +1,4 @@
+#include "app/gui/native_window.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/shortcuts.hpp"
 #include "app/gui/presenter.hpp"
@@ -57,6 +58,14 @@ void view_menu(Frame& frame) {
     frame.send(command::SetPaused{!frame.lab.paused});
   ImGui::Separator();
   if (menu_item("Present", "F5")) view.presenting = true;
+  const std::vector<std::string> monitors = monitor_names();
+  for (int number = 1; monitors.size() > 1 && std::cmp_less_equal(number, monitors.size()); ++number) {
+    std::string label = "Present on " + monitors[static_cast<std::size_t>(number - 1)];
+    std::erase(label, '#');  // ImGui would cut the label there
+    if (!menu_item(label, nullptr, view.monitor == number)) continue;
+    view.monitor = number;
+    view.presenting = true;
+  }
   if (menu_item("Larger type", "Ctrl+=")) view.zoom_step = 1;
   if (menu_item("Smaller type", "Ctrl+-")) view.zoom_step = -1;
 }

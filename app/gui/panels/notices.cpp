@@ -49,6 +49,20 @@ void draw_activity(Rect& area, const Activity& activity) {
        palette().gpu, px(3));
 }
 
+void draw_compiler_offer(Frame& frame, Rect& area) {
+  const CompilerOffer& offer = frame.lab.compiler_offer;
+  std::string_view answer;
+  if (offer.state == CompilerOffer::State::open) {
+    answer = banner(
+        area,
+        "There is no CUDA compiler here. NVIDIA's finds more mistakes, and needs no GPU and no root. It takes about 500 MB in your cache folder.",
+        palette().gpu, {"Download it", "Not now"});
+  } else if (offer.state == CompilerOffer::State::downloading) {
+    answer = banner(area, "Setting up the compiler: " + offer.progress, palette().gpu, {"Stop"});
+  }
+  if (!answer.empty()) frame.send(command::AnswerCompilerOffer{answer == "Download it"});
+}
+
 }  // namespace
 
 void notices(Frame& frame, Rect area) {
@@ -67,6 +81,7 @@ void notices(Frame& frame, Rect area) {
     if (answer == "Use it") frame.send(command::SelectBackend{"gl"});
     if (!answer.empty()) device.clear();
   }
+  draw_compiler_offer(frame, area);
   if (const auto& offer = lab.offer) {
     const std::string accept = "Work at " + with_times_sign(size_text(offer->size));
     const std::string_view answer = banner(area, offer->reason, palette().warning, {accept, "Cancel"});

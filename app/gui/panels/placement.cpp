@@ -21,28 +21,24 @@ Placement place(Rect area, Size size, const Camera& camera) {
 }
 
 render::Pane pane_of(const Placement& place, const render::Texture* texture) {
-  const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
-  const auto edge = [&](float at) { return static_cast<int>(std::lround(at * scale)); };
+  const auto edge = [](float at) { return static_cast<int>(std::lround(at)); };
   return {.left = edge(place.area.min.x),
           .top = edge(place.area.min.y),
           .right = edge(place.area.max.x),
           .bottom = edge(place.area.max.y),
           .picture = texture,
-          .origin_x = place.origin_x * scale,
-          .origin_y = place.origin_y * scale,
-          .zoom = place.zoom * scale};
+          .origin_x = place.origin_x,
+          .origin_y = place.origin_y,
+          .zoom = place.zoom};
 }
 
 Size canvas_size(Rect area) {
-  const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
-  return {std::max(1, static_cast<int>(std::lround(area.width() * scale))),
-          std::max(1, static_cast<int>(std::lround(area.height() * scale)))};
+  return {std::max(1, static_cast<int>(std::lround(area.width()))),
+          std::max(1, static_cast<int>(std::lround(area.height())))};
 }
 
 render::Pane pane_filling(Rect area, const render::Texture& texture) {
-  return pane_of({area, texture.size(), std::round(area.min.x), std::round(area.min.y),
-                  1 / ImGui::GetIO().DisplayFramebufferScale.x},
-                 &texture);
+  return pane_of({area, texture.size(), std::round(area.min.x), std::round(area.min.y), 1}, &texture);
 }
 
 bool steer_camera(ViewState& view, const Placement& under, ImVec2 middle, Rect stage) {

@@ -56,7 +56,7 @@ bool replay_stage(Frame& frame, Rect area) {
   const Rect shown = placed.visible();
   mark_control("Replay picture", shown);
   const Size canvas = canvas_size(shown);
-  const double apart = 1 / (placed.zoom * ImGui::GetIO().DisplayFramebufferScale.x);
+  const double apart = 1 / placed.zoom;
   const Viewport view{canvas, (shown.min.x - placed.origin_x) / placed.zoom,
                       (shown.min.y - placed.origin_y) / placed.zoom, apart};
   frame.panes.push_back(pane_filling(shown, player.picture(pictures, view)));

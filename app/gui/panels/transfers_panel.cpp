@@ -74,7 +74,10 @@ void transfers_panel(Frame& frame, Rect area) {
     draw_text(words.cut_top(words.height() / 2), transfer_name(transfer),
               {Font::strong, possible ? palette().text : palette().faint});
     if (const auto trip = trips.find(transfer); trip != trips.end()) {
-      draw_text(words, duration_text(median(trip->second.total)) + " in all", muted());
+      draw_text(words,
+                duration_text(median(trip->second.total)) +
+                    (trip->second.pinning_failed ? ": pinning failed" : " in all"),
+                muted());
       draw_run(inside, trip->second.last_run, longest_us);
     } else {
       draw_text(inside, possible ? waiting : plan.why_no_overlap(), faint());

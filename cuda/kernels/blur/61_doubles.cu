@@ -35,6 +35,6 @@ void launch(const Job& job) {
 WARPGLASS_VARIANT(
     launch, .lesson = "Double-precision constants: one missing f slows every step.",
     .kind = Kind::trap, .footprint = {Footprint::Shape::tile},
-    .steps = steps_for_square, .fix = "textbook");
+    .steps = steps_for_square, .doubles = true, .fix = "textbook");
 
 }  // namespace

@@ -39,6 +39,7 @@ void launch(const Job& job) {
 WARPGLASS_VARIANT(
     launch, .lesson = "One thread a pixel: divergence and load imbalance.",
     .footprint = {Footprint::Shape::tile},
-    .steps = [](const warpglass::Work& work) { return work.setting("iterations"); });
+    .steps = [](const warpglass::Work& work) { return work.setting("iterations"); },
+    .doubles = true);
 
 }  // namespace

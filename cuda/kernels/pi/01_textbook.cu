@@ -24,6 +24,6 @@ WARPGLASS_VARIANT(
     launch, .lesson = "A sum for each thread, and an atomic to join them.",
     .block = {256}, .strides = true,
     .steps = [](const warpglass::Work& work) { return work.setting("n"); },
-    .best_emulated = true);
+    .doubles = true, .best_emulated = true);
 
 }  // namespace

@@ -26,6 +26,7 @@ void launch(const Job& job) {
 WARPGLASS_VARIANT(
     launch, .lesson = "A reduction by warp shuffles: one atomic a warp.",
     .block = {256}, .rules = {.block_x_multiple = 32}, .strides = true,
-    .steps = [](const warpglass::Work& work) { return work.setting("n"); });
+    .steps = [](const warpglass::Work& work) { return work.setting("n"); },
+    .doubles = true);
 
 }  // namespace

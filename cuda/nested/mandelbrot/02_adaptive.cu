@@ -108,6 +108,6 @@ WARPGLASS_VARIANT(
     launch, .lesson = "Dynamic parallelism: only tiles with detail launch children.",
     .block = {256}, .rules = {.min_block = {32, 1, 1}},
     .steps = [](const warpglass::Work& work) { return work.setting("iterations"); },
-    .nested = true);
+    .doubles = true, .nested = true);
 
 }  // namespace

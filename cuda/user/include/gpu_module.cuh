@@ -30,10 +30,13 @@ class GpuLauncher final : public Launcher {
   }
 
   void launch(const Pass& pass, void** arguments) override {
+    Pass shared = pass;
+    // With an older CUDA, a file is compiled only to find its errors.
+#if CUDART_VERSION >= 12080
     cudaKernel_t handle = nullptr;
     cudaGetKernel(&handle, pass.kernel);
-    Pass shared = pass;
     shared.kernel = handle;
+#endif
     launch_by_handle(shared, arguments);
   }
 
@@ -52,6 +55,7 @@ class GpuLauncher final : public Launcher {
 
 }  // namespace warpglass::module
 
+#if CUDART_VERSION >= 12080
 // The linker sends the file's own <<<>>> launches to one of these two, so that they are checked, shown and
 // timed.
 extern "C" cudaError_t __wrap___cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
@@ -75,6 +79,8 @@ extern "C" cudaError_t __wrap_cudaLaunchKernel(const void* kernel, dim3 grid, di
 
 // Waiting here would count the host's delay as kernel time. Copies are still in order with the kernels.
 extern "C" cudaError_t __wrap_cudaDeviceSynchronize() { return cudaSuccess; }
+
+#endif
 
 // CUDA 13 dropped the old name.
 #define cudaThreadSynchronize cudaDeviceSynchronize

@@ -1,0 +1,17 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/json.hpp"
+#include "app/cli/result_text.hpp"
+
+namespace warpglass::cli {
+
+ExitStatus setup_command(const Arguments& args) {
+  const Toolkit toolkit = install_toolkit(args.libraries, say, {});
+  if (args.json) {
+    print_json({{"compiler", compiler_json(toolkit)}});
+  } else {
+    fmt::print("Your kernels are built with {}\n", compiler_text(toolkit));
+  }
+  return right;
+}
+
+}  // namespace warpglass::cli

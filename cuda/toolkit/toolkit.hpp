@@ -1,0 +1,36 @@
+// The compilers and NVIDIA's libraries on this computer. scripts/lib/toolkit.sh does the searching.
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace warpglass {
+
+// What is empty was not found.
+struct Toolkit {
+  std::string cxx;  // builds for the emulator
+  std::string nvcc;
+  std::string nvcc_host_cxx;
+  std::string version;  // of CUDA, such as "13.0"
+  std::string cache;    // where downloads go
+  std::vector<std::string> library_roots;
+  std::vector<std::string> passed_over;  // each with its reason
+
+  // Launching a kernel of another module takes CUDA 12.8, in the compiler and in this program.
+  [[nodiscard]] bool builds_for_gpu() const;
+  // Looks in the toolkit before the system's folders, so that it matches the compiler. Null if it is in
+  // neither.
+  [[nodiscard]] void* open_library(const std::string& file) const;
+};
+
+// The first call may take seconds, for it tries compilers out. It downloads nothing.
+Toolkit find_toolkit();
+
+// Downloads a CUDA compiler unless one works already, and `with_libraries` NPP, cuBLAS and cuFFT too.
+// `say` gets each step, and the progress. Fails if there is still none.
+Toolkit install_toolkit(bool with_libraries, const std::function<void(std::string_view)>& say,
+                        const std::stop_token& stop);
+
+}  // namespace warpglass
