@@ -6,8 +6,8 @@ void add_cuda_backend(Backends& backends, bool /*for_users_code*/) {
   backends.add_unavailable(
       {.name = "cuda",
        .processor = Processor::gpu,
-       .reason = "This build was made without the CUDA Toolkit (nvcc). Install the toolkit, or "
-                 "install micromamba so that scripts/run can fetch it, and build again."});
+       .reason =
+           "This build was made without a CUDA compiler. Build again with scripts/run, which downloads one, or says why it cannot."});
 }
 
 user::CubinLoader cubin_loader() { return nullptr; }

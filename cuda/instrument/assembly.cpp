@@ -107,6 +107,8 @@ class Marker {
       const unsigned number = take_number(body);
       if (body.ends_with(std::string(own_file_) + '"')) own_numbers_.insert(number);
     }
+    // GCC 16 exports a copy of each vtable from every file, in spite of -fno-weak.
+    if (body.starts_with(".globl\t_ZTV")) return;
     if (body.starts_with(".cfi_startproc")) block_ = 0;
     const bool is_call = body.starts_with("call\t");
     const bool starts_block = is_call && has(body, block_hook);
