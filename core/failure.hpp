@@ -58,7 +58,7 @@ template <class... Args>
 Failure current_failure();
 
 template <class Action>
-std::optional<Failure> attempt(Action&& action) {
+std::optional<Failure> attempt(Action&& action) {  // NOLINT(misc-no-recursion): if the action recurses
   try {
     std::forward<Action>(action)();
     return std::nullopt;

@@ -195,13 +195,13 @@ void check_kernel_threads(const Pass& pass, unsigned max_threads, int registers)
        shape_text(halved_until(pass.block, max_threads)));
 }
 
-Failure over_launch_bounds(Dim3 block, unsigned most_threads) {
+Failure over_launch_bounds(Dim3 block, unsigned bound) {
   return {
       Cause::invalid_launch,
       fmt::format(
           "The kernel's __launch_bounds__ allows {} in a block, and the launch has {}. Raise the bound, or try a block of {}.",
-          counted(most_threads, "thread"), grouped(block.count()),
-          shape_text(halved_until(block, std::max(most_threads, 1U))))};
+          counted(bound, "thread"), grouped(block.count()),
+          shape_text(halved_until(block, std::max(bound, 1U))))};
 }
 
 void check_shared_memory(const Pass& pass, const Limits& limits, std::size_t static_bytes, bool opted_in) {

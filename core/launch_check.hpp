@@ -13,7 +13,7 @@ void check_pass(const Pass& pass, const BackendInfo& backend);
 
 // For limits that only the compiled kernel shows. `max_threads` is what CUDA allows this kernel in a block.
 void check_kernel_threads(const Pass& pass, unsigned max_threads, int registers);
-Failure over_launch_bounds(Dim3 block, unsigned most_threads);
+Failure over_launch_bounds(Dim3 block, unsigned bound);
 // `opted_in` says whether the host code has asked for more than CUDA's default.
 void check_shared_memory(const Pass& pass, const Limits& limits, std::size_t static_bytes, bool opted_in);
 

@@ -178,8 +178,8 @@ class Parser {
                        line.label.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
     if (line.label == "predict" || line.label == "reveal") return false;
     const bool sentence = !exact && reads_as_sentence(line);
-    if (!is_known_key(line.label) && !(in_keys_ && (exact || (!sentence && is_misspelt_key(line.label)))))
-      return false;
+    const bool meant_as_key = in_keys_ && (exact || (!sentence && is_misspelt_key(line.label)));
+    if (!is_known_key(line.label) && !meant_as_key) return false;
     // The text above would have been worked out for another job.
     if (!in_keys_ && (exact || line.label == "job" || line.label == "picture")) {
       if (sentence) return false;

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "core/user/zip_tree.hpp"
 
+// NOLINTBEGIN(misc-no-recursion): no folder is visited twice
 namespace warpglass {
 namespace {
 
@@ -64,7 +65,7 @@ class TreeReader {
     const bool linked = fs::is_symlink(path, error);
     const bool near_root = is_within(root_, target) || (is_within(target, root_) && !passes_hidden(target));
     if (!(linked && near_root) && visited_.insert(target).second) return true;
-    notes_->push_back(fmt::format("\"{}\" leads to \"{}\", and no folder is searched twice.", printable(path),
+    notes_->push_back(fmt::format(R"("{}" leads to "{}", and no folder is searched twice.)", printable(path),
                                   printable(target.native())));
     return false;
   }
@@ -94,3 +95,4 @@ void sort_naturally(std::vector<FileNode>& nodes) {
 bool is_hidden_name(std::string_view name) { return name.starts_with('.') || name == "__MACOSX"; }
 
 }  // namespace warpglass
+// NOLINTEND(misc-no-recursion)

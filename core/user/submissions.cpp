@@ -10,6 +10,7 @@
 #include "core/user/kernel_file.hpp"
 #include "core/user/zip_tree.hpp"
 
+// NOLINTBEGIN(misc-no-recursion): the tree is finite, and no include is followed twice
 namespace warpglass {
 namespace {
 
@@ -205,3 +206,4 @@ Submissions find_submissions(const std::vector<std::string>& paths) {
 }
 
 }  // namespace warpglass
+// NOLINTEND(misc-no-recursion)

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "core/user/kernel_file.hpp"
 
+// NOLINTBEGIN(misc-no-recursion): bounded by most_nesting and most_path_parts
 namespace warpglass {
 namespace {
 
@@ -163,3 +164,4 @@ FileNode read_zip_tree(const std::string& path) {
 }
 
 }  // namespace warpglass
+// NOLINTEND(misc-no-recursion)
