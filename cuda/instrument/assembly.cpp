@@ -36,7 +36,9 @@ void count_up(std::uint8_t& count) { count += count < 255 ? 1 : 0; }
 
 // One of the emulated CUDA functions that stands for a GPU instruction, or one of the C library's.
 bool calls_arithmetic(std::string_view call) {
-  if (has(call, "emulator4cuda")) return !has(call, "make_") && !has(call, "sync") && !has(call, "ldg");
+  // By the start of the name: a user's function that takes a uchar4 has the namespace in its name too.
+  if (call.starts_with("call\t_ZN9warpglass8emulator4cuda"))
+    return !has(call, "make_") && !has(call, "sync") && !has(call, "ldg") && !has(call, "dim3");
   return starts_with_any(call, {"call\tsqrt", "call\tfm", "call\texp", "call\tpow", "call\thypot"});
 }
 
