@@ -21,6 +21,10 @@ bool is_set(const char* variable) {
 GlfwLibrary::GlfwLibrary() {
   if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
     fail(Cause::unavailable, "there is no display (DISPLAY is not set).");
+#ifdef GLFW_PLATFORM
+  // GLFW would try Wayland first, whose library prints an error.
+  if (!is_set("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) fail(Cause::unavailable, "the display did not open ({}).", last_error());
   glfwDefaultWindowHints();
   ++users;
