@@ -63,7 +63,6 @@ class Wayland(WithWindow):
         self.start_weston("--width=960", "--height=540", "--shell=kiosk")
         window = self.open("--window", "960x540")
         window.wait(lambda state: state["size"] == [1920, 1080])
-        window.xdotool("search", "--name", "Weston", "windowmove", 0, 0)
         window.click("wide")
         window.settle(variant="wide")
 
