@@ -45,6 +45,11 @@ endif()
 enable_language(CUDA)
 # nvcc's host compiler may be an older g++. The program is linked with the newer one's libraries alone.
 list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/|conda-linux-gnu")
+# conda-forge's g++ has older C headers of its own, which suit its CUDA. The system's must come after them.
+if(NOT "/usr/include" IN_LIST CMAKE_CUDA_IMPLICIT_INCLUDE_DIRECTORIES)
+  list(APPEND CMAKE_CUDA_IMPLICIT_INCLUDE_DIRECTORIES ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+  string(APPEND CMAKE_CUDA_FLAGS " -Xcompiler=-idirafter,/usr/include")
+endif()
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)  # Debian 12's CMake is one release short of knowing it
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
