@@ -1,4 +1,4 @@
-set(backends warpglass_cpu warpglass_kernels warpglass_libraries warpglass_user warpglass_portable warpglass_render)
+set(backends warpglass_documents warpglass_cpu warpglass_kernels warpglass_libraries warpglass_user warpglass_portable warpglass_render)
 file(GLOB worker CONFIGURE_DEPENDS worker/*.cpp)
 if(WARPGLASS_HAS_CUDA)
   warpglass_library(warpglass_wiring ${worker} wiring.cpp wiring_cuda.cpp LINKS ${backends} warpglass_interop)
@@ -8,7 +8,7 @@ endif()
 warpglass_precompile(warpglass_wiring)
 
 file(GLOB_RECURSE gui CONFIGURE_DEPENDS gui/*.cpp)
-warpglass_library(warpglass_gui ${gui} LINKS warpglass_wiring warpglass_render imgui_backends PkgConfig::scripts)
+warpglass_library(warpglass_gui ${gui} LINKS warpglass_lab warpglass_wiring warpglass_render imgui_backends PkgConfig::scripts)
 warpglass_precompile(warpglass_gui imgui.h)
 
 file(GLOB cli CONFIGURE_DEPENDS cli/*.cpp)

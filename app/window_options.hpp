@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "core/geometry.hpp"
-#include "core/views.hpp"
+#include "core/base/geometry.hpp"
+#include "core/documents/views.hpp"
 
 namespace warpglass {
 

@@ -21,10 +21,10 @@ user::CubinLoader cubin_loader() {
   };
 }
 
-std::unique_ptr<LiveRunner> make_live_runner(const Backends& backends) {
-  for (const BackendInfo& info : backends.infos()) {
+std::unique_ptr<LiveRunner> make_live_runner(const Services& services) {
+  for (const BackendInfo& info : services.backends.infos()) {
     if (info.name == "cuda" && info.available()) {
-      return gpu::make_live_runner(dynamic_cast<gpu::CudaBackend&>(backends.get(info.name)));
+      return gpu::make_live_runner(dynamic_cast<gpu::CudaBackend&>(services.backends.get(info.name)));
     }
   }
   return nullptr;

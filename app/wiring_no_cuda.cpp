@@ -12,6 +12,6 @@ void add_cuda_backend(Backends& backends, bool /*for_users_code*/) {
 
 user::CubinLoader cubin_loader() { return nullptr; }
 
-std::unique_ptr<LiveRunner> make_live_runner(const Backends& /*backends*/) { return nullptr; }
+std::unique_ptr<LiveRunner> make_live_runner(const Services& /*services*/) { return nullptr; }
 
 }  // namespace warpglass

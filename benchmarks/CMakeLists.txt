@@ -1,7 +1,7 @@
 add_executable(bare_window bare_window.cpp)
 target_link_libraries(bare_window PRIVATE warpglass_gui)
 add_executable(picture_files picture_files.cpp)
-target_link_libraries(picture_files PRIVATE warpglass_core)
+target_link_libraries(picture_files PRIVATE warpglass_media)
 add_executable(ladders ladders.cpp)
 target_link_libraries(ladders PRIVATE warpglass_wiring)
 add_executable(inspector inspector.cpp)

@@ -3,8 +3,8 @@
 #include <glad/gl.h>
 
 #include "app/gui/native_window.hpp"
-#include "core/failure.hpp"
-#include "core/timing.hpp"
+#include "core/base/failure.hpp"
+#include "core/base/timing.hpp"
 
 int main() {
   using namespace warpglass;

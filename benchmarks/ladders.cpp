@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "app/wiring.hpp"
-#include "core/pictures/picture.hpp"
-#include "core/runner.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/media/picture.hpp"
+#include "core/run/runner.hpp"
 
 namespace warpglass {
 namespace {
@@ -24,13 +24,13 @@ class Table {
   // Every variant of the operation if none is named.
   void print(const std::string& operation, std::vector<std::string> variants) {
     const std::vector<std::string> parts = split(operation, ':');
-    Job job{even_, parts.at(0), "best", "cuda"};
+    RunRequest job{even_, parts.at(0), "best", "cuda"};
     if (parts.size() > 1) job.settings["radius"] = std::stod(parts[1]);
     const bool whole_ladder = variants.empty();
     for (const Variant* variant : variants_on(job.op, "cuda")) {
       if (whole_ladder && variant->spec.kind != Kind::trap) variants.push_back(variant->name);
     }
-    const PlanPtr best = make_plan(job, backends_);
+    const PlanPtr best = make_plan(job, services_);
     const double copy = median(best->backend->time_device_copy(*best, Method::cold, effort));
     fmt::print("{} (copy {:.1f} us):", operation, copy);
     for (const std::string& variant : variants) print_time(variant, job, copy);
@@ -44,14 +44,14 @@ class Table {
  private:
   static constexpr Effort effort{.least = 5, .most = 200, .budget_us = 100'000};
 
-  void print_time(const std::string& request, Job job, double copy) {
+  void print_time(const std::string& request, RunRequest job, double copy) {
     const std::vector<std::string> parts = split(request, '@');
     const std::vector<std::string> names = split(parts.at(0), ':');
     job.variant = names.back();
     if (names.size() > 1) job.backend = names[0];
     if (parts.size() > 1) job.launch.block = parse_shape(parts[1], "the block");
     if (parts.size() > 2) job.launch.grid = parse_shape(parts[2], "the grid");
-    const PlanPtr plan = make_plan(job, backends_);
+    const PlanPtr plan = make_plan(job, services_);
     const Result result = runner_.check(plan, {});
     if (!result.correct()) {
       fmt::print("  {} [{}]", request,
@@ -62,8 +62,8 @@ class Table {
     fmt::print("  {} {:.1f} ({:.2f}x)", request, time, time / copy);
   }
 
-  Backends backends_ = make_backends();
-  Runner runner_{backends_};
+  Services services_ = make_services();
+  Runner runner_{services_};
   Image even_ = open_picture(Pattern::noise, Size{3840, 2160}).image;
   Image odd_ = open_picture(Pattern::noise, Size{3839, 2159}).image;
 };

@@ -3,9 +3,9 @@
 // usage: picture_files load FILE | save FILE OUT.png | save-with-stb FILE OUT.png
 #include <stb_image_write.h>
 
-#include "core/pictures/load.hpp"
-#include "core/pictures/save.hpp"
-#include "core/timing.hpp"
+#include "core/base/timing.hpp"
+#include "core/media/load.hpp"
+#include "core/media/save.hpp"
 
 int main(int argc, char** argv) {
   using namespace warpglass;

@@ -7,8 +7,10 @@ find_package(CLI11 REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET
-  stb zlib libzip libpng libjpeg libexif libwebp libwebpdemux libheif>=1.13 libtiff-4>=4.5)
+  stb cgif libpng libjpeg libexif libwebp libwebpdemux libheif>=1.13 libtiff-4>=4.5)
 pkg_check_modules(scripts REQUIRED IMPORTED_TARGET fontconfig fribidi)
 
 function(has_glad result python)

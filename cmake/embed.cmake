@@ -2,7 +2,7 @@
 # Builds files into the program, for embedded_file(). A file's name is its path in the project unless given.
 function(warpglass_embed target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" AS)
-  set(code "#include \"core/embedded.hpp\"\n")
+  set(code "#include \"core/base/embedded.hpp\"\n")
   foreach(file name IN ZIP_LISTS arg_UNPARSED_ARGUMENTS arg_AS)
     if(NOT name)
       file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${file}")

@@ -1,6 +1,6 @@
 #include "cpu/baseline.hpp"
 
-#include "core/variant.hpp"
+#include "core/model/variant.hpp"
 
 namespace warpglass {
 

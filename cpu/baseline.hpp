@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/launcher.hpp"
-#include "core/parallel.hpp"
+#include "core/base/parallel.hpp"
+#include "core/model/launcher.hpp"
 
 namespace warpglass {
 

@@ -2,27 +2,12 @@
 
 #include <hwy/targets.h>
 
-#include <fstream>
-
-#include "core/host_backend.hpp"
-#include "core/parallel.hpp"
-#include "core/text.hpp"
+#include "core/base/environment.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/run/host_backend.hpp"
 
 namespace warpglass {
-namespace {
-
-std::string processor_name() {
-  std::ifstream facts("/proc/cpuinfo");
-  for (std::string line; std::getline(facts, line);) {
-    if (const std::size_t colon = line.find(": ");
-        line.starts_with("model name") && colon != std::string::npos) {
-      return line.substr(colon + 2);
-    }
-  }
-  return "CPU";
-}
-
-}  // namespace
 
 void add_cpu_backend(Backends& backends) {
   // Highway lists the targets that this build and this processor share, best first.

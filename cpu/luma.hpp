@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/ops/pixels.hpp"
-#include "core/ops/totals.hpp"
+#include "core/operations/pixels.hpp"
+#include "core/operations/totals.hpp"
 #include "cpu/baseline.hpp"
 
 namespace warpglass {

@@ -2,10 +2,10 @@ file(GLOB instrument CONFIGURE_DEPENDS instrument/*.cpp)
 list(FILTER instrument EXCLUDE REGEX "main\\.cpp$")
 warpglass_library(warpglass_rewriting ${instrument})
 add_executable(warpglass_instrument instrument/main.cpp)
-target_link_libraries(warpglass_instrument PRIVATE warpglass_rewriting)
+target_link_libraries(warpglass_instrument PRIVATE warpglass_rewriting warpglass_base)
 
 file(GLOB emulator CONFIGURE_DEPENDS emulator/*.cpp recorder/*.cpp)
-warpglass_library(warpglass_emulator ${emulator} LINKS warpglass_core warpglass_rewriting Boost::context)
+warpglass_library(warpglass_emulator ${emulator} LINKS warpglass_analysis warpglass_rewriting Boost::context)
 warpglass_precompile(warpglass_emulator)
 
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*/*.cu)
@@ -15,7 +15,7 @@ warpglass_nested_kernels(warpglass_kernels ${nested})
 
 if(WARPGLASS_HAS_CUDA)
   file(GLOB runtime CONFIGURE_DEPENDS runtime/*.cpp runtime/*.cu)
-  warpglass_library(warpglass_cuda ${runtime} LINKS warpglass_core CUDA::cudart_static)
+  warpglass_library(warpglass_cuda ${runtime} LINKS warpglass_run CUDA::cudart_static)
   warpglass_library(warpglass_interop interop/cuda_live_runner.cpp LINKS warpglass_cuda)
 endif()
 
@@ -31,7 +31,7 @@ file(CONFIGURE OUTPUT generated/toolchain_settings.hpp CONTENT [[
 #define WARPGLASS_EMULATED_FLAGS "@emulated_flags@"
 #define WARPGLASS_RECORDED_FLAGS "@recorded_flags@"
 ]] @ONLY)
-warpglass_library(warpglass_toolkit toolkit/toolkit.cpp LINKS warpglass_core ${CMAKE_DL_LIBS})
+warpglass_library(warpglass_toolkit toolkit/toolkit.cpp LINKS warpglass_base)
 warpglass_embed(warpglass_toolkit "${PROJECT_SOURCE_DIR}/scripts/lib/toolkit.sh")
 target_include_directories(warpglass_toolkit_objects PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
@@ -42,8 +42,8 @@ file(GLOB user CONFIGURE_DEPENDS user/*.cpp)
 warpglass_library(warpglass_user ${user} LINKS warpglass_emulator warpglass_toolkit)
 warpglass_precompile(warpglass_user)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/* user/include/*
-  "${PROJECT_SOURCE_DIR}/core/ops/*.hpp")
-list(APPEND headers core/geometry.hpp core/launcher.hpp core/probe.hpp)
+  "${PROJECT_SOURCE_DIR}/core/operations/*.hpp")
+list(APPEND headers core/base/geometry.hpp core/model/launcher.hpp core/model/probe.hpp)
 list(TRANSFORM headers PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE files)
 list(TRANSFORM headers PREPEND headers/)
 warpglass_embed(warpglass_user ${files} AS ${headers})

@@ -1,8 +1,7 @@
-#include <dlfcn.h>
 
-#include "core/embedded.hpp"
-#include "core/portable/device.hpp"
-#include "core/process.hpp"
+#include "core/base/dynamic_library.hpp"
+#include "core/base/embedded.hpp"
+#include "core/run/device.hpp"
 #include "portable/backends.hpp"
 #include "portable/openacc/call.hpp"
 
@@ -19,7 +18,7 @@ class OpenAccDevice final : public Device {
     if (bytes.empty()) fail(Cause::unavailable, "This build's compiler has no OpenACC. Build with GCC.");
     module_ = open_library_in_memory(bytes);
     if (module_ == nullptr)
-      fail(Cause::unavailable, "Its module did not load: {}. Install libgomp1.", dlerror());
+      fail(Cause::unavailable, "Its module did not load: {}. Install libgomp1.", library_error());
     if (function<bool()>("runs_on_host")()) {
       return {.name = "openacc",
               .device = "OpenACC on the host, one core",
@@ -37,7 +36,7 @@ class OpenAccDevice final : public Device {
             .details = "offloaded by GCC; timed by the clock"};
   }
 
-  Buffer allocate(std::size_t bytes) override {
+  Memory allocate(std::size_t bytes) override {
     void* memory = function<void*(std::size_t)>("acc_malloc")(bytes);
     if (memory == nullptr) throw std::bad_alloc();
     return {memory, function<void(void*)>("acc_free")};
@@ -52,9 +51,9 @@ class OpenAccDevice final : public Device {
   }
 
   double run(const Plan& plan, Buffers buffers) override {
-    const Size size = plan.input.size();
+    const Size size = plan.size;
     const int count =
-        plan.operation->own_input != nullptr ? static_cast<int>(plan.work(nullptr, nullptr).setting("n")) : 0;
+        !plan.operation->takes_picture() ? static_cast<int>(plan.work(nullptr, nullptr).setting("n")) : 0;
     const Call call{static_cast<const Rgba*>(buffers.in),
                     static_cast<Rgba*>(buffers.out),
                     static_cast<const float*>(buffers.weights),
@@ -69,7 +68,7 @@ class OpenAccDevice final : public Device {
  private:
   template <class Signature>
   [[nodiscard]] Signature* function(const std::string& name) const {
-    void* address = dlsym(module_, name.c_str());
+    void* address = find_function(module_, name.c_str());
     if (address == nullptr) fail(Cause::unavailable, "The OpenACC runtime has no {}.", name);
     return reinterpret_cast<Signature*>(address);
   }

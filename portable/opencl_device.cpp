@@ -1,12 +1,12 @@
 // OpenCL is loaded by name, and its few calls and constants are declared here, so that a build needs none of
 // it.
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <map>
 
-#include "core/portable/device.hpp"
-#include "core/text.hpp"
+#include "core/base/dynamic_library.hpp"
+#include "core/base/text.hpp"
+#include "core/run/device.hpp"
 #include "portable/backends.hpp"
 
 namespace warpglass {
@@ -30,8 +30,8 @@ constexpr std::uint64_t read_and_write = 1;
 
 template <class Result = int, class... Arguments>
 Result call(const char* function, Arguments... arguments) {
-  static void* const library = dlopen("libOpenCL.so.1", RTLD_LAZY);
-  void* address = library != nullptr ? dlsym(library, function) : nullptr;
+  static void* const library = open_library("libOpenCL.so.1");
+  void* address = library != nullptr ? find_function(library, function) : nullptr;
   if (address == nullptr)
     fail(
         Cause::unavailable,
@@ -53,7 +53,7 @@ void checked(const char* function, Arguments... arguments) {
 
 // For the functions that return an object, and their status through a last argument.
 template <class... Arguments>
-Device::Buffer create(const char* function, const char* release, Arguments... arguments) {
+Device::Memory create(const char* function, const char* release, Arguments... arguments) {
   int status = 0;
   void* object = call<void*>(function, arguments..., &status);
   check(function, status);
@@ -121,12 +121,12 @@ class OpenClDevice final : public Device {
   }
 
   void close() override {
-    kernels_.clear();
+    editor_.clear();
     queue_.reset();
     context_.reset();
   }
 
-  Buffer allocate(std::size_t bytes) override {
+  Memory allocate(std::size_t bytes) override {
     return create("clCreateBuffer", "clReleaseMemObject", context_.get(), read_and_write, bytes, nullptr);
   }
 
@@ -145,17 +145,17 @@ class OpenClDevice final : public Device {
     unsigned index = 0;
     for (void* buffer : {buffers.in, buffers.out, buffers.weights})
       checked("clSetKernelArg", kernel, index++, sizeof buffer, &buffer);
-    for (const int number : {plan.input.size().width, plan.input.size().height, radius_for(plan)})
+    for (const int number : {plan.size.width, plan.size.height, radius_for(plan)})
       checked("clSetKernelArg", kernel, index++, sizeof number, &number);
-    const Pass& pass = plan.passes.at(0);
-    const std::array<std::size_t, 3> local{pass.block.x, pass.block.y, pass.block.z};
-    const std::array<std::size_t, 3> global{local[0] * pass.grid.x, local[1] * pass.grid.y,
-                                            local[2] * pass.grid.z};
+    const Launch& launch = plan.launches.at(0);
+    const std::array<std::size_t, 3> local{launch.block.x, launch.block.y, launch.block.z};
+    const std::array<std::size_t, 3> global{local[0] * launch.grid.x, local[1] * launch.grid.y,
+                                            local[2] * launch.grid.z};
     void* event = nullptr;
     const int status = call("clEnqueueNDRangeKernel", queue_.get(), kernel, 3U, nullptr, global.data(),
                             local.data(), 0U, nullptr, &event);
-    if (status != 0) explain_refusal(kernel, pass, status);
-    const Buffer releases_it(event, [](void* each) { call("clReleaseEvent", each); });
+    if (status != 0) explain_refusal(kernel, launch, status);
+    const Memory releases_it(event, [](void* each) { call("clReleaseEvent", each); });
     checked("clFinish", queue_.get());
     const auto nanoseconds = [&](unsigned which) {
       std::uint64_t time = 0;
@@ -166,20 +166,20 @@ class OpenClDevice final : public Device {
   }
 
  private:
-  void explain_refusal(void* kernel, const Pass& pass, int status) const {
+  void explain_refusal(void* kernel, const Launch& launch, int status) const {
     std::size_t most = 0;
     checked("clGetKernelWorkGroupInfo", kernel, device_, kernel_group_size, sizeof most, &most, nullptr);
-    if (pass.block.count() > static_cast<double>(most))
+    if (launch.block.count() > static_cast<double>(most))
       fail(Cause::invalid_launch, "A work-group of {} is more than this kernel allows here: {}.",
-           grouped(pass.block.count()), most);
+           grouped(launch.block.count()), most);
     check("clEnqueueNDRangeKernel", status);
   }
 
   void* kernel_of(const Plan& plan) {
-    Buffer& kernel = kernels_[plan.variant];
+    Memory& kernel = editor_[plan.variant];
     if (kernel) return kernel.get();
     const char* text = plan.variant->source("opencl").data();
-    const Buffer program =
+    const Memory program =
         create("clCreateProgramWithSource", "clReleaseProgram", context_.get(), 1U, &text, nullptr);
     if (call("clBuildProgram", program.get(), 1U, &device_, "", nullptr, nullptr) != 0) {
       std::array<char, 8192> log{};
@@ -192,9 +192,9 @@ class OpenClDevice final : public Device {
 
   int number_;
   void* device_ = nullptr;
-  Buffer context_;
-  Buffer queue_;
-  std::map<const Variant*, Buffer> kernels_;
+  Memory context_;
+  Memory queue_;
+  std::map<const Variant*, Memory> editor_;
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
-warpglass_library(warpglass_render ${sources} LINKS warpglass_core glad glfw)
+warpglass_library(warpglass_render ${sources} LINKS warpglass_run glad glfw)
 target_compile_definitions(warpglass_render_objects PUBLIC GLFW_INCLUDE_NONE)
 warpglass_embed(warpglass_render ${shaders})

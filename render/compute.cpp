@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "render/gl_objects.hpp"
 #include "render/glfw_library.hpp"
 
@@ -58,7 +58,7 @@ Storage make_storage(std::size_t bytes, const void* data = nullptr) {
 class Dispatcher {
  public:
   void prepare(const Plan& plan, std::array<GLuint, 3> buffers) {
-    const Dim3 block = plan.passes.at(0).block;
+    const Dim3 block = plan.launches.at(0).block;
     constexpr std::size_t most_programs = 256;
     if (programs_.size() > most_programs) programs_.clear();
     const std::string defines =
@@ -66,15 +66,14 @@ class Dispatcher {
     Program& program = programs_[{plan.variant, defines}];
     if (program.id() == 0) program = link_compute_program(plan.variant->ports.at("gl").path, defines);
     glUseProgram(program.id());
-    glUniform2i(glGetUniformLocation(program.id(), "size"), plan.input.size().width,
-                plan.input.size().height);
+    glUniform2i(glGetUniformLocation(program.id(), "size"), plan.size.width, plan.size.height);
     glUniform1i(glGetUniformLocation(program.id(), "radius"), radius_for(plan));
     for (GLuint binding = 0; const GLuint buffer : buffers)
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding++, buffer);
   }
 
   static void dispatch(const Plan& plan) {
-    const Dim3 grid = plan.passes.at(0).grid;
+    const Dim3 grid = plan.launches.at(0).grid;
     glDispatchCompute(grid.x, grid.y, grid.z);
   }
 
@@ -127,7 +126,7 @@ class GlDevice final : public Device {
     glfwMakeContextCurrent(nullptr);
   }
 
-  Buffer allocate(std::size_t bytes) override { return std::make_shared<Storage>(make_storage(bytes)); }
+  Memory allocate(std::size_t bytes) override { return std::make_shared<Storage>(make_storage(bytes)); }
 
   void write(void* buffer, const void* data, std::size_t bytes) override {
     write_storage(*static_cast<Storage*>(buffer), data, bytes);
@@ -176,8 +175,8 @@ class GlLiveRunner final : public LiveRunner {
 
   bool launch_into_shared_buffer(const Result& checked) override {
     const Plan& plan = *checked.plan;
-    if (std::exchange(picture_, plan.input.id()) != plan.input.id())
-      input_ = make_storage(plan.input.size().bytes(), plan.input.data());
+    if (std::exchange(picture_, plan.inputs.id()) != plan.inputs.id())
+      input_ = make_storage(plan.inputs.bytes(), plan.inputs.data());
     if (std::exchange(plan_, plan.id) != plan.id) {
       const std::vector<float> weights = weights_for(plan);
       weights_ = make_storage(weights.size() * sizeof(float), weights.data());

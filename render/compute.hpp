@@ -1,8 +1,8 @@
 // The `gl` back end: compute shaders.
 #pragma once
 
-#include "core/live_runner.hpp"
-#include "core/portable/device.hpp"
+#include "core/run/device.hpp"
+#include "core/run/live_runner.hpp"
 
 namespace warpglass::render {
 

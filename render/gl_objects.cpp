@@ -4,9 +4,9 @@
 #include <array>
 #include <cstring>
 
-#include "core/embedded.hpp"
-#include "core/failure.hpp"
-#include "core/text.hpp"
+#include "core/base/embedded.hpp"
+#include "core/base/failure.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::render {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/image.hpp"
+#include "core/model/image.hpp"
 
 namespace warpglass::render {
 

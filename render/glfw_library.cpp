@@ -2,28 +2,22 @@
 
 #include <GLFW/glfw3.h>
 
-#include <cstdlib>
-
-#include "core/failure.hpp"
+#include "core/base/environment.hpp"
+#include "core/base/failure.hpp"
 
 namespace warpglass::render {
 namespace {
 
 int users = 0;
 
-bool is_set(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0';
-}
-
 }  // namespace
 
 GlfwLibrary::GlfwLibrary() {
-  if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
+  if (environment("DISPLAY").empty() && environment("WAYLAND_DISPLAY").empty())
     fail(Cause::unavailable, "there is no display (DISPLAY is not set).");
 #ifdef GLFW_PLATFORM
   // GLFW would try Wayland first, whose library prints an error.
-  if (!is_set("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (environment("WAYLAND_DISPLAY").empty()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
   if (glfwInit() == GLFW_FALSE) fail(Cause::unavailable, "the display did not open ({}).", last_error());
   glfwDefaultWindowHints();

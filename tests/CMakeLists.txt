@@ -4,7 +4,7 @@ file(GLOB test_kernels CONFIGURE_DEPENDS kernels/*/*.cu)
 warpglass_kernels(warpglass_test_kernels ${test_kernels})
 file(GLOB unit CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(warpglass_tests ${unit})
-target_link_libraries(warpglass_tests PRIVATE warpglass_wiring warpglass_test_kernels GTest::gtest_main)
+target_link_libraries(warpglass_tests PRIVATE warpglass_lab warpglass_wiring warpglass_test_kernels GTest::gtest_main)
 target_precompile_headers(warpglass_tests PRIVATE <gtest/gtest.h> <fmt/format.h> <filesystem> <thread>)
 target_compile_options(warpglass_tests PRIVATE -O1)
 target_compile_definitions(warpglass_tests PRIVATE WARPGLASS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
@@ -16,7 +16,7 @@ add_test(NAME gpu COMMAND warpglass_tests --gtest_filter=*cuda* --gtest_brief=1)
 set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 
 # Compiled here too, so that the compiler and the linters see them without a fuzzing build.
-warpglass_library(warpglass_fuzz_targets fuzz/targets.cpp LINKS warpglass_core)
+warpglass_library(warpglass_fuzz_targets fuzz/targets.cpp LINKS warpglass_documents)
 
 # The real program, plus a report of what each frame shows, a kernel that faults, and other computers' CUDA.
 warpglass_kernels(warpglass_faulting_kernel "${CMAKE_CURRENT_SOURCE_DIR}/faulting/gray/90_faults.cu")

@@ -2,10 +2,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include "core/failure.hpp"
-#include "core/store/lab_file.hpp"
-#include "core/text.hpp"
-#include "core/user/kernel_file.hpp"
+#include "core/base/failure.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/labs/lab_file.hpp"
+#include "core/run/grading/kernel_file.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -37,7 +37,7 @@ void add_json(CLI::App& app, Arguments& args) {
 }
 
 void add_problem(CLI::App& app, Arguments& args) {
-  Job& job = args.job;
+  RunRequest& job = args.job;
   add(app, "--op", "NAME", "The operation (gray); `warpglass list` names them", [&](Text text) {
     job.op = text;
     args.op_given = true;
@@ -63,7 +63,7 @@ void add_problem(CLI::App& app, Arguments& args) {
 }
 
 void add_job(CLI::App& app, Arguments& args, Text default_variant) {
-  Job& job = args.job;
+  RunRequest& job = args.job;
   add(app, "IMAGE", "", "A picture, a lab (.wglab) or a kernel (.cu); without one, the built-in sample",
       [&](Text text) { args.image = parse_path(text, "picture"); });
   add_problem(app, args);

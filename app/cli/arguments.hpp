@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/window_options.hpp"
-#include "core/job.hpp"
-#include "core/pictures/patterns.hpp"
-#include "core/replay/replay.hpp"
-#include "core/timing.hpp"
+#include "core/analysis/replay/replay.hpp"
+#include "core/base/timing.hpp"
+#include "core/media/patterns.hpp"
+#include "core/model/run_request.hpp"
 
 namespace warpglass::cli {
 
@@ -13,7 +13,7 @@ struct Arguments {
   std::string image;
   std::optional<Pattern> pattern;
   std::optional<Size> size;
-  Job job;  // without its picture
+  RunRequest job;  // without its picture
   bool op_given = false;
   bool variant_given = false;
   bool bare = false;  // no picture, job or lesson was asked for

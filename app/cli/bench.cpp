@@ -3,16 +3,16 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/result_text.hpp"
-#include "core/runner.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/runner.hpp"
 
 namespace warpglass::cli {
 namespace {
 
-using Results = std::vector<Result>;
+using Results = std::vector<TimedResult>;
 
 // A variant that cannot take the job costs its row, and nothing else.
-bool was_skipped(const Result& result) {
+bool was_skipped(const TimedResult& result) {
   const Cause cause = result.failure ? result.failure->cause() : Cause::failed;
   return cause == Cause::too_slow || cause == Cause::invalid_launch || cause == Cause::unavailable;
 }
@@ -20,7 +20,7 @@ bool was_skipped(const Result& result) {
 // Every row measures the copy again, so all of them together span the whole run.
 Samples device_copies(const Results& results) {
   Samples all;
-  for (const Result& result : results) {
+  for (const TimedResult& result : results) {
     all.insert(all.end(), result.timings.device_copy.begin(), result.timings.device_copy.end());
   }
   return all;
@@ -32,7 +32,7 @@ Json bench_json(const Results& results) {
   json["copy_us"] = median_json(device_copies(results));
   json["results"] = Json::array();
   json["skipped"] = Json::array();
-  for (const Result& result : results) {
+  for (const TimedResult& result : results) {
     if (result.failure) {
       Json& entry = json["skipped"].emplace_back();
       entry["variant"] = result.plan->job.variant;
@@ -50,7 +50,7 @@ void print_csv(const Results& results) {
       "method",   "correct",   "kernel_us",   "kernel_p10_us", "kernel_p90_us", "copy_us",    "gb_per_s",
       "transfer", "upload_us", "download_us", "round_trip_us", "cpu_plain_us",  "cpu_best_us"};
   fmt::print("{}\n", joined({fields.begin(), fields.end()}, ","));
-  for (const Result& result : results) {
+  for (const TimedResult& result : results) {
     if (result.failure) {
       say(fmt::format("{} was not run. {}", result.plan->job.variant, result.failure->message()));
       continue;
@@ -74,7 +74,7 @@ void print_row(std::string_view name, const Samples& samples, const Samples& cop
              copy.empty() ? "-" : ratio_text(median(samples) / median(copy)), rest);
 }
 
-void print_table(const Results& results, const Result& measured) {
+void print_table(const Results& results, const TimedResult& measured) {
   const Samples copy = device_copies(results);
   fmt::print("{}; {}\n", job_title(*measured.plan, false),
              measured.timings.method == Method::emulated ? "emulated: CPU times, not a GPU's"
@@ -82,7 +82,7 @@ void print_table(const Results& results, const Result& measured) {
   fmt::print("{:<22}{:>9}{:>9}{:>9}{:>8}{:>8}  {}\n", "variant", "median", "spread", "x copy", "GB/s", "gain",
              "verdict");
   double last_rung_us = 0;
-  for (const Result& result : results) {
+  for (const TimedResult& result : results) {
     const std::string& name = result.plan->job.variant;
     if (result.failure) {
       fmt::print("{:<22}not run. {}\n", name, result.failure->message());
@@ -107,28 +107,30 @@ void print_table(const Results& results, const Result& measured) {
 }  // namespace
 
 ExitStatus bench_command(const Arguments& args) {
-  const Order order(args);
-  const Backends& backends = order.backends;
-  Job job = order.plan()->job;
+  const CommandContext context(args);
+  const Services& services = context.services;
+  RunRequest job = context.plan()->job;
   std::vector<std::string> names;
   for (const Variant* variant : variants_for(job)) {
     if (args.variant_given ? variant->name == job.variant : variant->spec.kind != Kind::trap)
       names.push_back(variant->name);
   }
 
-  Runner runner(backends);
+  Runner runner(services);
   Results results;
   ExitStatus status = right;
   for (const std::string& name : names) {
     say(fmt::format("timing {} ({} of {})", name, results.size() + 1, names.size()));
     job.variant = name;
-    Result& result = results.emplace_back(runner.run(make_plan(job, backends), Method::cold, args.effort()));
-    if (result.plan->operation->yields_picture()) result.output = {};
+    TimedResult& result =
+        results.emplace_back(runner.run(make_plan(job, services), Method::cold, args.effort()));
+    if (result.plan->operation->yields_picture()) result.outputs = {};
     if (!result.correct() && !was_skipped(result))
       status = std::max(status, result.failure ? backend_failed : wrong);
   }
 
-  const auto measured = std::ranges::find_if(results, [](const Result& result) { return !result.failure; });
+  const auto measured =
+      std::ranges::find_if(results, [](const TimedResult& result) { return !result.failure; });
   if (measured == results.end()) return status_of(results.back());
   if (args.json) {
     print_json(bench_json(results));

@@ -4,14 +4,14 @@
 #include "app/cli/check_report.hpp"
 #include "app/cli/commands.hpp"
 #include "app/wiring.hpp"
-#include "core/parallel.hpp"
-#include "core/text.hpp"
-#include "core/user/submissions.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/run/grading/submissions.hpp"
 
 namespace warpglass::cli {
 namespace {
 
-Checked check_file(const Submission& file, const Arguments& args, const Backends& backends, bool on_gpu) {
+Checked check_file(const Submission& file, const Arguments& args, const Services& services, bool on_gpu) {
   Checked checked{file.path};
   if (!file.problem.empty()) {
     checked.review.findings = {{FindingKind::unchecked, file.problem}};
@@ -19,14 +19,14 @@ Checked check_file(const Submission& file, const Arguments& args, const Backends
   }
   const auto failure = attempt([&] {
     const BuiltKernel built =
-        require_operation(backends.build_kernel(file.source(args.job.op), on_gpu, {}), args.job.op);
-    Job job = args.job;
+        require_operation(services.compiler->build(file.source(args.job.op), on_gpu, {}), args.job.op);
+    RunRequest job = args.job;
     job.backend = on_gpu && built.kernel && built.kernel->variant().runs_on("cuda") ? "cuda" : "emulator";
     checked.form = built.form;
-    checked.review = review(built, job, args.size, backends, {});
+    checked.review = review(built, job, args.size, services, {});
   });
   if (!failure) return checked;
-  // A kernel's own faults come as findings, so any other failure is this computer's.
+  // A kernel's faults are reported as findings, so any other failure is a fault of this computer.
   checked.bad_file = failure->cause() == Cause::bad_file;
   checked.review.findings = {
       {checked.bad_file ? FindingKind::compile_error : FindingKind::unchecked, failure->message()}};
@@ -40,11 +40,11 @@ ExitStatus check_command(const Arguments& args) {
   if (args.size) check_picture_size(args.size->width, args.size->height);
   const Submissions found = find_submissions(args.files);
   const std::vector<Submission>& files = found.rows;
-  const Backends backends = make_backends(args.job.backend);
+  const Services services = make_services(args.job.backend);
   const std::string& wanted = args.job.backend;
-  if (wanted != "auto" && backends.get(wanted).info().name != "cuda" && wanted != "emulator")
+  if (wanted != "auto" && services.backends.get(wanted).info().name != "cuda" && wanted != "emulator")
     fail(Cause::bad_request, "A CUDA kernel runs on the cuda or the emulator back end, not on {}.", wanted);
-  const bool on_gpu = wanted != "emulator" && backends.has("cuda");
+  const bool on_gpu = wanted != "emulator" && services.backends.has("cuda");
 
   for (const std::string& note : found.notes) say(note);
   CheckReport report(args, files.size());
@@ -58,7 +58,7 @@ ExitStatus check_command(const Arguments& args) {
     for (std::unique_lock lock(mutex); started < files.size();) {
       const std::size_t mine = started++;
       lock.unlock();
-      Checked checked = check_file(files[mine], args, backends, on_gpu);
+      Checked checked = check_file(files[mine], args, services, on_gpu);
       lock.lock();
       if (files.size() > 1)
         say(fmt::format("checked {} of {}: {}", ++ended, files.size(), printable(files[mine].path)));

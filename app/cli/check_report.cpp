@@ -4,7 +4,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.hpp"
-#include "core/user/review.hpp"
+#include "core/run/grading/review.hpp"
 
 namespace warpglass::cli {
 

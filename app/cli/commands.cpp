@@ -4,10 +4,10 @@
 
 #include "app/wiring.hpp"
 #include "app/worker/session.hpp"
-#include "core/files.hpp"
-#include "core/lessons/catalogue.hpp"
-#include "core/pictures/save.hpp"
-#include "core/text.hpp"
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/lessons/catalogue.hpp"
+#include "core/media/save.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -45,7 +45,7 @@ int run_command_line(int argc, const char* const* argv, gui::FrameObserver* obse
   const auto failure = attempt([&] {
     answer_opencl_trial(argc, argv);
     if (argc == 4 && argv[1] == worker::worker_flag)
-      worker::serve(argv[2], std::string_view(argv[3]) == "gpu");
+      worker::serve({argv[2], std::string_view(argv[3]) == "gpu", make_child_services, cubin_loader()});
     if (const auto args = parse_arguments(argc, argv)) status = dispatch(*args, observer);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
       fail(Cause::bad_file, "Cannot write to standard output.");
@@ -55,10 +55,10 @@ int run_command_line(int argc, const char* const* argv, gui::FrameObserver* obse
   return status_for(failure->cause());
 }
 
-Result checked_for_study(const Order& order) {
-  const PlanPtr plan = order.plan();
-  status_of({.plan = plan, .failure = attempt([&] { check_examinable(*plan); })});
-  Result result = Runner(order.backends).check(plan, {});
+Result checked_for_study(const CommandContext& context) {
+  const PlanPtr plan = context.plan();
+  status_of({.plan = plan, .failure = attempt([&] { check_analyzable(*plan); })});
+  Result result = Runner(context.services).check(plan, {});
   status_of(result);
   return result;
 }
@@ -79,7 +79,7 @@ void check_output_path(const std::string& path, const Arguments& args) {
 ExitStatus status_of(const Result& result) {
   if (const auto& failure = result.failure) {
     if (failure->pixels_that_fit() == 0) throw Failure(*failure);
-    const Size size = shrink_to_fit(result.plan->input.size(), failure->pixels_that_fit());
+    const Size size = shrink_to_fit(result.plan->size, failure->pixels_that_fit());
     fail(failure->cause(), "{} Try --size {}x{}.", failure->message(), size.width, size.height);
   }
   return result.correct() ? right : wrong;

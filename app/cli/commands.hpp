@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/cli/order.hpp"
-#include "core/pictures/picture.hpp"
-#include "core/user/review.hpp"
+#include "app/cli/command_context.hpp"
+#include "core/media/picture.hpp"
+#include "core/run/grading/review.hpp"
 
 namespace warpglass {
 namespace gui {
@@ -36,8 +36,8 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
                           const std::function<ExitStatus()>& headless = {});
 
 // One checked run. Fails if it did not run, or has no kernels to look into.
-Result checked_for_study(const Order& order);
-Scaling measure_scaling(const Order& order, const Plan& plan);
+Result checked_for_study(const CommandContext& context);
+Scaling measure_scaling(const CommandContext& context, const Plan& plan);
 void check_not_input(const std::string& path, const Arguments& args);
 // Fails before any work is done if the picture could not be saved there, or would replace the input.
 void check_output_path(const std::string& path, const Arguments& args);

@@ -2,7 +2,7 @@
 #include "app/cli/json.hpp"
 #include "app/cli/result_text.hpp"
 #include "app/wiring.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -47,11 +47,11 @@ void print_backend(const BackendInfo& info) {
 }  // namespace
 
 ExitStatus info_command(const Arguments& args) {
-  const Backends backends = make_backends();
-  backends.start_all();
+  const Services services = make_services();
+  services.backends.start_all();
   Json document;
   document["version"] = WARPGLASS_VERSION;
-  for (const BackendInfo& info : backends.infos()) {
+  for (const BackendInfo& info : services.backends.infos()) {
     document["backends"].push_back(backend_json(info));
     if (!args.json) print_backend(info);
   }

@@ -2,11 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include "app/cli/command_context.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/order.hpp"
 #include "app/cli/result_text.hpp"
 #include "core/analysis/requests.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -31,7 +31,7 @@ Json inspection_json(const Inspection& found, const Result& result) {
   Json json = job_json(result);
   json["correct"] = result.correct();
   json["pixel"] = {found.pixel.x, found.pixel.y};
-  json["pass"] = if_found(found.pass);
+  json["pass"] = if_found(found.launch_index);
   json["block_index"] = if_found(shape_json(found.block_index));
   json["thread_index"] = if_found(shape_json(found.thread_index));
   json["warp"] = if_found(found.warp);
@@ -79,9 +79,9 @@ void print_inspection(const Inspection& found, const Result& result) {
 }  // namespace
 
 ExitStatus inspect_command(const Arguments& args) {
-  const Order order(args);
-  const Result result = checked_for_study(order);
-  const Inspection found = result.plan->examiner->inspect(*result.plan, args.pixel, {});
+  const CommandContext context(args);
+  const Result result = checked_for_study(context);
+  const Inspection found = result.plan->analyzer->inspect(*result.plan, args.pixel, {});
   if (args.json) {
     print_json(inspection_json(found, result));
   } else {

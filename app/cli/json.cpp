@@ -21,21 +21,21 @@ Json text_json(const std::string& text) { return text.empty() ? Json() : Json(te
 
 Json figure_json(double figure) { return figure > 0 ? Json(std::round(figure * 1000) / 1000) : Json(); }
 
-Json job_json(const Plan& plan, const std::vector<Pass>& passes) {
-  const Pass* pass = passes.empty() ? nullptr : passes.data();
+Json job_json(const Plan& plan, const std::vector<Launch>& launches) {
+  const Launch* launch = launches.empty() ? nullptr : launches.data();
   Json json;
   json["op"] = plan.job.op;
   json["variant"] = plan.job.variant;
   json["kind"] = kind_name(plan.variant->spec.kind);
   json["backend"] = plan.job.backend;
   json["device"] = plan.backend->info().device;
-  json["width"] = plan.input.size().width;
-  json["height"] = plan.input.size().height;
+  json["width"] = plan.size.width;
+  json["height"] = plan.size.height;
   json["settings"] = Json::object();
   for (const Setting& setting : plan.settings) json["settings"][setting.name] = setting.value;
-  json["block"] = pass != nullptr ? shape_json(pass->block) : Json();
-  json["grid"] = pass != nullptr ? shape_json(pass->grid) : Json();
-  json["shmem"] = pass != nullptr ? Json(pass->shared_bytes) : Json();
+  json["block"] = launch != nullptr ? shape_json(launch->block) : Json();
+  json["grid"] = launch != nullptr ? shape_json(launch->grid) : Json();
+  json["shmem"] = launch != nullptr ? Json(launch->shared_bytes) : Json();
   return json;
 }
 
@@ -47,7 +47,7 @@ Json compiler_json(const Toolkit& toolkit) {
           {"passed_over", toolkit.passed_over}};
 }
 
-Json result_json(const Result& result) {
+Json result_json(const TimedResult& result) {
   const Plan& plan = *result.plan;
   const Timings& timings = result.timings;
   const auto bandwidth = compare(result, timings).gigabytes_per_second;
@@ -60,9 +60,11 @@ Json result_json(const Result& result) {
   json["values"] = nullptr;
   for (const auto& [name, value] : result.verdict.values) json["values"][name] = value;
   json["cells"] = nullptr;
-  if (plan.operation->yields == Yield::cells && result.output) {
-    for (const Pixel cell : result.output.pixels())
-      json["cells"].push_back(cell == result.poison ? Json() : Json(std::bit_cast<float>(cell)));
+  if (plan.operation->yields_array() && result.outputs) {
+    for (std::size_t i = 0; i < result.cells(); ++i) {
+      const std::optional<double> cell = result.cell(i);
+      json["cells"].push_back(cell ? Json(*cell) : Json());
+    }
   }
   json["outliers"] = result.verdict.outliers;
   json["child_launches"] = plan.variant->spec.nested ? Json(result.child_launches.size()) : Json();

@@ -2,19 +2,19 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/result.hpp"
+#include "core/run/result.hpp"
 #include "cuda/toolkit/toolkit.hpp"
 
 namespace warpglass::cli {
 
 using Json = nlohmann::ordered_json;
 
-// The fields of a result, as docs/command-line.md lists them.
 Json compiler_json(const Toolkit& toolkit);
-Json result_json(const Result& result);
+// The fields of a result, as docs/command-line.md lists them.
+Json result_json(const TimedResult& result);
 // Those of them that say what was run.
-Json job_json(const Plan& plan, const std::vector<Pass>& passes);
-inline Json job_json(const Result& result) { return job_json(*result.plan, result.passes); }
+Json job_json(const Plan& plan, const std::vector<Launch>& launches);
+inline Json job_json(const Result& result) { return job_json(*result.plan, result.launches()); }
 // To three decimals, and null for zero.
 Json figure_json(double figure);
 // Null for no samples.

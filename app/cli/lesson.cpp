@@ -1,11 +1,11 @@
-#include <filesystem>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/wiring.hpp"
-#include "core/lab/rehearsal.hpp"
-#include "core/lessons/catalogue.hpp"
-#include "core/text.hpp"
+#include "core/base/file_system.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/lessons/catalogue.hpp"
+#include "core/lab/lesson_verifier.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -42,15 +42,15 @@ std::string step_text(const Step& step, const Measured& measured) {
 }
 
 // Adds each step's verdict and words to the lesson's entry. Returns whether all of them work.
-bool rehearse(const Lesson& lesson, Rehearsal& rehearsal, const Arguments& args, Json& entry) {
+bool verify_lesson(const Lesson& lesson, LessonVerifier& verifier, const Arguments& args, Json& entry) {
   bool whole = true;
   for (std::size_t index = 0; const Step& step : lesson.steps) {
-    const std::string fault = rehearsal.give(lesson.name, index++);
-    const auto& found = rehearsal.state().lectern.measured;
+    const std::string fault = verifier.give(lesson.name, index++);
+    const auto& found = verifier.state().lesson_state.measured;
     const Measured measured = found ? *found : Measured{};
     const std::string text = step_text(step, measured);
-    const bool recorded = rehearsal.shows_recording();
-    const std::string& stand_in = rehearsal.state().lectern.stand_in;
+    const bool recorded = verifier.shows_recording();
+    const std::string& stand_in = verifier.state().lesson_state.stand_in;
     whole = whole && fault.empty();
     entry["results"].push_back({{"title", step.title},
                                 {"line", step.line},
@@ -75,13 +75,13 @@ bool rehearse(const Lesson& lesson, Rehearsal& rehearsal, const Arguments& args,
   return whole;
 }
 
-ExitStatus rehearse(const Lessons& lessons, const Arguments& args) {
-  const Backends backends = make_backends();
-  Rehearsal rehearsal(backends);
+ExitStatus verify_lessons(const Lessons& lessons, const Arguments& args) {
+  const Services services = make_services();
+  LessonVerifier verifier(services);
   Json document;
   ExitStatus status = right;
   for (const auto& lesson : lessons) {
-    if (!rehearse(*lesson, rehearsal, args, document["lessons"].emplace_back(lesson_json(*lesson))))
+    if (!verify_lesson(*lesson, verifier, args, document["lessons"].emplace_back(lesson_json(*lesson))))
       status = wrong;
   }
   if (args.json) print_json(document);
@@ -89,17 +89,17 @@ ExitStatus rehearse(const Lessons& lessons, const Arguments& args) {
 }
 
 ExitStatus record(const Lessons& lessons, const std::string& folder) {
-  const Backends backends = make_backends();
-  const std::string device = backends.get("cuda").info().device;
+  const Services services = make_services();
+  const std::string device = services.backends.get("cuda").info().device;
   for (const auto& lesson : lessons) {
     // One run for the whole lesson, so that a figure is the same in every step that quotes it.
     std::vector<Figure> times;
     for (const Step& step : lesson->steps)
       std::ranges::copy_if(step.figures(), std::back_inserter(times), &Figure::timed);
-    const Measured measured = measure_figures(times, {}, backends, {}, {});
-    if (!measured.trouble.empty())
-      fail(Cause::unavailable, "Cannot record {}. {}", printable(lesson->name), measured.trouble);
-    const std::string path = std::filesystem::path(folder) / figures_file_name(*lesson);
+    const Measured measured = measure_figures(times, {}, services, {}, {});
+    if (!measured.problem.empty())
+      fail(Cause::unavailable, "Cannot record {}. {}", printable(lesson->name), measured.problem);
+    const std::string path = path_in(folder, figures_file_name(*lesson));
     write_file(path, [&](OutputFile& file) {
       file.write(recorded_figures_text({device, today(), measured.values}));
     });
@@ -115,11 +115,11 @@ ExitStatus lesson_command(const Arguments& args, gui::FrameObserver* observer) {
   const Lessons lessons =
       args.lesson.empty() ? built_in_lessons() : Lessons{open_lesson(args.lesson, args.output.empty())};
   if (args.list) return list(lessons, args.json);
-  if (args.verify) return rehearse(lessons, args);
+  if (args.verify) return verify_lessons(lessons, args);
   if (!args.output.empty()) return record(lessons, args.output);
   if (args.lesson.empty()) return list(lessons, args.json);
   lessons[0]->check_has_step(args.step - 1);
-  return window_command(args, observer, [&] { return rehearse(lessons, args); });
+  return window_command(args, observer, [&] { return verify_lessons(lessons, args); });
 }
 
 }  // namespace warpglass::cli

@@ -1,8 +1,8 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/wiring.hpp"
-#include "core/launch_check.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/launch_check.hpp"
 
 namespace warpglass::cli {
 namespace {

@@ -1,10 +1,9 @@
 #include "app/cli/result_text.hpp"
 
-#include <bit>
 #include <ranges>
 
-#include "core/launch_check.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/launch_check.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -17,14 +16,13 @@ void print_time(std::string_view label, const Samples& samples, const std::strin
 }
 
 void print_cells(const Result& result) {
-  const std::span<const Pixel> cells = result.output.pixels();
-  const std::size_t shown = std::min<std::size_t>(cells.size(), 64);
+  const std::size_t shown = std::min<std::size_t>(result.cells(), 64);
   for (std::size_t i = 0; i < shown; ++i) {
-    fmt::print("{:>8}{}",
-               cells[i] == result.poison ? "-" : fmt::format("{:g}", std::bit_cast<float>(cells[i])),
-               i % 8 == 7 || i + 1 == shown ? "\n" : "");
+    const std::optional<double> cell = result.cell(i);
+    fmt::print("{:>8}{}", cell ? fmt::format("{:g}", *cell) : "-", i % 8 == 7 || i + 1 == shown ? "\n" : "");
   }
-  if (shown < cells.size()) fmt::print("  and {} more\n", grouped(static_cast<double>(cells.size() - shown)));
+  if (shown < result.cells())
+    fmt::print("  and {} more\n", grouped(static_cast<double>(result.cells() - shown)));
 }
 
 void print_speedups(std::string_view label, std::optional<double> plain, std::optional<double> simd) {
@@ -37,7 +35,7 @@ void print_speedups(std::string_view label, std::optional<double> plain, std::op
 std::string job_title(const Plan& plan, bool with_variant) {
   std::string title = plan.job.op + (with_variant ? " " + plan.job.variant : "");
   for (const Setting& setting : plan.settings) title += fmt::format(", {} {}", setting.name, setting.value);
-  return fmt::format("{}, {}, on {}", title, size_text(plan.input.size()), plan.backend->info().device);
+  return fmt::format("{}, {}, on {}", title, size_text(plan.size), plan.backend->info().device);
 }
 
 std::string compiler_text(const Toolkit& toolkit) {
@@ -45,20 +43,21 @@ std::string compiler_text(const Toolkit& toolkit) {
   return printable(fmt::format("CUDA {}: {}, with {}", toolkit.version, toolkit.nvcc, toolkit.nvcc_host_cxx));
 }
 
-void print_result(const Result& result) {
+void print_result(const TimedResult& result) {
   const Plan& plan = *result.plan;
   const Timings& timings = result.timings;
   fmt::print("{}\n", job_title(plan, true));
-  constexpr std::size_t passes_shown = 4;
-  for (const Pass& pass : std::span(result.passes).first(std::min(result.passes.size(), passes_shown))) {
-    fmt::print("  {}  {}\n", pass_text(plan, pass), counted(pass.threads(), "thread"));
+  constexpr std::size_t launches_shown = 4;
+  for (const Launch& launch :
+       std::span(result.launches()).first(std::min(result.launches().size(), launches_shown))) {
+    fmt::print("  {}  {}\n", named_launch_text(plan, launch), counted(launch.threads(), "thread"));
   }
-  if (result.passes.size() > passes_shown)
-    fmt::print("  and so on: {} launches in all\n", result.passes.size());
+  if (result.launches().size() > launches_shown)
+    fmt::print("  and so on: {} launches in all\n", result.launches().size());
   for (const auto line : std::views::split(result.prints, '\n')) {
     if (!line.empty()) fmt::print("  printed: {}\n", printable({line.begin(), line.end()}));
   }
-  if (plan.operation->yields == Yield::cells) print_cells(result);
+  if (plan.operation->yields_array()) print_cells(result);
   fmt::print("{}. {}\n", verdict_title(result.verdict), verdict_text(result.verdict, *plan.operation));
   if (const std::string_view fix = plan.variant->spec.fix; !fix.empty())
     fmt::print("This is a trap. {} Its fix is {}.\n", plan.variant->spec.lesson, fix);
@@ -85,14 +84,14 @@ void print_result(const Result& result) {
   print_time("GPU kernel", timings.kernel, method_name(timings.method));
   print_time("Device copy", timings.device_copy, method_name(timings.method));
 
-  const Comparison comparison = compare(result, timings);
-  if (!comparison.gigabytes_per_second) return;
+  const Speedups speedups = compare(result, timings);
+  if (!speedups.gigabytes_per_second) return;
   fmt::print("Speed:\n");
-  print_speedups("Kernel alone", comparison.kernel_over_plain, comparison.kernel_over_simd);
-  print_speedups("With copies", comparison.round_trip_over_plain, comparison.round_trip_over_simd);
-  if (comparison.share_of_copy) {
+  print_speedups("Kernel alone", speedups.kernel_over_plain, speedups.kernel_over_simd);
+  print_speedups("With copies", speedups.round_trip_over_plain, speedups.round_trip_over_simd);
+  if (speedups.share_of_copy) {
     fmt::print("  {:<22}{} GB/s, {:.0f}% of a device copy\n", "Bandwidth",
-               ratio_text(*comparison.gigabytes_per_second), *comparison.share_of_copy * 100);
+               ratio_text(*speedups.gigabytes_per_second), *speedups.share_of_copy * 100);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/result.hpp"
+#include "core/run/result.hpp"
 #include "cuda/toolkit/toolkit.hpp"
 
 namespace warpglass::cli {
@@ -9,6 +9,6 @@ namespace warpglass::cli {
 std::string job_title(const Plan& plan, bool with_variant);
 
 std::string compiler_text(const Toolkit& toolkit);
-void print_result(const Result& result);
+void print_result(const TimedResult& result);
 
 }  // namespace warpglass::cli

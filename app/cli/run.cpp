@@ -1,16 +1,16 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/result_text.hpp"
-#include "core/pictures/save.hpp"
-#include "core/runner.hpp"
+#include "core/media/save.hpp"
+#include "core/run/runner.hpp"
 
 namespace warpglass::cli {
 
 ExitStatus run_command(const Arguments& args) {
   check_output_path(args.output, args);
-  const Order order(args);
-  if (!args.output.empty()) check_yields_picture(find_operation(order.job.op));
-  const Result result = Runner(order.backends).run(order.plan(), Method::warm, args.effort());
+  const CommandContext context(args);
+  if (!args.output.empty()) check_yields_picture(find_operation(context.job.op));
+  const TimedResult result = Runner(context.services).run(context.plan(), Method::warm, args.effort());
   const ExitStatus status = status_of(result);
   if (args.job.launch != LaunchRequest{} &&
       (!result.plan->variant->takes_launch() || result.plan->variant->own_launch)) {
@@ -19,10 +19,10 @@ ExitStatus run_command(const Arguments& args) {
   if (!args.output.empty()) save_image(output_to_save(result), args.output);
   if (args.json) {
     Json json = result_json(result);
-    json["notice"] = text_json(order.notice);
+    json["notice"] = text_json(context.notice);
     print_json(json);
   } else {
-    if (!order.notice.empty()) fmt::print("Not the lab's own job: ");
+    if (!context.notice.empty()) fmt::print("Not the lab's own job: ");
     print_result(result);
   }
   return status;

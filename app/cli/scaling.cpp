@@ -1,13 +1,13 @@
+#include "app/cli/command_context.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/order.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::cli {
 namespace {
 
 Json scaling_json(const Scaling& scaling, const Plan& plan) {
-  Json json = job_json(plan, plan.passes);
+  Json json = job_json(plan, plan.launches);
   json["method"] = method_name(method_for(plan, Method::warm));
   for (const ScalingPoint& point : scaling.points) {
     json["sizes"].push_back({{"width", point.size.width},
@@ -41,20 +41,20 @@ void print_scaling(const Scaling& scaling) {
 
 }  // namespace
 
-Scaling measure_scaling(const Order& order, const Plan& plan) {
+Scaling measure_scaling(const CommandContext& context, const Plan& plan) {
   Scaling scaling = start_scaling(plan);
   while (scaling.done() < scaling.points.size()) {
     say("timing " + size_text(scaling.points[scaling.done()].size));
-    measure_size(scaling, scaling.done(), plan, order.picture, order.backends, {});
+    measure_size(scaling, scaling.done(), plan, context.picture, context.services, {});
   }
   return scaling;
 }
 
 ExitStatus scaling_command(const Arguments& args) {
-  const Order order(args);
-  const PlanPtr plan = order.plan();
+  const CommandContext context(args);
+  const PlanPtr plan = context.plan();
   if (plan->refusal && plan->refusal->cause() == Cause::invalid_launch) throw Failure(*plan->refusal);
-  const Scaling scaling = measure_scaling(order, *plan);
+  const Scaling scaling = measure_scaling(context, *plan);
   if (args.json) {
     print_json(scaling_json(scaling, *plan));
   } else {

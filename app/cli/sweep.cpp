@@ -1,16 +1,16 @@
+#include "app/cli/command_context.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/order.hpp"
 #include "app/cli/result_text.hpp"
-#include "core/launch_check.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/launch_check.hpp"
 
 namespace warpglass::cli {
 namespace {
 
 using State = SweepPoint::State;
 
-Json sweep_json(const Sweep& sweep, const std::vector<Result>& results, double took_us) {
+Json sweep_json(const Sweep& sweep, const std::vector<TimedResult>& results, double took_us) {
   Json json{{"results", Json::array()},
             {"best", nullptr},
             {"grid_results", Json::array()},
@@ -57,21 +57,21 @@ void print_points(const Sweep& sweep, bool of_grids) {
 }  // namespace
 
 ExitStatus sweep_command(const Arguments& args) {
-  const Order order(args);
-  const PlanPtr plan = order.plan();
+  const CommandContext context(args);
+  const PlanPtr plan = context.plan();
   Sweep sweep = start_sweep(*plan);
   say(fmt::format("timing {}", counted(static_cast<double>(sweep.points.size()), "configuration")));
   if (sweep.points.size() < 30)
     say(fmt::format("{} is written for {}; textbook takes any shape", plan->job.variant,
                     rules_text(plan->variant->spec.rules)));
-  Runner runner(order.backends);
-  std::vector<Result> results;
+  Runner runner(context.services);
+  std::vector<TimedResult> results;
   const double took_us = clock_us([&] {
     for (std::size_t i = 0; i < sweep.points.size(); ++i)
       results.push_back(
           measure_point(sweep, i, *plan, runner, args.repeat ? args.effort() : sweep_effort, {}));
   });
-  if (std::ranges::all_of(results, [](const Result& result) { return result.failure.has_value(); }))
+  if (std::ranges::all_of(results, [](const TimedResult& result) { return result.failure.has_value(); }))
     return status_of(results.back());
   if (args.json) {
     print_json(sweep_json(sweep, results, took_us));

@@ -1,9 +1,9 @@
+#include "app/cli/command_context.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
-#include "app/cli/order.hpp"
 #include "app/cli/result_text.hpp"
-#include "core/replay/export.hpp"
-#include "core/text.hpp"
+#include "core/analysis/replay/export.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -21,20 +21,20 @@ void print_trace_json(const Trace& trace, const Result& result) {
   head["kernel_us"] = figure_json(trace.kernel_us);
   head["total_blocks"] = trace.layout.blocks();
   head["every"] = schedule.every;
-  for (const LaidOutPass& pass : trace.layout.passes)
+  for (const LaidOutLaunch& launch : trace.layout.launches)
     head["passes"].push_back(
-        {{"name", pass.name}, {"grid", shape_json(pass.grid)}, {"block", shape_json(pass.block)}});
-  head["grid"] = shape_json(trace.layout.passes[0].grid);
+        {{"name", launch.name}, {"grid", shape_json(launch.grid)}, {"block", shape_json(launch.block)}});
+  head["grid"] = shape_json(trace.layout.launches[0].grid);
   std::string text = head.dump(-1, ' ', false, Json::error_handler_t::replace);
   text.pop_back();
   fmt::print("{},\"blocks\":[", text);
   for (std::uint32_t i = 0; i < schedule.runs.size(); ++i) {
     const BlockRun& run = schedule.runs[i];
-    const std::size_t pass = trace.layout.pass_of(i * schedule.every);
-    const LaidOutPass& launch = trace.layout.passes[pass];
+    const std::size_t number = trace.layout.launch_of(i * schedule.every);
+    const LaidOutLaunch& launch = trace.layout.launches[number];
     const Dim3 index = index_in(launch.grid, i * schedule.every - launch.first_block);
     fmt::print(R"({}{{"pass":{},"index":[{},{},{}],"sm":{},"start_ns":{},"end_ns":{}}})",
-               i == 0 ? "\n" : ",\n", pass, index.x, index.y, index.z, run.sm, run.start, run.end);
+               i == 0 ? "\n" : ",\n", number, index.x, index.y, index.z, run.sm, run.start, run.end);
   }
   fmt::print("\n]}}\n");
 }
@@ -46,7 +46,7 @@ void print_trace(const Replay& replay) {
   fmt::print(
       "{}\n{}\n{} in {} on {} SMs; the median block lasts {}.\n", trace.setup.title(), replay.provenance(),
       counted(static_cast<double>(trace.layout.blocks()), "block"),
-      trace.layout.passes.size() == 1 ? "one pass" : fmt::format("{} passes", trace.layout.passes.size()),
+      trace.layout.launches.size() == 1 ? "one pass" : fmt::format("{} passes", trace.layout.launches.size()),
       trace.schedule.multiprocessors, nanoseconds_text(median(durations)));
   constexpr int rows = 12;
   std::array<double, rows> running{};
@@ -70,10 +70,10 @@ ExitStatus trace_command(const Arguments& args) {
     check_not_input(args.output, args);
     check_export_name(args.output);
   }
-  const Order order(args);
-  const Result result = checked_for_study(order);
+  const CommandContext context(args);
+  const Result result = checked_for_study(context);
   const auto trace =
-      std::make_shared<const Trace>(trace_of(result.plan, order.model, exports_animation(args.output), {}));
+      std::make_shared<const Trace>(trace_of(result.plan, context.model, exports_animation(args.output), {}));
   if (!args.output.empty()) export_trace(trace, pictures_of(result), args.colouring, args.output);
   if (args.json) {
     print_trace_json(*trace, result);

@@ -1,13 +1,13 @@
-#include <unistd.h>
 
+#include "app/gui/window.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/result_text.hpp"
-#include "app/gui/window.hpp"
-#include "core/export/command_line.hpp"
-#include "core/runner.hpp"
-#include "core/text.hpp"
-#include "core/user/kernel_file.hpp"
+#include "core/base/process.hpp"
+#include "core/base/text.hpp"
+#include "core/lab/command_line.hpp"
+#include "core/run/grading/kernel_file.hpp"
+#include "core/run/runner.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -36,7 +36,7 @@ void print_report(const gui::WindowReport& report, bool as_json) {
 // A new process is the only way back to the GPU after a fault. It starts on `textbook`, so that the
 // kernel at fault does not run again unasked.
 [[noreturn]] void restart(const gui::WindowReport& report, const Arguments& args) {
-  Job job = report.result.plan->job;
+  RunRequest job = report.result.plan->job;
   job.backend = "auto";
   job.variant = "textbook";
   job.launch = {};
@@ -46,11 +46,7 @@ void print_report(const gui::WindowReport& report, bool as_json) {
   words.push_back(fmt::format("--window={}x{}", report.window_size.width, report.window_size.height));
   if (args.window.present == PresentChoice::copy) words.emplace_back("--present=copy");
 
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  execv("/proc/self/exe", argv.data());
+  replace_process(words);
   fail(Cause::failed, "Cannot restart. Start Warpglass again by hand.");
 }
 
@@ -59,15 +55,15 @@ void print_report(const gui::WindowReport& report, bool as_json) {
 ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
                           const std::function<ExitStatus()>& headless) {
   check_output_path(args.window.screenshot, args);
-  Order order(args);
-  const Backends& backends = order.backends;
+  CommandContext context(args);
+  const Services& services = context.services;
   if (!args.kernel.empty()) read_kernel_file(args.kernel);
-  PlanPtr plan = order.plan();
+  PlanPtr plan = context.plan();
   if (args.window.frames && plan->refusal) throw Failure(*plan->refusal);
 
   gui::WindowReport report;
   std::optional<gui::NativeWindow> window;
-  // A counted run is the same for everyone.
+  // A run with --frames ignores the user's settings, so that it can be repeated anywhere.
   PreferenceFile preferences(args.window.frames ? "" : PreferenceFile::usual_path());
   if (const auto no_window = attempt([&] { window.emplace(args.window.size, preferences.saved().window); })) {
     if (!args.window.screenshot.empty())
@@ -75,14 +71,14 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
     say(fmt::format("No window, because {} Running the same {} without one.", no_window->message(),
                     headless ? "lesson" : "job"));
     if (headless) return headless();
-    order.choose_kernel(args);
-    report.result = Runner(backends).run(order.plan(), Method::warm, args.effort());
+    context.choose_kernel(args);
+    report.result = Runner(services).run(context.plan(), Method::warm, args.effort());
   } else {
     // Nothing here may keep the first picture alive while the user opens others.
-    Job job = std::exchange(plan, nullptr)->job;
-    order.job = {};
-    report = gui::run_window(*window, backends,
-                             {std::move(order.picture), std::move(job), std::move(order.lab), args.kernel,
+    RunRequest job = std::exchange(plan, nullptr)->job;
+    context.job = {};
+    report = gui::run_window(*window, services,
+                             {std::move(context.picture), std::move(job), std::move(context.lab), args.kernel,
                               args.lesson, args.step - 1, args.bare, args.lab_kernel},
                              args.window, preferences, observer);
     window.reset();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/geometry.hpp"
+#include "core/base/geometry.hpp"
 #include "render/glfw_library.hpp"
 
 struct GLFWwindow;

@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "core/analysis/replay/replay_painter.hpp"
+#include "core/analysis/replay/timeline.hpp"
 #include "core/lab/snapshot.hpp"
-#include "core/replay/replay_painter.hpp"
-#include "core/replay/timeline.hpp"
 #include "render/gl_objects.hpp"
 
 namespace warpglass::gui {

@@ -1,6 +1,6 @@
 #include "app/gui/presenter.hpp"
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "render/compute.hpp"
 
 namespace warpglass::gui {
@@ -13,6 +13,12 @@ constexpr double longest_live_kernel_us = 8'000;
 bool is_wrong_trap(const Snapshot& lab) {
   return lab.plan->variant->spec.kind == Kind::trap && lab.result() != nullptr &&
          lab.result()->verdict.wrong != 0;
+}
+
+// Numbers are launched into a pixel buffer too, which then only has to be large enough.
+Size texture_size(const Plan& plan) {
+  return plan.operation->yields_picture() ? plan.output_size
+                                          : Size{static_cast<int>(plan.outputs.words()), 1};
 }
 
 bool is_short(const Snapshot& lab) {
@@ -47,7 +53,7 @@ bool Presenter::is_live(const Snapshot& lab) const {
   const Result* result = lab.result();
   // A kernel that writes out of bounds is kept away from buffers without guard bands.
   return live_ && lab.repeats() && lab.plan->on_cuda() && !lab.plan->variant->isolated && result != nullptr &&
-         result->output && result->verdict.stray_writes == 0 && is_short(lab) && !is_wrong_trap(lab);
+         result->outputs && result->verdict.stray_writes == 0 && is_short(lab) && !is_wrong_trap(lab);
 }
 
 bool Presenter::uses_interop(const Snapshot& lab) const {
@@ -69,14 +75,14 @@ bool Presenter::dispatches_directly(const Snapshot& lab) const {
 // Once for each plan: a dispatch in every frame would disturb the timings, which another context takes.
 void Presenter::dispatch(const Snapshot& lab) {
   const Result* result = lab.result();
-  if (result == nullptr || !result->output || !is_short(lab) ||
+  if (result == nullptr || !result->outputs || !is_short(lab) ||
       std::exchange(dispatched_plan_, lab.plan->id) == lab.plan->id)
     return;
   if (gl_buffer_.size() != lab.plan->output_size) gl_buffer_ = render::PixelBuffer(lab.plan->output_size);
   gl_live_->share_buffer(gl_buffer_.id());
   gl_live_->launch_into_shared_buffer(*result);
   output_.show(gl_buffer_);
-  output_id_ = result->output.id();
+  output_id_ = result->outputs.picture().id();
   ++live_frames_;
 }
 
@@ -120,7 +126,7 @@ void Presenter::upload_still_pictures(const Snapshot& lab) {
   };
   // The checked copy would only be uploaded to be replaced.
   if (!dispatches_directly(lab) || lab.shown() == nullptr)
-    upload(lab.shown() != nullptr ? lab.shown()->output : Image{}, output_, output_id_);
+    upload(lab.shown() != nullptr ? lab.shown()->outputs.picture() : Image{}, output_, output_id_);
   upload(lab.picture.image, input_, input_id_);
 }
 
@@ -134,7 +140,7 @@ void Presenter::share_buffer_of(Size size) {
 
 void Presenter::launch(const Snapshot& lab) {
   const Result& checked = *lab.result();
-  const Size size = lab.plan->output_size;
+  const Size size = texture_size(*lab.plan);
   if (!why_not_interop_.empty()) {
     if (const Pixel* pixels = live_->take_download(lab.plan)) {
       output_.upload(size, pixels);

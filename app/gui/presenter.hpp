@@ -2,7 +2,7 @@
 
 #include "app/window_options.hpp"
 #include "core/lab/lab.hpp"
-#include "core/live_runner.hpp"
+#include "core/run/live_runner.hpp"
 #include "render/gl_objects.hpp"
 
 namespace warpglass::gui {

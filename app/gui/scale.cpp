@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/preferences.hpp"
+#include "core/documents/preferences.hpp"
 
 namespace warpglass::gui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry.hpp"
+#include "core/base/geometry.hpp"
 
 namespace warpglass::gui {
 

@@ -9,9 +9,9 @@
 #include "app/gui/scale.hpp"
 #include "app/gui/workbench.hpp"
 #include "app/wiring.hpp"
-#include "core/pictures/recent_files.hpp"
-#include "core/pictures/save.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/recent_files.hpp"
+#include "core/media/save.hpp"
 #include "render/compute.hpp"
 
 namespace warpglass::gui {
@@ -33,7 +33,7 @@ void clear(Rect area, ImU32 packed, Size framebuffer) {
 
 class Session {
  public:
-  Session(NativeWindow& window, const Backends& backends, WindowStart start, const WindowOptions& options,
+  Session(NativeWindow& window, const Services& services, WindowStart start, const WindowOptions& options,
           PreferenceFile& preferences, FrameObserver* observer)
       : window_(&window),
         preferences_(&preferences),
@@ -41,12 +41,12 @@ class Session {
         remembers_mode_(!options.mode),
         observer_(observer),
         imgui_(window.handle()),
-        lab_(backends, std::move(start.picture), std::move(start.job),
+        lab_(services, std::move(start.picture), std::move(start.job),
              {render::max_texture_side(), options.frames ? "" : recent_files_path(),
               options.frames ? "" : drafts_folder()},
              glfwPostEmptyEvent),
-        presenter_(make_live_runner(backends), options.present) {
-    if (!options.frames && !backends.has("cuda") && lab_.snapshot().plan->job.backend == "emulator")
+        presenter_(make_live_runner(services), options.present) {
+    if (!options.frames && !services.backends.has("cuda") && lab_.snapshot().plan->job.backend == "emulator")
       view_.gl_offer = render::hardware_for_compute();
     const Preferences& saved = preferences.saved();
     view_.light_theme = saved.light_theme;
@@ -62,7 +62,7 @@ class Session {
     // --window gives the screen's size, for a screenshot of another one.
     fills_screen_ = !options.presenting || !options.size;
     if (!start.lesson.empty()) {
-      view_.drafts_seen = lab_.snapshot().workshop.drafts_opened;
+      view_.drafts_seen = lab_.snapshot().editor.drafts_opened;
       view_.gl_offer.clear();
       lab_.send(command::OpenLesson{start.lesson, start.step});
     }
@@ -74,12 +74,12 @@ class Session {
       lab_.update();
     }
     if (!start.kernel.empty()) {
-      lab_.send(command::OpenPicture{start.kernel});
+      lab_.send(command::OpenFile{start.kernel});
       lab_.update();
     }
     if (options.tab) {
       view_.show(*options.tab);
-      view_.drafts_seen = lab_.snapshot().workshop.drafts_opened;
+      view_.drafts_seen = lab_.snapshot().editor.drafts_opened;
       view_.labs_seen = lab_.snapshot().labs_opened;
     }
   }
@@ -126,8 +126,8 @@ class Session {
     glfwSwapInterval(0);
     // The first frames tell the lab which studies are on show.
     for (int i = 0; i < 2; ++i) step();
-    await([&] { return !lab_.snapshot().lectern.arriving; });
-    for (int i = 0; i < 2 && lab_.snapshot().lectern.lesson; ++i) step();
+    await([&] { return !lab_.snapshot().lesson_state.arriving; });
+    for (int i = 0; i < 2 && lab_.snapshot().lesson_state.lesson; ++i) step();
     await([&] { return screenshot.empty() ? lab_.settled() : lab_.ladder_complete(); });
     for (int i = 0; i < 3; ++i) step();
 
@@ -147,12 +147,13 @@ class Session {
   void conclude(WindowReport& report) const {
     const Snapshot& lab = lab_.snapshot();
     const Failure unfinished(Cause::failed, "The window was closed before the result was ready.");
-    report.result = lab.result() != nullptr ? *lab.result() : Result{.plan = lab.plan, .failure = unfinished};
-    if (lab.workshop.build_failed) {
-      const Finding& why = lab.workshop.review->findings[0];
+    report.result = {
+        lab.result() != nullptr ? Result(*lab.result()) : Result{.plan = lab.plan, .failure = unfinished},
+        lab.readings.timings};
+    if (lab.editor.build_failed) {
+      const Finding& why = lab.editor.review->findings[0];
       report.result.failure = Failure(why.fails() ? Cause::bad_file : Cause::unavailable, why.message);
     }
-    report.result.timings = lab.readings.timings;
     report.present = presenter_.path(lab);
     report.present_reason = presenter_.reason(lab);
     report.restart = view_.restart;
@@ -166,7 +167,7 @@ class Session {
     const Snapshot& lab = lab_.snapshot();
     const int failed_before = lab.failed_saves;
     for (lab_.update(); lab_.saving(); lab_.update()) glfwWaitEventsTimeout(0.05);
-    const auto& draft = lab.workshop.draft;
+    const auto& draft = lab.editor.draft;
     const bool loses_text = draft && draft->unsaved && !draft->autosaved && !view_.quit_confirmed;
     if (!loses_text && lab.failed_saves == failed_before) return true;
     if (loses_text) view_.dialog = Dialog::confirm_quit;
@@ -215,7 +216,7 @@ class Session {
 
   bool take_events() {
     glfwPollEvents();
-    if (auto path = window_->take_dropped_file()) lab_.send(command::OpenPicture{std::move(*path)});
+    if (auto path = window_->take_dropped_file()) lab_.send(command::OpenFile{std::move(*path)});
     return lab_.update();
   }
 
@@ -289,9 +290,9 @@ class Session {
 
 }  // namespace
 
-WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,
+WindowReport run_window(NativeWindow& window, const Services& services, WindowStart start,
                         const WindowOptions& options, PreferenceFile& preferences, FrameObserver* observer) {
-  Session session(window, backends, std::move(start), options, preferences, observer);
+  Session session(window, services, std::move(start), options, preferences, observer);
   WindowReport report;
   if (options.frames) {
     session.count_frames(*options.frames, options.screenshot, report);

@@ -2,10 +2,10 @@
 
 #include "app/gui/native_window.hpp"
 #include "app/window_options.hpp"
-#include "core/pictures/picture.hpp"
-#include "core/preferences.hpp"
-#include "core/result.hpp"
-#include "core/store/lab_file.hpp"
+#include "core/documents/labs/lab_file.hpp"
+#include "core/documents/preferences.hpp"
+#include "core/media/picture.hpp"
+#include "core/run/result.hpp"
 
 namespace warpglass::gui {
 
@@ -24,7 +24,7 @@ class FrameObserver {
 
 // How the window stood when it closed. The counts are of the frames that --frames asked for.
 struct WindowReport {
-  Result result;
+  TimedResult result;
   int frames = 0;
   int live_frames = 0;       // those that showed a launch of their own
   std::size_t cpu_runs = 0;  // CPU baseline measurements that ended meanwhile
@@ -39,7 +39,7 @@ struct WindowReport {
 
 struct WindowStart {
   Picture picture;
-  Job job;
+  RunRequest job;
   std::optional<LabFile> lab;
   std::string kernel;  // a file to open in the editor
   std::string lesson;
@@ -48,7 +48,7 @@ struct WindowStart {
   bool run_labs_kernel = false;
 };
 
-WindowReport run_window(NativeWindow& window, const Backends& backends, WindowStart start,
+WindowReport run_window(NativeWindow& window, const Services& services, WindowStart start,
                         const WindowOptions& options, PreferenceFile& preferences, FrameObserver* observer);
 
 }  // namespace warpglass::gui

@@ -62,7 +62,7 @@ void follow_lab(Frame& frame) {
     view.show(frame.lab.studies.trace.answer ? Tab::replay : Tab::history);
     view.exploring = true;
   }
-  const int drafts = frame.lab.workshop.drafts_opened;
+  const int drafts = frame.lab.editor.drafts_opened;
   if (std::exchange(view.drafts_seen, drafts) != drafts) {
     view.show(Tab::editor);
     view.exploring = true;
@@ -83,8 +83,8 @@ void Workbench::draw(Frame& frame) {
   handle_shortcuts(frame);
   follow_lab(frame);
   const ViewState& view = frame.view;
-  const bool in_lesson = frame.lab.lectern.lesson && !view.exploring;
-  if (!view.presenting || (frame.lab.lectern.lesson && !in_lesson)) {
+  const bool in_lesson = frame.lab.lesson_state.lesson && !view.exploring;
+  if (!view.presenting || (frame.lab.lesson_state.lesson && !in_lesson)) {
     const Rect top = area.cut_top(px(44));
     menu_bar(frame, top);
     rule_below(top);
@@ -94,7 +94,7 @@ void Workbench::draw(Frame& frame) {
   if (in_lesson) {
     lesson_view(frame, area);
   } else {
-    (view.presenting && !frame.lab.lectern.lesson ? presentation_view : whole_lab)(frame, area);
+    (view.presenting && !frame.lab.lesson_state.lesson ? presentation_view : whole_lab)(frame, area);
   }
   if (view.welcome) welcome_card(frame, area);
 

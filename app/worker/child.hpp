@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/worker/protocol.hpp"
-#include "core/process.hpp"
+#include "core/base/child_process.hpp"
 
 namespace warpglass::worker {
 
@@ -16,25 +16,23 @@ class Child {
 
   struct Reply {
     Answer answer;
-    Image picture;
+    PageBuffer outputs;
     std::string prints;
   };
 
   // Fails if the child dies, overruns its deadline or its memory, or goes on after a stop. It is then
   // useless.
-  Reply call(const Ask& ask, const std::stop_token& stop);
+  Reply call(const WorkerRequest& request, const std::stop_token& stop);
 
  private:
   struct Watch;
 
   void transfer(void* data, std::size_t bytes, bool sending, Watch& watch);
-  bool drain(std::string& prints) const;
   void check_limits(Watch& watch) const;
-  [[noreturn]] void fail_as_dead(const Header& last_words, Watch& watch);
+  [[noreturn]] void fail_as_dead(const Header& crash_report, Watch& watch);
 
   std::string folder_;
-  Descriptor socket_;
-  Spawned process_;
+  ChildProcess process_;
   Image picture_;  // that the child has
   bool compiling_ = false;
 };

@@ -1,25 +1,25 @@
-// What the program and the child that runs a user's kernel say to each other. A message is a Header, an
-// Ask or an Answer as the archive writes it, and the pixels of one picture or none.
+// What the program and the child that runs a user's kernel say to each other. A message is a Header,
+// then a WorkerRequest or an Answer as the archive writes it, then any pixels or outputs.
 #pragma once
 
+#include "core/analysis/performance_report.hpp"
 #include "core/analysis/trace.hpp"
-#include "core/analysis/why.hpp"
 #include "cuda/user/toolchain.hpp"
 
 namespace warpglass::worker {
 
 inline constexpr std::string_view worker_flag = "--kernel-worker";
-inline constexpr int channel = 3;
 
 struct Header {
   std::uint64_t bytes = 0;
-  Size picture{};
+  Size picture{};                  // that follows a request
+  std::uint64_t output_bytes = 0;  // that follow an answer
   // A dying child sends a header alone, with these set.
   int signal = 0;
   int line = 0;
 };
 
-enum class Verb : std::uint8_t {
+enum class Action : std::uint8_t {
   build,
   load,
   compute,
@@ -32,11 +32,11 @@ enum class Verb : std::uint8_t {
   forget
 };
 
-struct Ask {
-  Verb verb = Verb::load;
+struct WorkerRequest {
+  Action action = Action::load;
   user::Build build{};
   int architecture = 0;
-  Job job{};  // its picture travels apart, and only when it is a new one
+  RunRequest job{};  // its picture travels apart, and only when it is a new one
   std::uint32_t poison = 0;
   Method method = Method::warm;
   Effort effort{};
@@ -46,7 +46,7 @@ struct Ask {
   PixelAt pixel{};
 };
 
-struct Trouble {
+struct RemoteFailure {
   Cause cause = Cause::failed;
   std::string message;
   std::size_t pixels_that_fit = 0;
@@ -69,7 +69,7 @@ struct Description {
 };
 
 struct Answer {
-  std::optional<Trouble> trouble{};
+  std::optional<RemoteFailure> failure{};
   user::Build build{};
   Description description{};
   std::size_t stray_writes = 0;
@@ -77,14 +77,14 @@ struct Answer {
   Samples samples{};
   RoundTrip round_trip{};
   std::optional<Trace> trace{};
-  std::optional<Why> why{};
+  std::optional<PerformanceReport> why{};
   std::optional<Inspection> inspection{};
   Diagnosis diagnosis{};
 };
 
-std::string encode(const Ask& ask);
+std::string encode(const WorkerRequest& request);
 std::string encode(const Answer& answer);
-Ask decode_ask(std::string_view bytes);
+WorkerRequest decode_request(std::string_view bytes);
 Answer decode_answer(std::string_view bytes);
 
 }  // namespace warpglass::worker

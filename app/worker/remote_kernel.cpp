@@ -9,7 +9,7 @@
 namespace warpglass::worker {
 namespace {
 
-// A Pass points at its name, and may outlive the kernel.
+// A Launch points at its name, and may outlive the kernel.
 const char* lasting(const std::string& name) {
   static std::mutex mutex;
   static std::set<std::string> names;
@@ -17,11 +17,11 @@ const char* lasting(const std::string& name) {
   return names.insert(name).first->c_str();
 }
 
-void throw_trouble(const Answer& answer) {
-  if (const auto& trouble = answer.trouble) {
+void throw_failure(const Answer& answer) {
+  if (const auto& failure = answer.failure) {
     // The child's GPU is lost, not this process's.
-    const Cause cause = trouble->cause == Cause::device_lost ? Cause::failed : trouble->cause;
-    throw Failure(cause, trouble->message, trouble->pixels_that_fit).on_line(trouble->line);
+    const Cause cause = failure->cause == Cause::device_lost ? Cause::failed : failure->cause;
+    throw Failure(cause, failure->message, failure->pixels_that_fit).on_line(failure->line);
   }
 }
 
@@ -35,7 +35,7 @@ Finding finding_for_load(const Failure& failure) {
   }
 }
 
-class RemoteKernel final : public UserKernel, private Examiner {
+class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
  public:
   RemoteKernel(user::Build build, Description description, int architecture, std::unique_ptr<Child> child)
       : build_(std::move(build)),
@@ -55,15 +55,15 @@ class RemoteKernel final : public UserKernel, private Examiner {
       : architecture_(architecture), variant_(std::move(built_in)) {}
 
   [[nodiscard]] const Variant& variant() const override { return variant_; }
-  Examiner& examiner() override { return *this; }
+  LaunchAnalyzer& analyzer() override { return *this; }
 
   Backend& backend(Backend& local) override {
     const std::scoped_lock lock(mutex_);
-    return backends_.try_emplace(local.info().name, *this, local).first->second;
+    return services_.try_emplace(local.info().name, *this, local).first->second;
   }
 
   Diagnosis diagnose(const Plan& plan, const std::stop_token& stop) override {
-    return call({.verb = Verb::diagnose, .job = plan.job}, stop).answer.diagnosis;
+    return call({.action = Action::diagnose, .job = plan.job}, stop).answer.diagnosis;
   }
 
   [[nodiscard]] std::shared_ptr<UserKernel> twin() const override {
@@ -80,25 +80,30 @@ class RemoteKernel final : public UserKernel, private Examiner {
 
     Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) override {
       Child::Reply reply = kernel_->call(
-          {.verb = Verb::compute, .job = plan.job, .poison = std::bit_cast<std::uint32_t>(poison)}, stop);
-      if (reply.picture.size() != plan.output_size)
+          {.action = Action::compute, .job = plan.job, .poison = std::bit_cast<std::uint32_t>(poison)}, stop);
+      if (reply.outputs.size() != plan.outputs.bytes())
         fail(Cause::failed, "The kernel has damaged the process that ran it.");
-      Computed computed{reply.picture, reply.answer.stray_writes, {}, std::move(reply.prints)};
+      Computed computed{BufferSet(plan.outputs, std::move(reply.outputs)),
+                        reply.answer.stray_writes,
+                        {},
+                        std::move(reply.prints)};
       for (const Launched& launch : reply.answer.launches)
-        computed.passes.push_back({lasting(launch.name), launch.grid, launch.block, launch.shared_bytes});
+        computed.launches.push_back({lasting(launch.name), launch.grid, launch.block, launch.shared_bytes});
       return computed;
     }
 
     Samples time(const Plan& plan, Method method, const Effort& effort,
                  const std::stop_token& stop) override {
-      return kernel_->call({.verb = Verb::time, .job = plan.job, .method = method, .effort = effort}, stop)
+      return kernel_
+          ->call({.action = Action::time, .job = plan.job, .method = method, .effort = effort}, stop)
           .answer.samples;
     }
 
     RoundTrip time_round_trip(const Plan& plan, const Effort& effort) override {
-      return plan.on_gpu() ? kernel_->call({.verb = Verb::round_trip, .job = plan.job, .effort = effort}, {})
-                                 .answer.round_trip
-                           : RoundTrip{};
+      return plan.on_gpu()
+                 ? kernel_->call({.action = Action::round_trip, .job = plan.job, .effort = effort}, {})
+                       .answer.round_trip
+                 : RoundTrip{};
     }
 
     Samples time_device_copy(const Plan& plan, Method method, const Effort& effort) override {
@@ -112,7 +117,7 @@ class RemoteKernel final : public UserKernel, private Examiner {
 
   Trace trace(const PlanPtr& plan, const GpuModel* model, bool with_layers,
               const Progress& progress) override {
-    return call({.verb = Verb::trace,
+    return call({.action = Action::trace,
                  .job = plan->job,
                  .model = model != nullptr ? model->key : "",
                  .with_layers = with_layers},
@@ -120,9 +125,9 @@ class RemoteKernel final : public UserKernel, private Examiner {
         .answer.trace.value();
   }
 
-  Why explain(const PlanPtr& plan, const GpuModel* model, double accesses,
-              const Progress& progress) override {
-    return call({.verb = Verb::explain,
+  PerformanceReport explain(const PlanPtr& plan, const GpuModel* model, double accesses,
+                            const Progress& progress) override {
+    return call({.action = Action::explain,
                  .job = plan->job,
                  .model = model != nullptr ? model->key : "",
                  .accesses = accesses},
@@ -131,26 +136,26 @@ class RemoteKernel final : public UserKernel, private Examiner {
   }
 
   Inspection inspect(const Plan& plan, PixelAt pixel, const Progress& progress) override {
-    return call({.verb = Verb::inspect, .job = plan.job, .pixel = pixel}, progress.stop)
+    return call({.action = Action::inspect, .job = plan.job, .pixel = pixel}, progress.stop)
         .answer.inspection.value();
   }
 
   void forget() override {
-    if (child_) call({.verb = Verb::forget}, {});
+    if (child_) call({.action = Action::forget}, {});
   }
 
   // A child that fails a call, or loses its GPU, is not asked again.
-  Child::Reply call(Ask ask, const std::stop_token& stop) {
+  Child::Reply call(WorkerRequest request, const std::stop_token& stop) {
     throw_if_cancelled(stop);
-    ask.architecture = architecture_;
+    request.architecture = architecture_;
     std::unique_ptr<Child> child = std::move(child_);
     if (!child) {
       child = std::make_unique<Child>(build_.runs() ? !build_.gpu.bytes.empty() : architecture_ != 0);
-      throw_trouble(child->call({.verb = Verb::load, .build = build_}, stop).answer);
+      throw_failure(child->call({.action = Action::load, .build = build_}, stop).answer);
     }
-    Child::Reply reply = child->call(ask, stop);
-    if (!reply.answer.trouble || reply.answer.trouble->cause != Cause::device_lost) child_ = std::move(child);
-    throw_trouble(reply.answer);
+    Child::Reply reply = child->call(request, stop);
+    if (!reply.answer.failure || reply.answer.failure->cause != Cause::device_lost) child_ = std::move(child);
+    throw_failure(reply.answer);
     return reply;
   }
 
@@ -159,21 +164,15 @@ class RemoteKernel final : public UserKernel, private Examiner {
   int architecture_;
   Variant variant_;
   std::mutex mutex_;  // any thread may make a plan
-  std::map<std::string, RemoteBackend> backends_;
+  std::map<std::string, RemoteBackend> services_;
   std::unique_ptr<Child> child_;
 };
 
-}  // namespace
-
-std::shared_ptr<UserKernel> run_in_child(const Variant& built_in, int architecture) {
-  return std::make_shared<RemoteKernel>(built_in, architecture);
-}
-
 BuiltKernel build_in_child(const KernelSource& source, int architecture, const std::stop_token& stop) {
   std::unique_ptr<Child> child;
-  const auto ask = [&](const Ask& what) {
+  const auto call_child = [&](const WorkerRequest& what) {
     Answer answer = child->call(what, stop).answer;
-    throw_trouble(answer);
+    throw_failure(answer);
     return answer;
   };
   user::Build build{source};
@@ -192,9 +191,9 @@ BuiltKernel build_in_child(const KernelSource& source, int architecture, const s
           "It ran on the emulator. For the GPU, both Warpglass and your kernel have to be built with CUDA 12.8 or newer.");
     }
     child = std::make_unique<Child>(architecture != 0);
-    build = ask({.verb = Verb::build,
-                 .build = build,
-                 .architecture = toolkit.builds_for_gpu() ? architecture : 0})
+    build = call_child({.action = Action::build,
+                        .build = build,
+                        .architecture = toolkit.builds_for_gpu() ? architecture : 0})
                 .build;
   });
   throw_if_cancelled(stop);
@@ -206,13 +205,55 @@ BuiltKernel build_in_child(const KernelSource& source, int architecture, const s
   built.form = names_of(build.form)[static_cast<std::size_t>(build.form)];
   if (!build.runs()) return built;
   failure = attempt([&] {
-    Description description = ask({.verb = Verb::load, .build = build}).description;
+    Description description = call_child({.action = Action::load, .build = build}).description;
     built.kernel = std::make_shared<RemoteKernel>(std::move(build), std::move(description), architecture,
                                                   std::move(child));
   });
   throw_if_cancelled(stop);
   if (failure) built.findings = {finding_for_load(*failure)};
   return built;
+}
+
+class ChildCompiler final : public KernelCompiler {
+ public:
+  explicit ChildCompiler(int architecture) : architecture_(architecture) {}
+
+  [[nodiscard]] BuiltKernel build(const KernelSource& source, bool for_gpu,
+                                  const std::stop_token& stop) const override {
+    return build_in_child(source, for_gpu ? architecture_ : 0, stop);
+  }
+
+  std::string install(const std::function<void(std::string_view)>& say,
+                      const std::stop_token& stop) const override {
+    return "CUDA " + install_toolkit(false, say, stop).version;
+  }
+
+ private:
+  int architecture_;
+};
+
+class ChildIsolator final : public VariantIsolator {
+ public:
+  explicit ChildIsolator(int architecture) : architecture_(architecture) {}
+
+  UserKernel& stand_in_for(const Variant& variant) override {
+    const std::scoped_lock lock(mutex_);
+    return stand_ins_.try_emplace(&variant, variant, architecture_).first->second;
+  }
+
+ private:
+  int architecture_;
+  std::mutex mutex_;
+  std::map<const Variant*, RemoteKernel> stand_ins_;
+};
+
+}  // namespace
+
+std::unique_ptr<KernelCompiler> make_compiler(int architecture) {
+  return std::make_unique<ChildCompiler>(architecture);
+}
+std::unique_ptr<VariantIsolator> make_isolator(int architecture) {
+  return std::make_unique<ChildIsolator>(architecture);
 }
 
 }  // namespace warpglass::worker

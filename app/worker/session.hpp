@@ -3,36 +3,44 @@
 #include <future>
 
 #include "app/worker/protocol.hpp"
+#include "core/run/planning.hpp"
+#include "cuda/user/module_loader.hpp"
 
 namespace warpglass::worker {
+
+struct SessionSetup {
+  std::string folder;
+  bool with_gpu = false;
+  Services (*make_services)(bool with_gpu) = nullptr;
+  user::CubinLoader load_cubin = nullptr;
+};
 
 // The child's side: it builds or loads one kernel, and runs it as asked.
 class Session {
  public:
-  Session(std::string folder, bool with_gpu);
+  explicit Session(SessionSetup setup);
 
-  // `picture` is the last that was sent. Sets `output` if the answer has one.
-  Answer answer(Ask ask, const Image& picture, Image& output);
+  // `picture` is the last that was sent. Sets `outputs` if the answer has any.
+  Answer answer(WorkerRequest request, const Image& picture, BufferSet& outputs);
 
  private:
   void load(Answer& answer);
-  PlanPtr plan_for(Job job);
-  // Fails unless the emulator finds it safe to run.
-  PlanPtr screened(const Job& job);
+  PlanPtr plan_for(RunRequest job);
+  // Fails unless a run on the emulator shows that the launch is safe.
+  PlanPtr checked_plan(const RunRequest& job);
   Computed compute(const Plan& plan, Pixel poison);
   void note_launches();
-  void run(const Ask& ask, Answer& answer, Image& output);
+  void run(const WorkerRequest& request, Answer& answer, BufferSet& outputs);
 
-  std::string folder_;
-  bool with_gpu_;
-  std::future<Backends> starting_;
-  Backends backends_;
+  SessionSetup setup_;
+  std::future<Services> starting_;
+  Services services_;
   user::Build build_;
   std::shared_ptr<Plan> plan_;  // the last that passed
   bool has_probes_ = false;
 };
 
 // What the program does when it is started with worker_flag.
-[[noreturn]] void serve(const std::string& folder, bool with_gpu);
+[[noreturn]] void serve(const SessionSetup& setup);
 
 }  // namespace warpglass::worker

@@ -34,7 +34,7 @@ class Indexing {
   }
 
   [[nodiscard]] std::vector<std::string> text(const Formula& formula, bool transposes) const {
-    const LaidOutPass& launch = found_->launch;
+    const LaidOutLaunch& launch = found_->launch;
     const unsigned thread = number_in(launch.block, found_->thread_index);
     std::vector<std::string> lines;
     const bool turned = formula.form == Formula::Form::turned_tiles;
@@ -109,7 +109,7 @@ class Indexing {
 };
 
 // Near the origin several fit, so the likeliest for the launch's shape come first.
-std::vector<Formula> usual_formulas(const LaidOutPass& launch, Size size,
+std::vector<Formula> usual_formulas(const LaidOutLaunch& launch, Size size,
                                     const std::vector<PixelAccess>& accesses) {
   const auto own = std::ranges::count(accesses, accesses.front().thread, &PixelAccess::thread);
   const std::int64_t wide = accesses.front().length;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/examination.hpp"
+#include "core/model/launch_analyzer.hpp"
 
 namespace warpglass {
 

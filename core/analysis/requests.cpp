@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/failure.hpp"
-#include "core/text.hpp"
+#include "core/base/failure.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass {
 

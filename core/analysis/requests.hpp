@@ -1,7 +1,7 @@
 // What the memory system makes of one warp's request.
 #pragma once
 
-#include "core/analysis/examination.hpp"
+#include "core/model/launch_analyzer.hpp"
 
 namespace warpglass {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/runner.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/runner.hpp"
 
 namespace warpglass {
 namespace {
@@ -65,12 +65,12 @@ std::string Scaling::summary() const {
 }
 
 Scaling start_scaling(const Plan& plan) {
-  if (plan.operation->own_input != nullptr)
+  if (!plan.operation->takes_picture())
     fail(Cause::bad_request,
          "{} does not use the picture, so its time does not depend on the picture's size.", plan.job.op);
   Scaling scaling{setup_of(plan), {}};
   scaling.setup.launch.grid.reset();
-  const Size shape = plan.input.size();
+  const Size shape = plan.size;
   for (int quarterings = 9; quarterings >= 0; --quarterings) {
     const double pixels = 7680.0 * 4320 / std::pow(4, quarterings);
     const double scale = std::sqrt(pixels / static_cast<double>(shape.pixels()));
@@ -85,15 +85,15 @@ Scaling start_scaling(const Plan& plan) {
 }
 
 void measure_size(Scaling& scaling, std::size_t index, const Plan& plan, const Picture& picture,
-                  const Backends& backends, const std::stop_token& stop) {
+                  const Services& services, const std::stop_token& stop) {
   ScalingPoint& point = scaling.points[index];
   Timings timings;
   const auto failure = attempt([&] {
-    Job job = plan.job;
+    RunRequest job = plan.job;
     job.picture = resized(picture, point.size, {stop}).image;
     job.launch.grid.reset();
-    const PlanPtr sized = make_plan(job, backends);
-    Runner runner(backends);
+    const PlanPtr sized = make_plan(job, services);
+    Runner runner(services);
     const Result result = runner.check(sized, stop);
     timings.cpu_plain = runner.known_plain_time();
     if (timings.cpu_plain.empty()) timings.cpu_plain = runner.time_cpu(*sized, "plain", once_if_slow, stop);

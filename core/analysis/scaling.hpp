@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/analysis/setup.hpp"
-#include "core/pictures/picture.hpp"
+#include "core/media/picture.hpp"
+#include "core/run/planning.hpp"
 
 namespace warpglass {
 
@@ -40,6 +41,6 @@ Scaling start_scaling(const Plan& plan);
 
 // Drops the larger sizes once this one shows that they would take too long or not fit.
 void measure_size(Scaling& scaling, std::size_t index, const Plan& plan, const Picture& picture,
-                  const Backends& backends, const std::stop_token& stop);
+                  const Services& services, const std::stop_token& stop);
 
 }  // namespace warpglass

@@ -1,6 +1,6 @@
 #include "core/analysis/setup.hpp"
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plan.hpp"
+#include "core/model/plan.hpp"
 
 namespace warpglass {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <queue>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass {
 namespace {
@@ -31,7 +31,7 @@ double duration_ns(const Cost& cost, double warps, double neighbours, const GpuM
 // The block's own cost if it was sampled, or else that of the sampled one before it.
 class Costs {
  public:
-  explicit Costs(const PassProfile& profile)
+  explicit Costs(const LaunchProfile& profile)
       : profile_(&profile), mean_(profile.sampled.times(1 / profile.sampled.blocks)) {}
 
   const Cost& next(std::uint32_t block) {
@@ -41,35 +41,35 @@ class Costs {
   }
 
  private:
-  const PassProfile* profile_;
+  const LaunchProfile* profile_;
   Cost mean_;
   std::size_t at_ = 0;
 };
 
 }  // namespace
 
-Schedule simulate(const std::vector<Pass>& passes, const Profile& profile, const GpuModel& gpu) {
+Schedule simulate(const std::vector<Launch>& launches, const Profile& profile, const GpuModel& gpu) {
   std::size_t total = 0;
-  for (const Pass& pass : passes) total += static_cast<std::size_t>(pass.grid.count());
+  for (const Launch& launch : launches) total += static_cast<std::size_t>(launch.grid.count());
   const auto sms = static_cast<std::uint32_t>(gpu.multiprocessors);
   Schedule schedule{{}, Schedule::every_for(total), sms};
   std::size_t number = 0;
   double now = 0;
-  for (std::size_t i = 0; i < passes.size(); ++i) {
-    const Pass& pass = passes[i];
-    const auto threads = static_cast<unsigned>(pass.block.count());
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    const Launch& launch = launches[i];
+    const auto threads = static_cast<unsigned>(launch.block.count());
     const int resident =
-        occupancy_of(gpu, threads, 0, profile[i].static_shared_bytes + pass.shared_bytes).blocks;
+        occupancy_of(gpu, threads, 0, profile[i].static_shared_bytes + launch.shared_bytes).blocks;
     if (resident == 0)
       fail(Cause::invalid_launch, "A block of this launch does not fit on an SM of the {}.", gpu.name);
     using Slot = std::pair<double, std::uint32_t>;  // when it comes free, and its number
     std::priority_queue<Slot, std::vector<Slot>, std::greater<>> slots;
     for (std::uint32_t slot = 0; slot < sms * static_cast<std::uint32_t>(resident); ++slot)
       slots.emplace(now, slot);
-    const double neighbours = std::min<double>(resident, std::ceil(pass.grid.count() / sms));
+    const double neighbours = std::min<double>(resident, std::ceil(launch.grid.count() / sms));
     Costs costs(profile[i]);
     double last_end = now;
-    for (std::uint32_t block = 0; block < pass.grid.count(); ++block) {
+    for (std::uint32_t block = 0; block < launch.grid.count(); ++block) {
       const auto [free, slot] = slots.top();
       slots.pop();
       const double start = std::max(now, free);

@@ -48,7 +48,7 @@ const SweepPoint* Sweep::best(bool of_grids) const {
 bool Sweep::ties(const SweepPoint& point) const {
   if (point.state != SweepPoint::State::right) return false;
   const SweepPoint& fastest = *best(point.grid.has_value());
-  // One wild spread must not make a slow shape tie, nor a lucky narrow one split equals.
+  // The spread is clamped, so that one outlier neither creates a tie nor breaks one.
   const double noise =
       std::clamp(point.spread_us + fastest.spread_us, fastest.median_us * 0.01, fastest.median_us * 0.15);
   return point.median_us - fastest.median_us <= noise;
@@ -71,7 +71,7 @@ Sweep start_sweep(const Plan& plan) {
   Sweep sweep{setup_of(plan), block_shapes(spec.rules, plan.backend->info().limits)};
   if (!plan.variant->strides_on(plan.job.backend) || spec.rules.max_grid.x == 1) return sweep;
   // From a single block to one thread a pixel, by way of whole numbers of blocks for each SM.
-  const double covering = static_cast<double>(plan.input.size().pixels()) / plan.block().count();
+  const double covering = static_cast<double>(plan.size.pixels()) / plan.block().count();
   const auto sms = static_cast<unsigned>(plan.multiprocessors);
   for (unsigned blocks = 1; blocks < 2 * covering || blocks == 1;
        blocks = blocks < sms && 2 * blocks > sms ? sms : 2 * blocks)
@@ -79,15 +79,15 @@ Sweep start_sweep(const Plan& plan) {
   return sweep;
 }
 
-Result measure_point(Sweep& sweep, std::size_t index, const Plan& plan, Runner& runner, const Effort& effort,
-                     const std::stop_token& stop) {
+TimedResult measure_point(Sweep& sweep, std::size_t index, const Plan& plan, Runner& runner,
+                          const Effort& effort, const std::stop_token& stop) {
   SweepPoint& point = sweep.points[index];
-  Job job = plan.job;
+  RunRequest job = plan.job;
   job.launch = sweep.launch_of(point);
   job.transfer = Transfer::pinned;
-  const PlanPtr shaped = make_plan(job, runner.backends());
-  Result result = runner.check(shaped, stop);
-  result.output = {};
+  const PlanPtr shaped = make_plan(job, runner.services());
+  TimedResult result{runner.check(shaped, stop)};
+  result.outputs = {};
   result.timings.method = method_for(*shaped, Method::warm);
   if (!result.failure) {
     result.failure =

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/setup.hpp"
-#include "core/runner.hpp"
+#include "core/run/runner.hpp"
 
 namespace warpglass {
 
@@ -32,8 +32,8 @@ struct Sweep {
 Sweep start_sweep(const Plan& plan);
 
 // Checks and times one point.
-Result measure_point(Sweep& sweep, std::size_t index, const Plan& plan, Runner& runner, const Effort& effort,
-                     const std::stop_token& stop);
+TimedResult measure_point(Sweep& sweep, std::size_t index, const Plan& plan, Runner& runner,
+                          const Effort& effort, const std::stop_token& stop);
 
 inline constexpr Effort sweep_effort{.least = 3, .most = 21, .budget_us = 12'000};
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/examination.hpp"
-#include "core/analysis/schedule.hpp"
 #include "core/analysis/setup.hpp"
+#include "core/model/launch_analyzer.hpp"
+#include "core/model/schedule.hpp"
 
 namespace warpglass {
 
@@ -18,13 +18,13 @@ struct Trace {
 };
 
 // On a GPU, a run of the probed build. Otherwise, or if `model` is given, a simulation.
-// Without `with_layers` the layout has only the passes, which is much quicker for some kernels.
+// Without `with_layers` the layout has only the launches, which is much quicker for some kernels.
 Trace make_trace(AccessRecorder& recorder, const PlanPtr& plan, const GpuModel* model, bool with_layers,
                  const Progress& progress);
 
 inline Trace trace_of(const PlanPtr& plan, const GpuModel* model, bool with_layers,
                       const Progress& progress) {
-  return plan->examiner->trace(plan, model, with_layers, progress);
+  return plan->analyzer->trace(plan, model, with_layers, progress);
 }
 
 // The same job as it would be launched on that GPU, whose SM count sets some grids.

@@ -1,11 +1,11 @@
-// Everything that can be asked of a Lab.
+// Everything that can be asked of a Lab, grouped by the controller that carries it out.
 #pragma once
 
 #include <variant>
 
+#include "core/analysis/replay/replay.hpp"
 #include "core/lab/readings.hpp"
-#include "core/pictures/patterns.hpp"
-#include "core/replay/replay.hpp"
+#include "core/media/patterns.hpp"
 
 namespace warpglass {
 namespace command {
@@ -34,7 +34,7 @@ struct SetTransfer {
 struct SetExtras {
   Extras extras;
 };
-struct OpenPicture {
+struct OpenFile {
   std::string path;
 };
 struct OpenPattern {
@@ -72,12 +72,12 @@ struct ChooseSource {
 struct Inspect {
   std::optional<PixelAt> pixel;
 };
-enum class Act : std::uint8_t { start_sweep, start_scaling, stop_study, pin_result, keep_trace };
-// The entry is one of the notebook's.
+enum class StudyAction : std::uint8_t { start_sweep, start_scaling, stop_study, pin_result, keep_trace };
+// The entry is one of the history's.
 struct RemoveEntry {
   const void* entry;
 };
-// Goes back to the entry's job.
+// Goes back to what the entry was measured with.
 struct ShowEntry {
   const void* entry;
   Setup setup;
@@ -86,8 +86,8 @@ struct ShowEntry {
 struct NewKernel {
   bool copy;  // of the selected variant; otherwise the operation's starter
 };
-struct TakeUpDraft {
-  std::string keepsake;
+struct RestoreDraft {
+  std::string autosave_path;
 };
 struct EditKernel {
   std::string text;
@@ -129,18 +129,22 @@ struct ReportFailure {
   Failure failure;
 };
 
+using ForRequests = std::variant<SelectOperation, SelectVariant, SelectBackend, StartBackends, SetLaunch,
+                                 SetSetting, SetTransfer>;
+using ForPictures = std::variant<OpenPattern, StepPicture, AnswerOffer, Resize, OpenRecording>;
+using ForEditor = std::variant<NewKernel, RestoreDraft, EditKernel, RunKernel, SaveKernel, CloseKernel>;
+using ForLessons = std::variant<MoveInLesson, CloseLesson>;
+using ForStudies = std::variant<StudyAction, ChooseSource, Inspect, RemoveEntry>;
+using ForSaver = std::variant<SaveOutput, SaveLab, ExportTrace, Export>;
+using ForNotices = std::variant<ShowNote, ShowError, DismissNotice>;
+
 }  // namespace command
 
+// Those that are in no group concern several controllers, or the Lab itself.
 using Command =
-    std::variant<command::SelectOperation, command::SelectVariant, command::SelectBackend,
-                 command::StartBackends, command::SetLaunch, command::SetSetting, command::SetTransfer,
-                 command::SetExtras, command::OpenPicture, command::OpenPattern, command::StepPicture,
-                 command::AnswerOffer, command::AnswerCompilerOffer, command::Resize, command::SaveOutput,
-                 command::SaveLab, command::OpenRecording, command::ExportTrace, command::ChooseSource,
-                 command::Inspect, command::Act, command::RemoveEntry, command::ShowEntry, command::NewKernel,
-                 command::TakeUpDraft, command::EditKernel, command::RunKernel, command::SaveKernel,
-                 command::CloseKernel, command::OpenLesson, command::MoveInLesson, command::CloseLesson,
-                 command::Export, command::ShowNote, command::SetPaused, command::ShowError,
-                 command::DismissNotice, command::ReportLiveTimes, command::ReportFailure>;
+    std::variant<command::ForRequests, command::ForPictures, command::ForEditor, command::ForLessons,
+                 command::ForStudies, command::ForSaver, command::ForNotices, command::AnswerCompilerOffer,
+                 command::OpenFile, command::OpenLesson, command::ShowEntry, command::SetExtras,
+                 command::SetPaused, command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

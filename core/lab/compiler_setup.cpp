@@ -2,17 +2,19 @@
 
 namespace warpglass {
 
-CompilerSetup::CompilerSetup(const Backends& backends, Snapshot& state, std::function<void()> on_installed,
-                             std::function<void()> wake)
-    : backends_(&backends),
-      state_(&state),
+CompilerSetup::CompilerSetup(const Services& services, const EditorState& editor, CompilerOffer& offer,
+                             Notices& notices, std::function<void()> on_installed, std::function<void()> wake)
+    : services_(&services),
+      editor_(&editor),
+      offer_(&offer),
+      notices_(&notices),
       on_installed_(std::move(on_installed)),
       wake_(wake),
       worker_(std::move(wake)) {}
 
 void CompilerSetup::answer(bool accepted) {
-  state_->compiler_offer = {accepted ? CompilerOffer::State::downloading : CompilerOffer::State::answered,
-                            "looking for a compiler"};
+  *offer_ = {accepted ? CompilerOffer::State::downloading : CompilerOffer::State::answered,
+             "looking for a compiler"};
   if (!accepted) {
     worker_.cancel();
     return;
@@ -24,23 +26,25 @@ void CompilerSetup::answer(bool accepted) {
           progress_ = text;
           if (wake_) wake_();
         };
-        return [this, name = backends_->install_compiler(say, progress.stop)] {
-          state_->compiler_offer = {CompilerOffer::State::answered};
-          state_->notify(false, name + " is ready, and builds your kernels from now on.");
+        return [this, name = services_->compiler->install(say, progress.stop)] {
+          *offer_ = {CompilerOffer::State::answered};
+          notices_->note(name + " is ready, and builds your kernels from now on.");
           on_installed_();
         };
       },
       [this](const Failure& failure) {
-        state_->compiler_offer = {CompilerOffer::State::answered};
-        state_->notify(true, failure.message() + " `warpglass setup` says what was tried.");
+        *offer_ = {CompilerOffer::State::answered};
+        notices_->error(failure.message() + " `warpglass setup` says what was tried.");
       });
 }
 
 bool CompilerSetup::update() {
+  if (editor_->setup_would_help && offer_->state == CompilerOffer::State::not_needed)
+    offer_->state = CompilerOffer::State::open;
   const bool ended = worker_.finish();
   const std::scoped_lock lock(mutex_);
   if (progress_.empty()) return ended;
-  state_->compiler_offer.progress = std::exchange(progress_, "");
+  offer_->progress = std::exchange(progress_, "");
   return true;
 }
 

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "core/lab/snapshot.hpp"
-#include "core/lab/worker.hpp"
+#include "core/base/worker.hpp"
+#include "core/lab/notices.hpp"
 
 namespace warpglass {
 
 // Downloads a CUDA compiler in the background, once the user has accepted the offer.
 class CompilerSetup {
  public:
-  CompilerSetup(const Backends& backends, Snapshot& state, std::function<void()> on_installed,
-                std::function<void()> wake);
+  CompilerSetup(const Services& services, const EditorState& editor, CompilerOffer& offer, Notices& notices,
+                std::function<void()> on_installed, std::function<void()> wake);
 
   // Declining also stops a download that is under way.
   void answer(bool accepted);
@@ -17,8 +17,10 @@ class CompilerSetup {
   bool update();
 
  private:
-  const Backends* backends_;
-  Snapshot* state_;
+  const Services* services_;
+  const EditorState* editor_;
+  CompilerOffer* offer_;
+  Notices* notices_;
   std::function<void()> on_installed_;
   std::function<void()> wake_;
   std::mutex mutex_;

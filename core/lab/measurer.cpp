@@ -6,20 +6,20 @@
 namespace warpglass {
 namespace {
 
-constexpr Effort first_look{.least = 1, .most = 25, .budget_us = 40'000};
-constexpr Effort another_look{.least = 1, .most = 5, .budget_us = 8'000};
+constexpr Effort first_samples{.least = 1, .most = 25, .budget_us = 40'000};
+constexpr Effort further_samples{.least = 1, .most = 5, .budget_us = 8'000};
 constexpr double shortest_rest_us = 50'000;
 
 }  // namespace
 
-Measurer::Measurer(const Backends& backends, Readings& readings, const Extras& extras, Errands& errands,
-                   std::function<void()> wake, Worker::OnFailure on_trouble)
-    : backends_(&backends),
+Measurer::Measurer(const Services& services, Readings& readings, const Extras& extras, BackgroundTasks& tasks,
+                   std::function<void()> wake, Worker::OnFailure on_failure)
+    : services_(&services),
       readings_(&readings),
       extras_(&extras),
-      errands_(&errands),
-      on_trouble_(std::move(on_trouble)),
-      runner_(backends),
+      tasks_(&tasks),
+      on_failure_(std::move(on_failure)),
+      runner_(services),
       worker_(std::move(wake)) {}
 
 void Measurer::set_plan(PlanPtr plan) {
@@ -62,18 +62,18 @@ void Measurer::add_live_times(const PlanPtr& plan, const Samples& kernel) {
   last_live_us_ = now_us();
 }
 
-void Measurer::set_result(std::shared_ptr<const Result> result) {
+void Measurer::set_result(std::shared_ptr<const ShownResult> result) {
   Readings& readings = *readings_;
-  if (readings.result && readings.result->output) readings.last_good = readings.result;
-  if (result->output || !result->plan->variant->isolated) readings.last_good.reset();
+  if (readings.result && readings.result->outputs) readings.last_good = readings.result;
+  if (result->outputs || !result->plan->variant->isolated) readings.last_good.reset();
   readings.result = std::move(result);
 }
 
 void Measurer::fail_plan(const Failure& failure) {
-  set_result(std::make_shared<Result>(Result{.plan = plan_, .failure = failure}));
+  set_result(std::make_shared<ShownResult>(ShownResult{{.plan = plan_, .failure = failure}}));
   readings_->timings.kernel.clear();
   readings_->timings.round_trip = {};
-  if (failure.cause() == Cause::device_lost) on_trouble_(failure);
+  if (failure.cause() == Cause::device_lost) on_failure_(failure);
 }
 
 bool Measurer::has_output() const {
@@ -101,10 +101,10 @@ std::optional<Transfer> Measurer::untimed_transfer() const {
 }
 
 Worker::Task Measurer::time_transfer(Transfer transfer) {
-  Job job = plan_->job;
+  RunRequest job = plan_->job;
   job.transfer = transfer;
-  return [this, plan = make_plan(job, *backends_)](const Progress& /*progress*/) {
-    return [this, plan, trip = plan->backend->time_round_trip(*plan, first_look)] {
+  return [this, plan = make_plan(job, *services_)](const Progress& /*progress*/) {
+    return [this, plan, trip = plan->backend->time_round_trip(*plan, first_samples)] {
       readings_->transfers[plan->job.transfer] = trip;
     };
   };
@@ -116,7 +116,7 @@ Measurer::Step Measurer::next_step() const {
   if (!has_reference_ && !gave_up_) return Step::reference;
   if (!checked) return Step::check;
   if (!gave_up_ && has_output() && timings.kernel.empty()) return Step::kernel;
-  if (errands_->waiting()) return Step::errand;
+  if (tasks_->waiting()) return Step::background;
   if (gave_up_) return Step::repeat;
   if (has_output() && plan_->on_gpu() && timings.round_trip.total.empty()) return Step::round_trip;
   if (timings.cpu_plain.empty()) return Step::cpu_plain;
@@ -133,18 +133,25 @@ double Measurer::next_due_us(bool repeat) const {
   return repeat && !gave_up_ ? rest_until_us_ : never;
 }
 
-void Measurer::cancel_errand() {
-  if (running_ == Step::errand) worker_.cancel();
+void Measurer::cancel_outdated_task() {
+  if (running_ == Step::background && task_generation_ != tasks_->generation()) worker_.cancel();
+}
+
+bool Measurer::finish() {
+  cancel_outdated_task();
+  return worker_.finish();
 }
 
 void Measurer::dispatch(bool repeat) {
-  if (running_ > Step::errand && errands_->waiting()) worker_.cancel();
+  cancel_outdated_task();
+  if (running_ > Step::background && tasks_->waiting()) worker_.cancel();
   if (now_us() < next_due_us(repeat)) return;
   running_ = next_step();
+  task_generation_ = tasks_->generation();
   worker_.start(task_for(running_), [this](const Failure& failure) {
-    if (running_ == Step::errand) {
-      errands_->give_up(failure);
-      if (failure.cause() == Cause::device_lost) on_trouble_(failure);
+    if (running_ == Step::background) {
+      tasks_->give_up(failure);
+      if (failure.cause() == Cause::device_lost) on_failure_(failure);
       return;
     }
     // Without this, a step that cannot succeed would be tried for ever.
@@ -152,7 +159,7 @@ void Measurer::dispatch(bool repeat) {
     if (running_ <= Step::kernel) {
       fail_plan(failure);
     } else {
-      on_trouble_(failure);
+      on_failure_(failure);
     }
   });
 }
@@ -169,16 +176,17 @@ Worker::Task Measurer::task_for(Step step) {
       };
     case Step::check:
       return [this, plan = plan_](const Progress& progress) {
-        return [this, result = std::make_shared<const Result>(runner_.check(plan, progress.stop))] {
+        return [this, result = std::make_shared<const ShownResult>(
+                          prepare_to_show(runner_.check(plan, progress.stop)))] {
           set_result(result);
           if (result->failure) fail_plan(*result->failure);
         };
       };
-    case Step::kernel: return sample(Series::kernel, first_look);
-    case Step::errand: return errands_->next(runner_);
-    case Step::round_trip: return sample(Series::round_trip, another_look);
-    case Step::cpu_plain: return sample(Series::cpu_plain, first_look);
-    case Step::cpu_best: return sample(Series::cpu_best, first_look);
+    case Step::kernel: return sample(Series::kernel, first_samples);
+    case Step::background: return tasks_->next(runner_);
+    case Step::round_trip: return sample(Series::round_trip, further_samples);
+    case Step::cpu_plain: return sample(Series::cpu_plain, first_samples);
+    case Step::cpu_best: return sample(Series::cpu_best, first_samples);
     case Step::transfers: return time_transfer(untimed_transfer().value_or(Transfer::pinned));
     case Step::platforms: {
       const Platform platform = untimed_platform().value();
@@ -218,13 +226,13 @@ Worker::Task Measurer::sample_next_in_turn() {
     return !readings_->samples(series).empty() && (series != Series::kernel || !window_times_kernel);
   };
   while (!wanted(all_series[turn_ % all_series.size()])) ++turn_;
-  const Worker::Task task = sample(all_series[turn_++ % all_series.size()], another_look);
+  const Worker::Task task = sample(all_series[turn_++ % all_series.size()], further_samples);
   return [this, task](const Progress& progress) {
     Worker::Finish finish;
     const double took_us = clock_us([&] { finish = task(progress); });
     return [this, finish, took_us] {
       finish();
-      // Resting at least half the time keeps a laptop's fan down.
+      // Resting at least half the time keeps a laptop cool and quiet.
       rest_until_us_ = now_us() + std::max(took_us, shortest_rest_us);
     };
   };
@@ -232,7 +240,7 @@ Worker::Task Measurer::sample_next_in_turn() {
 
 std::optional<Platform> Measurer::untimed_platform() const {
   if (!extras_->platforms) return std::nullopt;
-  for (const Platform& platform : platforms_of(plan_->job.op, backends_->infos())) {
+  for (const Platform& platform : platforms_of(plan_->job.op, services_->backends.infos())) {
     if (platform.variant != nullptr && !readings_->platforms.contains(platform.name)) return platform;
   }
   return std::nullopt;
@@ -240,7 +248,7 @@ std::optional<Platform> Measurer::untimed_platform() const {
 
 Worker::Task Measurer::time_variant(const Variant& variant, const std::string& backend,
                                     std::map<std::string, LadderEntry>& entries, const std::string& key) {
-  Job job = plan_->job;
+  RunRequest job = plan_->job;
   job.variant = variant.name;
   job.launch = {};
   job.transfer = Transfer::pinned;
@@ -248,14 +256,14 @@ Worker::Task Measurer::time_variant(const Variant& variant, const std::string& b
   return [this, job, &entries, key](const Progress& progress) {
     LadderEntry entry;
     entry.failure = attempt([&] {
-      const Result result = runner_.check(make_plan(job, *backends_), progress.stop);
+      const Result result = runner_.check(make_plan(job, *services_), progress.stop);
       if (result.failure) throw Failure(*result.failure);
       entry.correct = result.correct();
-      entry.kernel = result.plan->backend->time(*result.plan, Method::warm, first_look, progress.stop);
+      entry.kernel = result.plan->backend->time(*result.plan, Method::warm, first_samples, progress.stop);
     });
     return [this, &entries, key, entry] {
       entries[key] = entry;
-      if (entry.failure && entry.failure->cause() == Cause::device_lost) on_trouble_(*entry.failure);
+      if (entry.failure && entry.failure->cause() == Cause::device_lost) on_failure_(*entry.failure);
     };
   };
 }

@@ -1,47 +1,48 @@
 #pragma once
 
+#include "core/base/worker.hpp"
 #include "core/lab/readings.hpp"
-#include "core/lab/worker.hpp"
-#include "core/portable/platforms.hpp"
-#include "core/runner.hpp"
+#include "core/run/platforms.hpp"
+#include "core/run/runner.hpp"
 
 namespace warpglass {
 
 // Work that shares the measurer's thread, so that it disturbs no timing and none disturbs it.
-class Errands {
+class BackgroundTasks {
  public:
-  Errands() = default;
-  Errands(const Errands&) = delete;
-  Errands& operator=(const Errands&) = delete;
-  virtual ~Errands() = default;
+  BackgroundTasks() = default;
+  BackgroundTasks(const BackgroundTasks&) = delete;
+  BackgroundTasks& operator=(const BackgroundTasks&) = delete;
+  virtual ~BackgroundTasks() = default;
 
   [[nodiscard]] virtual bool waiting() const = 0;
   // Only the task itself may touch the runner.
   virtual Worker::Task next(Runner& runner) = 0;
   virtual void give_up(const Failure& failure) = 0;
+  // Changes when a task that next() gave out earlier is no longer wanted. The measurer then cancels it.
+  [[nodiscard]] virtual int generation() const = 0;
 };
 
 // Decides what to measure next for the current plan. One worker does it all, one thing at a time, so
 // that no measurement competes with another for the cores or the GPU.
 class Measurer {
  public:
-  // `on_trouble` hears of a lost device, and of a timing that failed beside a result that stands.
-  Measurer(const Backends& backends, Readings& readings, const Extras& extras, Errands& errands,
-           std::function<void()> wake, Worker::OnFailure on_trouble);
+  // `on_failure` is called for a lost device, and for a timing that failed although the result is good.
+  Measurer(const Services& services, Readings& readings, const Extras& extras, BackgroundTasks& tasks,
+           std::function<void()> wake, Worker::OnFailure on_failure);
 
   // Drops the readings that no longer hold, and only those.
   void set_plan(PlanPtr plan);
   void add_live_times(const PlanPtr& plan, const Samples& kernel);
-  // For an errand that is no longer wanted.
-  void cancel_errand();
-  [[nodiscard]] float errand_progress() const { return running_ == Step::errand ? worker_.progress() : -1; }
+
+  [[nodiscard]] float task_progress() const { return running_ == Step::background ? worker_.progress() : -1; }
   // While a picture is being decoded or saved, timings would be disturbed, and would add to the peak of
   // memory.
   void hold_timings(bool hold) { timings_held_ = hold; }
   // Ends all measuring of the plan.
   void fail_plan(const Failure& failure);
 
-  bool finish() { return worker_.finish(); }
+  bool finish();
   // Starts the most urgent measurement. With `repeat`, goes on sampling once everything is known.
   void dispatch(bool repeat);
 
@@ -58,7 +59,7 @@ class Measurer {
     reference,
     check,
     kernel,
-    errand,
+    background,
     round_trip,
     cpu_plain,
     cpu_best,
@@ -68,7 +69,8 @@ class Measurer {
     repeat
   };
 
-  void set_result(std::shared_ptr<const Result> result);
+  void cancel_outdated_task();
+  void set_result(std::shared_ptr<const ShownResult> result);
   [[nodiscard]] Step next_step() const;
   [[nodiscard]] bool has_output() const;
   [[nodiscard]] const Variant* untimed_variant() const;
@@ -81,16 +83,17 @@ class Measurer {
   Worker::Task time_variant(const Variant& variant, const std::string& backend,
                             std::map<std::string, LadderEntry>& entries, const std::string& key);
 
-  const Backends* backends_;
+  const Services* services_;
   Readings* readings_;
   const Extras* extras_;
-  Errands* errands_;
-  Worker::OnFailure on_trouble_;
+  BackgroundTasks* tasks_;
+  Worker::OnFailure on_failure_;
   PlanPtr plan_;
   bool timings_held_ = false;
   bool has_reference_ = false;
   bool gave_up_ = false;  // on timings, until the plan changes
   Step running_ = Step::reference;
+  int task_generation_ = 0;
   std::size_t turn_ = 0;
   std::size_t cpu_runs_ = 0;
   double rest_until_us_ = 0;

@@ -4,8 +4,8 @@
 #include <deque>
 #include <map>
 
-#include "core/result.hpp"
-#include "core/views.hpp"
+#include "core/documents/views.hpp"
+#include "core/lab/operation_display.hpp"
 
 namespace warpglass {
 
@@ -54,8 +54,8 @@ inline Extras extras_for(Tab tab) {
 // All that has been measured of the current job.
 struct Readings {
   // The newest result. While another is being computed, it is of an earlier plan.
-  std::shared_ptr<const Result> result;
-  std::shared_ptr<const Result> last_good;  // kept only behind a result that has no output
+  std::shared_ptr<const ShownResult> result;
+  std::shared_ptr<const ShownResult> last_good;  // kept only behind a result that has no output
   Timings timings;
   std::map<Series, std::deque<HistoryPoint>> history;
   std::map<std::string, LadderEntry> ladder;

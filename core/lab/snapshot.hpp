@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/lab/lectern.hpp"
+#include "core/lab/editor_state.hpp"
+#include "core/lab/lesson_state.hpp"
 #include "core/lab/readings.hpp"
 #include "core/lab/studies.hpp"
-#include "core/lab/workshop.hpp"
-#include "core/pictures/picture.hpp"
+#include "core/media/picture.hpp"
 
 namespace warpglass {
 
@@ -33,55 +33,60 @@ struct CompilerOffer {
   std::string progress{};
 };
 
-// A Lab's state, as panels read it.
-struct Snapshot {
+// What the user has chosen to run, and what it can run on.
+struct Selection {
   Picture picture;
   PlanPtr plan;
-  Readings readings;
-  Studies studies;
-  Workshop workshop;
-  Lectern lectern;
   std::vector<BackendInfo> backends;
-  std::optional<Notice> notice;
-  std::optional<Offer> offer;
-  CompilerOffer compiler_offer;
-  std::optional<Activity> activity;
   // What ended this process's use of the GPU. Only a restart brings it back.
   std::optional<std::string> device_fault;
+};
+
+// A Lab's state, as panels read it. Each part has one owner, named beside it, which alone can write to it.
+struct Snapshot : Selection {    // RequestController
+  Readings readings;             // Measurer
+  Studies studies;               // StudyController
+  EditorState editor;            // EditorController
+  LessonState lesson_state;      // LessonController
+  std::optional<Notice> notice;  // Notices
+  std::optional<Offer> offer;    // PictureLoader
+  CompilerOffer compiler_offer;  // CompilerSetup
+  int failed_saves = 0;          // Saver
+
+  // The rest is the Lab's own.
+  std::optional<Activity> activity;
   Extras extras;
   bool paused = false;
-  // How far the study that is being worked out has come; negative when unknown.
+  // How far the running study has come; negative when unknown.
   float study_progress = -1;
   int labs_opened = 0;
-  int failed_saves = 0;
 
   [[nodiscard]] bool repeats() const { return !paused && !extras.resting; }
-  void notify(bool is_error, std::string text) { notice = {is_error, std::move(text), now_us()}; }
 
   // The result of the current plan, or null while it is being computed.
-  [[nodiscard]] const Result* result() const {
+  [[nodiscard]] const ShownResult* result() const {
     return readings.result && readings.result->plan == plan ? readings.result.get() : nullptr;
   }
   // The output on show: the current plan's, or the one before while that is being computed. If a user's
   // kernel fails, the last good one stays.
-  [[nodiscard]] const Result* shown() const {
-    if (readings.result && readings.result->output) return readings.result.get();
+  [[nodiscard]] const ShownResult* shown() const {
+    if (readings.result && readings.result->outputs) return readings.result.get();
     return plan->variant->isolated ? readings.last_good.get() : nullptr;
   }
   [[nodiscard]] bool shown_is_stale() const {
     return shown() != nullptr &&
-           (shown() != readings.result.get() || (workshop.build_failed && plan->variant->isolated));
+           (shown() != readings.result.get() || (editor.build_failed && plan->variant->isolated));
   }
   // The current plan's launches, or for a user's kernel the last that it made.
-  [[nodiscard]] const std::vector<Pass>& passes() const {
+  [[nodiscard]] const std::vector<Launch>& launches() const {
     return plan->variant->isolated && readings.result && readings.result->plan->variant == plan->variant
-               ? readings.result->passes
-               : plan->passes;
+               ? readings.result->launches()
+               : plan->launches;
   }
   [[nodiscard]] Setup setup() const { return setup_of(*plan, picture.name()); }
   // The emulator's times say nothing about a GPU, so a recording of one stands in for them.
   [[nodiscard]] RecordedLadder ladder_for_emulator() const {
-    return plan->job.backend == "emulator" ? recorded_ladder(studies.notebook.pins, setup())
+    return plan->job.backend == "emulator" ? recorded_ladder(studies.history.pins, setup())
                                            : RecordedLadder{};
   }
 };

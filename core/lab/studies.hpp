@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/notebook.hpp"
+#include "core/analysis/history.hpp"
 
 namespace warpglass {
 
@@ -13,11 +13,11 @@ struct Study {
   [[nodiscard]] bool pending() const { return !answer && !failure; }
 };
 
-// The looks inside a launch, and all that the user has kept.
+// The trace, report and inspection of the current launch, and the history.
 struct Studies {
-  Notebook notebook;
+  History history;
   Study<Trace> trace;
-  Study<Why> why;
+  Study<PerformanceReport> why;
   Study<Inspection> inspection;  // of an earlier pixel, until the next is ready
 
   // Simulate for this GPU. Without one, the real GPU is used if there is one.
@@ -29,11 +29,11 @@ struct Studies {
 
   // The newest of the plan's kernel; null if there is none.
   [[nodiscard]] std::shared_ptr<const Sweep> sweep_of(const Setup& setup) const {
-    return newest(notebook.sweeps,
+    return newest(history.sweeps,
                   [&](const Setup& other) { return other.same_kernel(setup) && other.size == setup.size; });
   }
   [[nodiscard]] std::shared_ptr<const Scaling> scaling_of(const Setup& setup) const {
-    return newest(notebook.scalings, [&](const Setup& other) { return other.same_kernel(setup); });
+    return newest(history.scalings, [&](const Setup& other) { return other.same_kernel(setup); });
   }
 };
 

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cpu/baseline.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -5,8 +5,8 @@
 
 #include <hwy/highway.h>
 
-#include "core/ops/plane.hpp"
-#include "core/parallel.hpp"
+#include "core/base/parallel.hpp"
+#include "core/operations/plane.hpp"
 #include "cpu/baseline.hpp"
 
 HWY_BEFORE_NAMESPACE();

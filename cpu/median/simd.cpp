@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/operation.hpp"
+#include "core/model/operation.hpp"
 #include "cpu/baseline.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,7 +19,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // Inside this namespace, so that the network is compiled for each instruction set.
 #undef WARPGLASS_MERGE_NETWORK_HPP
-#include "core/ops/merge_network.hpp"
+#include "core/operations/merge_network.hpp"
 
 template <class Bytes>
 struct Lanes {

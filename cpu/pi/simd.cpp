@@ -7,7 +7,7 @@
 
 #include <atomic>
 
-#include "core/parallel.hpp"
+#include "core/base/parallel.hpp"
 #include "cpu/baseline.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/probe.hpp"
+#include "core/model/probe.hpp"
 
 namespace warpglass {
 namespace {

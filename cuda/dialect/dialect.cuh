@@ -2,7 +2,7 @@
 // with the host compiler for the emulator; no other file asks which compiler is reading it.
 #pragma once
 
-#include "core/launcher.hpp"
+#include "core/model/launcher.hpp"
 
 #ifdef __CUDACC__
 #define WARPGLASS_BACKEND "cuda"
@@ -66,13 +66,13 @@ __device__ bool launch_child([[maybe_unused]] void (*kernel)(Parameters...), [[m
 // Launches a kernel as it is. The kernel is a template argument, so that probe.cuh can wrap it instead.
 struct Direct {
   template <auto Kernel, class... Parameters>
-  static void launch(warpglass::Launcher& launcher, warpglass::Pass pass, Parameters... values) {
+  static void launch(warpglass::Launcher& launcher, warpglass::Launch launch, Parameters... values) {
 #ifdef __CUDACC__
     void* arguments[] = {static_cast<void*>(&values)..., nullptr};
-    pass.kernel = reinterpret_cast<const void*>(Kernel);
-    launcher.launch(pass, arguments);
+    launch.kernel = reinterpret_cast<const void*>(Kernel);
+    launcher.launch(launch, arguments);
 #else
-    warpglass::emulator::launch_threads(launcher, pass, [=]() WARPGLASS_UNSEEN { Kernel(values...); });
+    warpglass::emulator::launch_threads(launcher, launch, [=]() WARPGLASS_UNSEEN { Kernel(values...); });
 #endif
   }
 };
@@ -84,8 +84,8 @@ struct KernelEntry;
 template <auto Kernel, class... Parameters>
 struct KernelEntry<Kernel, void (*)(Parameters...)> {
   template <class Way>
-  static void launch(warpglass::Launcher& launcher, const warpglass::Pass& pass, Parameters... values) {
-    Way::template launch<Kernel, Parameters...>(launcher, pass, values...);
+  static void launch(warpglass::Launcher& launcher, const warpglass::Launch& launch, Parameters... values) {
+    Way::template launch<Kernel, Parameters...>(launcher, launch, values...);
   }
 };
 
@@ -129,6 +129,11 @@ class JobOf {
   template <class T>
   [[nodiscard]] T* output() const {
     return static_cast<T*>(work_->output);
+  }
+  // Any of the operation's inputs and outputs, by its name.
+  template <class T>
+  [[nodiscard]] T* buffer(const char* name) const {
+    return static_cast<T*>(work_->buffer(name));
   }
   [[nodiscard]] const warpglass::Work& work() const { return *work_; }
   [[nodiscard]] int setting(const char* name) const { return static_cast<int>(work_->setting(name)); }
@@ -191,13 +196,13 @@ class JobOf {
   template <auto Kernel, class... Arguments>
   void launch(const char* name, Config config, Arguments... arguments) const {
     const auto needed = static_cast<unsigned>(config.shared_bytes);
-    const warpglass::Pass pass{name,
-                               {config.grid.x, config.grid.y, config.grid.z},
-                               {config.block.x, config.block.y, config.block.z},
-                               needed > work_->shared_bytes ? needed : work_->shared_bytes,
-                               nullptr,
-                               {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)}};
-    KernelEntry<Kernel>::template launch<Way>(*launcher_, pass, arguments...);
+    const warpglass::Launch launch{name,
+                                   {config.grid.x, config.grid.y, config.grid.z},
+                                   {config.block.x, config.block.y, config.block.z},
+                                   needed > work_->shared_bytes ? needed : work_->shared_bytes,
+                                   nullptr,
+                                   {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)}};
+    KernelEntry<Kernel>::template launch<Way>(*launcher_, launch, arguments...);
   }
 
  private:
@@ -207,10 +212,10 @@ class JobOf {
 
 using Job = JobOf<Direct>;
 
-template <class AnyJob, void (*Launch)(const AnyJob&)>
+template <class AnyJob, void (*LaunchFunction)(const AnyJob&)>
 bool register_kernel(const char* path, const char* backend, warpglass::VariantSpec spec) noexcept {
   spec.launch = [](warpglass::Launcher& launcher, const warpglass::Work& work) {
-    Launch(AnyJob(launcher, work));
+    LaunchFunction(AnyJob(launcher, work));
   };
   return warpglass::register_variant(path, backend, spec);
 }

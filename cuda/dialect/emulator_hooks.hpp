@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/launcher.hpp"
+#include "core/model/launcher.hpp"
 
 // On the emulator's own functions, whose accesses are not the kernel's.
 #define WARPGLASS_UNSEEN __attribute__((no_sanitize_address))
@@ -35,7 +35,7 @@ void* dynamic_shared_memory();
 void* declare_shared_memory(const char* name, std::size_t bytes);
 [[noreturn]] void trap();
 // It runs once the launch under way has ended. `call` is copied.
-void queue_child(const Pass& pass, const void* call, std::size_t bytes);
+void queue_child(const Launch& launch, const void* call, std::size_t bytes);
 // Only a recording build calls this.
 void note_atomic(const volatile void* address, std::size_t bytes);
 
@@ -51,10 +51,10 @@ T& dynamic_shared_as(const char* /*name*/) {
 
 // To the emulator, a kernel is a function that runs one thread, and its one argument is that call.
 template <class Call>
-void launch_threads(Launcher& launcher, Pass pass, Call call) {
+void launch_threads(Launcher& launcher, Launch launch, Call call) {
   void* arguments[] = {&call};
-  pass.kernel = reinterpret_cast<const void*>(+[](void* thread) { (*static_cast<Call*>(thread))(); });
-  launcher.launch(pass, arguments);
+  launch.kernel = reinterpret_cast<const void*>(+[](void* thread) { (*static_cast<Call*>(thread))(); });
+  launcher.launch(launch, arguments);
 }
 
 }  // namespace warpglass::emulator

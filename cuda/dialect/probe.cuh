@@ -16,11 +16,11 @@ __global__ void probed_kernel(warpglass::Probe probe, Parameters... values) {
 
 struct Probed {
   template <auto Kernel, class... Parameters>
-  static void launch(warpglass::Launcher& launcher, warpglass::Pass pass, Parameters... values) {
-    warpglass::Probe probe = launcher.probe(pass);
+  static void launch(warpglass::Launcher& launcher, warpglass::Launch launch, Parameters... values) {
+    warpglass::Probe probe = launcher.probe(launch);
     void* arguments[] = {&probe, static_cast<void*>(&values)...};
-    pass.kernel = reinterpret_cast<const void*>(probed_kernel<Kernel, Parameters...>);
-    launcher.launch(pass, arguments);
+    launch.kernel = reinterpret_cast<const void*>(probed_kernel<Kernel, Parameters...>);
+    launcher.launch(launch, arguments);
   }
 };
 

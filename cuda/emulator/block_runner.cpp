@@ -9,7 +9,7 @@
 #include <deque>
 #include <vector>
 
-#include "core/failure.hpp"
+#include "core/base/failure.hpp"
 #include "cuda/dialect/emulator_hooks.hpp"
 #include "cuda/emulator/fiber_stacks.hpp"
 #include "cuda/emulator/observer.hpp"
@@ -38,10 +38,10 @@ struct Warp {
 
 class Block {
  public:
-  void run(const Pass& pass, void* arguments) {
-    kernel_ = reinterpret_cast<void (*)(void*)>(const_cast<void*>(pass.kernel));
+  void run(const Launch& launch, void* arguments) {
+    kernel_ = reinterpret_cast<void (*)(void*)>(const_cast<void*>(launch.kernel));
     arguments_ = arguments;
-    count_ = static_cast<unsigned>(pass.block.count());
+    count_ = static_cast<unsigned>(launch.block.count());
     next_ = 0;
     cooperative_ = false;
     try {
@@ -162,7 +162,7 @@ class Block {
     } else if (next_ < count_) {
       other = new_fiber();
     } else {
-      fail(Cause::failed,
+      fail(Cause::failed, Detail::deadlock,
            "In block ({}, {}, {}), threads wait for each other at different barriers or warp operations.",
            blockIdx.x, blockIdx.y, blockIdx.z);
     }
@@ -217,12 +217,12 @@ constinit thread_local Dim3 blockIdx;
 constinit thread_local Dim3 blockDim;
 constinit thread_local Dim3 gridDim;
 
-void run_blocks(const Pass& pass, void** arguments, std::size_t first, std::size_t last) {
-  gridDim = pass.grid;
-  blockDim = pass.block;
+void run_blocks(const Launch& launch, void** arguments, std::size_t first, std::size_t last) {
+  gridDim = launch.grid;
+  blockDim = launch.block;
   for (std::size_t i = first; i < last; ++i) {
-    blockIdx = index_in(pass.grid, i);
-    block.run(pass, arguments[0]);
+    blockIdx = index_in(launch.grid, i);
+    block.run(launch, arguments[0]);
   }
 }
 

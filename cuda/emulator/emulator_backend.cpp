@@ -5,8 +5,8 @@
 #include <mutex>
 #include <utility>
 
-#include "core/parallel.hpp"
-#include "core/text.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "cuda/dialect/emulator_hooks.hpp"
 #include "cuda/emulator/block_runner.hpp"
 
@@ -15,7 +15,7 @@ namespace warpglass {
 namespace {
 
 struct Child {
-  Pass pass;
+  Launch launch;
   std::vector<std::max_align_t> call;
 };
 
@@ -29,29 +29,29 @@ void run_children(Launcher& launcher) {
     parallel_for(generation.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
       launcher.stop_if_cancelled();
       void* call = generation[i].call.data();
-      emulator::run_blocks(generation[i].pass, &call, 0,
-                           static_cast<std::size_t>(generation[i].pass.grid.count()));
+      emulator::run_blocks(generation[i].launch, &call, 0,
+                           static_cast<std::size_t>(generation[i].launch.grid.count()));
     });
   }
 }
 
 }  // namespace
 
-void emulator::queue_child(const Pass& pass, const void* call, std::size_t bytes) {
-  Child child{pass, std::vector<std::max_align_t>(bytes / sizeof(std::max_align_t) + 1)};
+void emulator::queue_child(const Launch& launch, const void* call, std::size_t bytes) {
+  Child child{launch, std::vector<std::max_align_t>(bytes / sizeof(std::max_align_t) + 1)};
   std::memcpy(child.call.data(), call, bytes);
   const std::scoped_lock lock(children_mutex);
   children.push_back(std::move(child));
 }
 
-void run_in_parallel(const Pass& pass, void** arguments, Launcher& launcher) {
+void run_in_parallel(const Launch& launch, void** arguments, Launcher& launcher) {
   children.clear();  // of a launch that was cancelled
-  const auto blocks = static_cast<std::size_t>(pass.grid.count());
+  const auto blocks = static_cast<std::size_t>(launch.grid.count());
   // Enough threads to outweigh the hand-over, and enough pieces to balance and to cancel promptly.
-  const std::size_t grain = std::min(static_cast<std::size_t>(16'384 / pass.block.count()), blocks / 64);
+  const std::size_t grain = std::min(static_cast<std::size_t>(16'384 / launch.block.count()), blocks / 64);
   parallel_for(blocks, grain, [&](std::size_t first, std::size_t last) {
     launcher.stop_if_cancelled();
-    emulator::run_blocks(pass, arguments, first, last);
+    emulator::run_blocks(launch, arguments, first, last);
   });
   run_children(launcher);
 }

@@ -1,7 +1,5 @@
 #include "cuda/emulator/fiber_stacks.hpp"
 
-#include <sys/mman.h>
-
 #include <new>
 
 namespace warpglass::emulator {
@@ -14,19 +12,12 @@ constexpr std::size_t slab_bytes = stack_bytes * stacks_in_slab;
 
 }  // namespace
 
-FiberStacks::~FiberStacks() {
-  for (void* slab : slabs_) munmap(slab, slab_bytes);
-}
-
 boost::context::stack_context FiberStacks::take() {
   if (free_.empty()) {
     // Giving a stack back must not allocate.
     free_.reserve((slabs_.size() + 1) * stacks_in_slab);
-    void* slab =
-        mmap(nullptr, slab_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (slab == MAP_FAILED) throw std::bad_alloc();
-    madvise(slab, slab_bytes, MADV_NOHUGEPAGE);
-    slabs_.push_back(slab);
+    void* slab = slabs_.emplace_back(PageBuffer::reserve(slab_bytes)).data();
+    if (slab == nullptr) throw std::bad_alloc();
     for (std::size_t i = 1; i <= stacks_in_slab; ++i) {
       boost::context::stack_context& stack = free_.emplace_back();
       stack.size = stack_bytes;

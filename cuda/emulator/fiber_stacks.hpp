@@ -3,6 +3,8 @@
 #include <boost/context/stack_context.hpp>
 #include <vector>
 
+#include "core/base/page_buffer.hpp"
+
 namespace warpglass::emulator {
 
 // Stacks for one host thread's fibers, reused from block to block. Only touched pages take memory.
@@ -11,7 +13,7 @@ class FiberStacks {
   FiberStacks() = default;
   FiberStacks(const FiberStacks&) = delete;
   FiberStacks& operator=(const FiberStacks&) = delete;
-  ~FiberStacks();
+  ~FiberStacks() = default;
 
   // The interface that Boost.Context asks for.
   struct Allocator {
@@ -23,7 +25,7 @@ class FiberStacks {
  private:
   boost::context::stack_context take();
 
-  std::vector<void*> slabs_;
+  std::vector<PageBuffer> slabs_;
   std::vector<boost::context::stack_context> free_;
 };
 

@@ -3,14 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/analysis/examination.hpp"
+#include "core/model/launch_analyzer.hpp"
 #include "cuda/instrument/site.hpp"
 
 extern "C" constinit thread_local warpglass::emulator::Site warpglass_site;
 
 namespace warpglass::emulator {
 
-// Hears what the threads of a recording build do, on one host thread. The built-in variables say which
+// Is told what the threads of a recording build do, on one host thread. The built-in variables say which
 // thread it is, and `warpglass_site` where it is.
 class Observer {
  public:

@@ -1,7 +1,5 @@
 #include "cuda/emulator/region.hpp"
 
-#include <sys/mman.h>
-
 #include "cuda/dialect/emulator_hooks.hpp"
 
 namespace warpglass::emulator {
@@ -15,19 +13,13 @@ Region::Region(Space space, const char* name, std::size_t bytes, std::size_t mar
     : space_(space), name_(name), bytes_(bytes), margin_(margin) {
   // Where address space is rationed, narrower margins will do.
   for (; margin_ >= shared_margin; margin_ /= 2) {
-    const std::size_t all = bytes + 2 * margin_;
-    void* pages =
-        mmap(nullptr, all, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages == MAP_FAILED) continue;
-    pages_ = {static_cast<std::byte*>(pages), Unmap{all}};
-    madvise(pages, all, MADV_NOHUGEPAGE);
-    madvise(data(), bytes, MADV_HUGEPAGE);
+    pages_ = PageBuffer::reserve(bytes + 2 * margin_);
+    if (pages_.size() == 0) continue;
+    prefer_huge_pages(data(), bytes);
     return;
   }
   throw std::bad_alloc();
 }
-
-void Region::Unmap::operator()(std::byte* pages) const { munmap(pages, bytes); }
 
 std::deque<Region>& shared_regions() {
   thread_local std::deque<Region> regions;

@@ -5,7 +5,7 @@
 #include <deque>
 #include <memory>
 
-#include "core/analysis/examination.hpp"
+#include "core/model/launch_analyzer.hpp"
 
 namespace warpglass::emulator {
 
@@ -17,23 +17,18 @@ class Region {
   [[nodiscard]] Space space() const { return space_; }
   [[nodiscard]] const char* name() const { return name_; }
   [[nodiscard]] std::size_t size() const { return bytes_; }
-  [[nodiscard]] std::byte* data() const { return pages_.get() + margin_; }
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(pages_.data()) + margin_; }
   // Whether the address is in the buffer or its margins.
   [[nodiscard]] bool claims(std::uintptr_t address) const {
-    return address - reinterpret_cast<std::uintptr_t>(pages_.get()) < pages_.get_deleter().bytes;
+    return address - reinterpret_cast<std::uintptr_t>(pages_.data()) < pages_.size();
   }
 
  private:
-  struct Unmap {
-    std::size_t bytes;
-    void operator()(std::byte* pages) const;
-  };
-
   Space space_;
   const char* name_;
   std::size_t bytes_;
   std::size_t margin_;
-  std::unique_ptr<std::byte, Unmap> pages_;
+  PageBuffer pages_;
 };
 
 // This host thread's shared memory: the dynamic part first, then each array that a kernel has declared.

@@ -67,21 +67,21 @@ class CudaLiveRunner final : public LiveRunner {
 
   bool launch_into_shared_buffer(const Result& checked) override {
     Timer* timer = free_timer();
-    const auto loan = backend_->try_borrow(*checked.plan);
-    if (timer == nullptr || !loan) return false;
+    const auto lease = backend_->try_lease(*checked.plan);
+    if (timer == nullptr || !lease) return false;
     const Mapping mapping(shared_.get(), stream());
-    launch(checked, loan->input, mapping.pixels(), *timer);
+    launch(checked, lease->input, mapping.pixels(), *timer);
     return true;
   }
 
   bool launch_and_download(const Result& checked) override {
     Timer* timer = free_timer();
-    const auto loan = backend_->try_borrow(*checked.plan);
-    if (timer == nullptr || !loan || downloading_ != 0) return false;
-    const std::size_t bytes = checked.plan->output_size.bytes();
+    const auto lease = backend_->try_lease(*checked.plan);
+    if (timer == nullptr || !lease || downloading_ != 0) return false;
+    const std::size_t bytes = checked.plan->outputs.bytes();
     output_.resize(bytes);
     download_.resize(bytes);
-    launch(checked, loan->input, output_.pixels(), *timer);
+    launch(checked, lease->input, output_.pixels(), *timer);
     check(cudaMemcpyAsync(download_.data(), output_.data(), bytes, cudaMemcpyDeviceToHost, stream()),
           "downloading the picture");
     record(downloaded_, stream());
@@ -122,7 +122,7 @@ class CudaLiveRunner final : public LiveRunner {
     const Plan& plan = *checked.plan;
     const bool new_plan = std::exchange(last_plan_, plan.id) != plan.id;
     // The last plan's right pixels would hide a grid that is too small.
-    if (new_plan || !checked.correct()) fill(out, plan.output_size.pixels(), checked.poison, stream());
+    if (new_plan || !checked.correct()) fill(out, plan.outputs.words(), checked.poison, stream());
     // Drawing empties the cache. A launch before the timed one makes it as warm as the device copy that
     // it is compared with, and allocates any scratch memory. A slow kernel hardly notices the cache.
     if (new_plan || last_time_us_ < 1000) launcher_.run(plan, in, out);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/live_runner.hpp"
+#include "core/run/live_runner.hpp"
 #include "cuda/runtime/cuda_backend.hpp"
 
 namespace warpglass::gpu {

@@ -1,12 +1,11 @@
 #include "cuda/library/shared_library.hpp"
 
-#include <dlfcn.h>
-
 #include <map>
 #include <mutex>
 #include <string>
 
-#include "core/failure.hpp"
+#include "core/base/dynamic_library.hpp"
+#include "core/base/failure.hpp"
 #include "cuda/toolkit/toolkit.hpp"
 
 namespace warpglass::gpu {
@@ -29,7 +28,7 @@ const char* why_not_loaded(const char* library,
 }
 
 void* find_symbol(const char* name) {
-  void* symbol = dlsym(RTLD_DEFAULT, name);
+  void* symbol = find_function(nullptr, name);
   if (symbol == nullptr)
     fail(Cause::unavailable,
          "The installed library has no {}. A newer CUDA Toolkit has.", name);

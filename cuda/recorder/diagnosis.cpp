@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/analysis/requests.hpp"
-#include "core/launch_check.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/launch_check.hpp"
 #include "cuda/instrument/source_text.hpp"
 #include "cuda/recorder/flaw_finder.hpp"
 #include "cuda/recorder/flaw_hints.hpp"
@@ -16,7 +16,7 @@ namespace {
 // About a second's work.
 constexpr double steps_watched = 3e7;
 // A minute on the emulator; a second on a small GPU.
-constexpr double most_steps_in_pass = 4e10;
+constexpr double most_steps_in_launch = 4e10;
 // Half a million pixels, one after another, each waiting for memory.
 constexpr double most_steps_in_gpu_thread = 4e6;
 
@@ -73,13 +73,13 @@ class Diagnoser {
         depth_(depth) {}
 
   Diagnosis run() {
-    const Size size = workspace_.plan().input.size();
+    const Size size = workspace_.plan().size;
     const auto failure = attempt([&] {
       try {
-        workspace_.open_all({}, [&](OpenPass /*open*/) { ++passes_; });
-        workspace_.open_all({}, [&](OpenPass open) { watch_pass(open); });
-        if (depth_ == Depth::thorough && passes_ != 0 && size.width >= 256 && size.height >= 256)
-          workspace_.open(0, {}, [&](OpenPass open) { advise(open, size); });
+        workspace_.open_all({}, [&](OpenLaunch /*open*/) { ++launches_; });
+        workspace_.open_all({}, [&](OpenLaunch open) { watch_launch(open); });
+        if (depth_ == Depth::thorough && launches_ != 0 && size.width >= 256 && size.height >= 256)
+          workspace_.open(0, {}, [&](OpenLaunch open) { advise(open, size); });
       } catch (const FlawFinder::Ended&) {
         diagnosis_.sampled = false;
       }
@@ -120,59 +120,58 @@ class Diagnoser {
       finding.line = failure.line();
       what = "the launch is refused";
     }
-    if (failure.message().find("wait for each other") != std::string::npos)
-      finding.kind = FindingKind::divergent_barrier;
+    if (failure.detail() == Detail::deadlock) finding.kind = FindingKind::divergent_barrier;
     finding.message =
         fmt::format("{}{}{}. {}", at_size(size), what, on_line(finding.line), failure.message());
-    if (failure.line() != 0 && failure.message().find("block has") != std::string::npos)
+    if (failure.line() != 0 && failure.detail() == Detail::block_too_large)
       finding.message += " Keep the block's size fixed, and let the grid grow with the picture.";
-    if (failure.message().find("cudaFuncSetAttribute") != std::string::npos)
+    if (failure.detail() == Detail::needs_opt_in)
       finding.message += " Only a GPU can check a file that does.";
     return finding;
   }
 
-  void watch_pass(OpenPass open) {
-    const bool glance = depth_ == Depth::glance;
-    if (++passes_seen_ > 1 && glance) return;
+  void watch_launch(OpenLaunch open) {
+    const bool quick = depth_ == Depth::quick;
+    if (++launches_seen_ > 1 && quick) return;
     if (finder_.steps > 6 * steps_watched) {  // as with hundreds of passes
       diagnosis_.sampled = true;
       return;
     }
-    if (passes_seen_ == 1) diagnosis_.launch_line = open.pass->line;
+    if (launches_seen_ == 1) diagnosis_.launch_line = open.launch->line;
     // A later pass may need all that this one writes.
-    const bool needed_whole = passes_seen_ < passes_ && !glance;
-    finder_.begin_pass(*open.pass);
+    const bool needed_whole = launches_seen_ < launches_ && !quick;
+    finder_.begin_launch(*open.launch);
     const double steps_before = finder_.steps;
     double blocks_run = 0;
     for (std::size_t block = 0; block < open.blocks(); ++block) {
       const bool closely =
-          finder_.steps < (glance ? 1 : steps_watched) || tells_most(open.pass->grid, block, glance ? 2 : 24);
+          finder_.steps < (quick ? 1 : steps_watched) || tells_most(open.launch->grid, block, quick ? 2 : 24);
       diagnosis_.sampled = diagnosis_.sampled || !closely;
       if (!closely && !needed_whole) continue;
       finder_.watch(open, block, closely);
-      check_shared_memory_of(*open.pass);
-      const double expected = (finder_.steps - steps_before) / ++blocks_run * open.pass->grid.count();
-      if (blocks_run >= 4 && expected > most_steps_in_pass)
+      check_shared_memory_of(*open.launch);
+      const double expected = (finder_.steps - steps_before) / ++blocks_run * open.launch->grid.count();
+      if (blocks_run >= 4 && expected > most_steps_in_launch)
         throw Failure(
             Cause::too_slow,
             "It would take minutes on the emulator, and could freeze a display. Is each thread doing too much?")
-            .on_line(open.pass->line);
+            .on_line(open.launch->line);
     }
   }
 
   // Where the lab makes the launch, it opts in to more memory. A file that opts in itself cannot be emulated.
-  void check_shared_memory_of(const Pass& pass) const {
+  void check_shared_memory_of(const Launch& launch) const {
     const Plan& plan = workspace_.plan();
     const auto failure = attempt([&] {
-      check_shared_memory(pass, plan.backend->info().limits, finder_.static_shared_bytes,
+      check_shared_memory(launch, plan.backend->info().limits, finder_.static_shared_bytes,
                           !plan.variant->own_launch);
     });
-    if (failure) throw failure->on_line(pass.line);
+    if (failure) throw failure->on_line(launch.line);
   }
 
   // From blocks well inside the picture.
-  void advise(OpenPass open, Size size) {
-    const Dim3 grid = open.pass->grid;
+  void advise(OpenLaunch open, Size size) {
+    const Dim3 grid = open.launch->grid;
     WarpLog log(workspace_, 4);
     Cost cost;
     for (const unsigned part : {3U, 4U, 5U}) {
@@ -184,16 +183,16 @@ class Diagnoser {
     }
     const double idle = 1 - cost.lane_instructions / std::max(cost.warp_instructions * warp_size, 1.0);
     if (idle < 0.3 || cost.warp_instructions == 0) return;
-    const auto threads = static_cast<unsigned>(open.pass->block.count());
+    const auto threads = static_cast<unsigned>(open.launch->block.count());
     diagnosis_.findings.push_back(
         {FindingKind::idle_lanes,
          fmt::format("{}{} of the lanes stand idle{}. {}", at_size(size), percent_text(idle),
-                     on_line(open.pass->line),
+                     on_line(open.launch->line),
                      threads % warp_size != 0
                          ? fmt::format("A warp has 32, and a block has {}; make it a multiple of 32.",
                                        counted(threads, "thread"))
                          : "Threads of one warp take different branches."),
-         open.pass->line,
+         open.launch->line,
          0,
          {},
          {},
@@ -205,8 +204,8 @@ class Diagnoser {
   FlawFinder finder_;
   Depth depth_;
   Diagnosis diagnosis_;
-  std::size_t passes_ = 0;
-  std::size_t passes_seen_ = 0;
+  std::size_t launches_ = 0;
+  std::size_t launches_seen_ = 0;
 };
 
 }  // namespace
@@ -214,10 +213,10 @@ class Diagnoser {
 Diagnosis diagnose(const Plan& plan, Depth depth) {
   Diagnoser diagnoser(plan, depth);
   Diagnosis diagnosis = diagnoser.run();
-  if (depth == Depth::glance && plan.on_gpu() && diagnoser.too_slow_for_gpu()) {
+  if (depth == Depth::quick && plan.on_gpu() && diagnoser.too_slow_for_gpu()) {
     diagnosis.findings.push_back(
         {FindingKind::timeout,
-         at_size(plan.input.size()) +
+         at_size(plan.size) +
              "one thread does so much that it could freeze the display. Try more threads, or a smaller picture."});
   }
   return diagnosis;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/plan.hpp"
-#include "core/user/finding.hpp"
+#include "core/model/finding.hpp"
+#include "core/model/plan.hpp"
 
 namespace warpglass::emulator {
 
 enum class Depth : std::uint8_t {
-  glance,    // a few blocks of the first pass: is it safe to launch?
+  quick,     // a few blocks of the first pass: is it safe to launch?
   thorough,  // every block that time allows, with advice on speed
 };
 

@@ -1,7 +1,5 @@
 #include "cuda/recorder/flaw_finder.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 
 #include "cuda/dialect/emulator_hooks.hpp"
@@ -11,25 +9,25 @@ namespace warpglass::emulator {
 FlawFinder::FlawFinder(Workspace& workspace, bool trust_fences)
     : workspace_(&workspace), trust_fences_(trust_fences) {}
 
-void FlawFinder::begin_pass(const Pass& pass) {
-  pass_ = pass;
+void FlawFinder::begin_launch(const Launch& launch) {
+  launch_ = launch;
   shared_arrays_.clear();
   static_shared_bytes = 0;
-  races_.emplace(static_cast<unsigned>(pass.block.count()), trust_fences_);
+  races_.emplace(static_cast<unsigned>(launch.block.count()), trust_fences_);
   // Room for one block to do the whole picture, or each of its threads a wide stencil.
   const Plan& plan = workspace_->plan();
   const double side =
       plan.operation->reach != nullptr ? 2 * plan.operation->reach(plan.work(nullptr, nullptr)) + 1 : 1;
   steps_allowed_ =
-      2e7 + 60 * static_cast<double>(plan.input.size().pixels()) + 40 * pass.block.count() * side * side;
+      2e7 + 60 * static_cast<double>(plan.size.pixels()) + 40 * launch.block.count() * side * side;
 }
 
-void FlawFinder::watch(OpenPass open, std::size_t block, bool closely) {
+void FlawFinder::watch(OpenLaunch open, std::size_t block, bool closely) {
   host_stack_ = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   closely_ = closely;
   block_ = static_cast<std::uint32_t>(block);
   ++blocks_watched_;
-  threads_.assign(static_cast<std::size_t>(pass_.block.count()), {});
+  threads_.assign(static_cast<std::size_t>(launch_.block.count()), {});
   running_ = 0;
   barriers_.clear();
   deadline_ = steps + steps_allowed_;
@@ -39,7 +37,7 @@ void FlawFinder::watch(OpenPass open, std::size_t block, bool closely) {
 
 FlawFinder::Thread& FlawFinder::current() {
   if (const unsigned number = thread_number(); number != running_) {
-    settle_doubts();
+    settle_pending_writes();
     running_ = number;
   }
   return threads_[running_];
@@ -50,8 +48,8 @@ Tally& FlawFinder::note(Flaw flaw, int line, const Place& place, Use use, int ot
     return each.flaw == flaw && each.line == line && each.use == use && each.place.buffer == place.buffer;
   });
   if (tally == tallies.end()) {
-    tally = tallies.insert(tally, {flaw, line, place, use, other_line, index_in(pass_.grid, block_),
-                                   index_in(pass_.block, running_), pass_});
+    tally = tallies.insert(tally, {flaw, line, place, use, other_line, index_in(launch_.grid, block_),
+                                   index_in(launch_.block, running_), launch_});
   }
   if (tally->last_block.size() < threads_.size()) tally->last_block.resize(threads_.size());
   if (std::exchange(tally->last_block[running_], blocks_watched_) != blocks_watched_) ++tally->threads;
@@ -68,7 +66,7 @@ void FlawFinder::mark(Tally& tally, const Place& place) const {
   const Plan& plan = workspace_->plan();
   const bool output = place.space == Space::output;
   if ((!output && place.space != Space::input) || tally.pixels.size() >= most_pixels) return;
-  const std::int64_t width = (output ? plan.output_size : plan.input.size()).width;
+  const std::int64_t width = (output ? plan.output_size : plan.size).width;
   const std::int64_t pixel =
       place.offset / static_cast<std::int64_t>(output ? plan.variant->output_pixel_bytes : 4);
   const std::int64_t x = (pixel % width + width) % width;
@@ -82,17 +80,14 @@ void FlawFinder::basic_block() {
 }
 
 void FlawFinder::check_unknown(std::uintptr_t address, Use use) {
-  const Image& host = workspace_->plan().input;
-  if (address - reinterpret_cast<std::uintptr_t>(host.data()) < host.size().bytes())
+  const BufferSet& host = workspace_->plan().inputs;
+  if (address - reinterpret_cast<std::uintptr_t>(host.data()) < host.bytes())
     end_with(Flaw::host_memory, use);
   if (address - host_stack_ < 1U << 20U) end_with(Flaw::host_memory, use);
   const std::uintptr_t page = address >> 12U;
   std::uintptr_t& known = mapped_pages_[page % mapped_pages_.size()];
   if (known == page && page != 0) return;
-  unsigned char resident = 0;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): only the system looks at it
-  if (mincore(reinterpret_cast<void*>(page << 12U), 1, &resident) != 0 && errno == ENOMEM)
-    end_with(Flaw::wild_address, use);
+  if (!is_mapped(address)) end_with(Flaw::wild_address, use);
   known = page;
 }
 
@@ -143,32 +138,32 @@ void FlawFinder::check_race(const Place& place, std::uintptr_t address, int byte
     thread.suspect = &note(Flaw::read_against_write, warpglass_site.line, place, use, conflict->earlier.line);
     return;
   }
-  constexpr std::size_t most_doubts = 1U << 16U;
-  if (doubts_.size() == most_doubts) return;
+  constexpr std::size_t most_pending_writes = 1U << 16U;
+  if (pending_writes_.size() == most_pending_writes) return;
   const auto* memory = reinterpret_cast<const std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
-  Doubt& doubt =
-      doubts_.emplace_back(Doubt{place, memory, std::min(bytes, 16), {}, warpglass_site.line, *conflict});
-  std::copy_n(doubt.address, doubt.bytes, doubt.before.begin());
+  PendingWrite& write = pending_writes_.emplace_back(
+      PendingWrite{place, memory, std::min(bytes, 16), {}, warpglass_site.line, *conflict});
+  std::copy_n(write.address, write.bytes, write.before.begin());
 }
 
 // A hook comes before its store, sometimes long before. Once the thread has stopped, they have all been made.
-void FlawFinder::settle_doubts() {
-  for (const Doubt& doubt : doubts_) {
-    Flaw flaw = doubt.conflict.earlier_wrote ? Flaw::write_against_write : Flaw::read_against_write;
-    if (std::equal(doubt.address, doubt.address + doubt.bytes, doubt.before.begin())) {
-      if (!doubt.conflict.earlier_wrote) continue;
+void FlawFinder::settle_pending_writes() {
+  for (const PendingWrite& write : pending_writes_) {
+    Flaw flaw = write.conflict.earlier_wrote ? Flaw::write_against_write : Flaw::read_against_write;
+    if (std::equal(write.address, write.address + write.bytes, write.before.begin())) {
+      if (!write.conflict.earlier_wrote) continue;
       flaw = Flaw::repeated_write;
     }
-    Tally& tally = note(flaw, doubt.line, doubt.place, Use::write, doubt.conflict.earlier.line);
-    mark(tally, doubt.place);
+    Tally& tally = note(flaw, write.line, write.place, Use::write, write.conflict.earlier.line);
+    mark(tally, write.place);
     if (flaw != Flaw::repeated_write) threads_[running_].suspect = &tally;
   }
-  doubts_.clear();
+  pending_writes_.clear();
 }
 
 void FlawFinder::barrier() {
   Thread& thread = current();
-  settle_doubts();
+  settle_pending_writes();
   steps += 24;  // for the fiber
   if (thread.barriers == barriers_.size()) barriers_.push_back(warpglass_site);
   if (const Site first = barriers_[thread.barriers++]; first.id != warpglass_site.id && closely_) {
@@ -182,13 +177,13 @@ void FlawFinder::barrier() {
 
 void FlawFinder::warp_barrier() {
   ++current().warp_barriers;
-  settle_doubts();
+  settle_pending_writes();
   steps += 24;
 }
 
 // Returning before a barrier is allowed. Going round it, and on to write the output, is not.
 void FlawFinder::end_block() {
-  settle_doubts();
+  settle_pending_writes();
   const bool already_reported =
       std::ranges::find(tallies, Flaw::different_barriers, &Tally::flaw) != tallies.end();
   for (running_ = 0; running_ < threads_.size(); ++running_) {

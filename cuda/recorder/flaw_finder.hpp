@@ -15,9 +15,9 @@ class FlawFinder final : public Observer {
 
   FlawFinder(Workspace& workspace, bool trust_fences);
 
-  void begin_pass(const Pass& pass);
+  void begin_launch(const Launch& launch);
   // Without `closely`, it only makes sure that the block ends and stays in mapped memory.
-  void watch(OpenPass open, std::size_t block, bool closely);
+  void watch(OpenLaunch open, std::size_t block, bool closely);
 
   std::deque<Tally> tallies;
   int write_line = 0;
@@ -36,7 +36,7 @@ class FlawFinder final : public Observer {
   };
 
   // A write that races unless it turns out to have changed nothing.
-  struct Doubt {
+  struct PendingWrite {
     Place place;
     const std::byte* address;
     int bytes;
@@ -55,7 +55,7 @@ class FlawFinder final : public Observer {
   void check_unknown(std::uintptr_t address, Use use);
   void count_shared_array(const Place& place);
   void check_race(const Place& place, std::uintptr_t address, int bytes, Use use);
-  void settle_doubts();
+  void settle_pending_writes();
   void end_block();
   Tally& note(Flaw flaw, int line, const Place& place = {}, Use use = Use::read, int other_line = 0);
   [[noreturn]] void end_with(Flaw flaw, Use use);
@@ -63,7 +63,7 @@ class FlawFinder final : public Observer {
 
   Workspace* workspace_;
   bool trust_fences_;
-  Pass pass_;
+  Launch launch_;
   std::optional<RaceDetector> races_;
   double steps_allowed_ = 0;
   double deadline_ = 0;            // in steps
@@ -74,7 +74,7 @@ class FlawFinder final : public Observer {
   std::vector<Thread> threads_;
   unsigned running_ = 0;
   std::vector<Site> barriers_;  // the first that any thread came to, for each turn
-  std::vector<Doubt> doubts_;
+  std::vector<PendingWrite> pending_writes_;
   std::vector<unsigned> shared_arrays_;
   std::array<std::uintptr_t, 64> mapped_pages_{};
 };

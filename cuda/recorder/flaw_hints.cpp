@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "cuda/instrument/source_text.hpp"
 
 namespace warpglass::emulator {
@@ -89,9 +89,9 @@ std::string overlap_hint(const Tally& tally, std::string_view code) {
   const auto uses = [&](std::string_view variable, char axis) {
     return packed.find(fmt::format("{}.{}", variable, axis)) != nowhere;
   };
-  const Pass& pass = tally.pass;
+  const Launch& launch = tally.launch;
   for (const auto& [name, axis] : {std::pair{'x', &Dim3::x}, {'y', &Dim3::y}, {'z', &Dim3::z}}) {
-    for (const auto& [variable, shape] : {std::pair{"threadIdx", pass.block}, {"blockIdx", pass.grid}}) {
+    for (const auto& [variable, shape] : {std::pair{"threadIdx", launch.block}, {"blockIdx", launch.grid}}) {
       if (shape.*axis > 1 && !uses(variable, name))
         return fmt::format("The launch has {} values of {}.{}, but the kernel never uses it.",
                            grouped(shape.*axis), variable, name);

@@ -1,6 +1,6 @@
 #include "cuda/recorder/flaws.hpp"
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "cuda/recorder/flaw_hints.hpp"
 
 namespace warpglass::emulator {
@@ -96,8 +96,8 @@ Finding finding_of(Tally tally, Size size, bool sampled, std::string_view code) 
   const FindingKind kind = kinds[static_cast<std::size_t>(tally.flaw)];
   if (kind <= FindingKind::crash) {
     message += fmt::format(" {} thread {} of block {}.", tally.threads > 1 ? "The first is" : "It is",
-                           index_text(tally.thread_index, tally.pass.block),
-                           index_text(tally.block_index, tally.pass.grid));
+                           index_text(tally.thread_index, tally.launch.block),
+                           index_text(tally.block_index, tally.launch.grid));
   }
   return {kind,
           message,

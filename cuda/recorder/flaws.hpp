@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/user/finding.hpp"
+#include "core/model/finding.hpp"
 #include "cuda/recorder/workspace.hpp"
 
 namespace warpglass::emulator {
@@ -30,7 +30,7 @@ struct Tally {
   int other_line = 0;
   Dim3 block_index{};
   Dim3 thread_index{};
-  Pass pass{};
+  Launch launch{};
   double threads = 0;
   std::vector<std::uint32_t> last_block{};  // by thread, so that each is counted once
   std::vector<PixelAt> pixels{};

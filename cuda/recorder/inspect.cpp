@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "cuda/recorder/warp_log.hpp"
 
 namespace warpglass::emulator {
@@ -61,26 +61,26 @@ std::optional<Inspection> inspect_pixel(Workspace& workspace, const Survey& surv
                                         const std::stop_token& stop) {
   const Plan& plan = workspace.plan();
   const Layout& layout = survey.layout;
-  Inspection found{.pixel = pixel, .by_reading = plan.operation->yields == Yield::values};
-  const Size size = found.by_reading ? plan.input.size() : plan.output_size;
+  Inspection found{.pixel = pixel, .by_reading = plan.operation->yields_totals()};
+  const Size size = found.by_reading ? plan.size : plan.output_size;
   if (pixel.x < 0 || pixel.y < 0 || pixel.x >= size.width || pixel.y >= size.height) {
     fail(Cause::bad_request, "Pixel {},{} is outside the {} of {}.", pixel.x, pixel.y,
          found.by_reading ? "input" : "output", size_text(size));
   }
-  const auto first = std::ranges::find_if(layout.passes, [&](const LaidOutPass& pass) {
-    return found.by_reading ? pass.layer > 0 : pass.layer == 0;
+  const auto first = std::ranges::find_if(layout.launches, [&](const LaidOutLaunch& launch) {
+    return found.by_reading ? launch.layer > 0 : launch.layer == 0;
   });
-  if (first == layout.passes.end()) return found;
-  const Owner owner = layout.owner(static_cast<std::size_t>(first - layout.passes.begin()), pixel);
+  if (first == layout.launches.end()) return found;
+  const Owner owner = layout.owner(static_cast<std::size_t>(first - layout.launches.begin()), pixel);
   if (!owner.exists()) return found;
 
-  found.pass = layout.pass_of(owner.block());
-  found.launch = layout.passes[found.pass];
+  found.launch_index = layout.launch_of(owner.block());
+  found.launch = layout.launches[found.launch_index];
   const std::size_t block = owner.block() - found.launch.first_block;
   found.block_index = index_in(found.launch.grid, block);
-  const Target& target = *survey.targets[found.pass];
+  const Target& target = *survey.targets[found.launch_index];
   const auto index = static_cast<std::uint32_t>(pixel.y * size.width + pixel.x);
-  workspace.open(found.pass, stop, [&](OpenPass open) {
+  workspace.open(found.launch_index, stop, [&](OpenLaunch open) {
     PixelLog pixels(workspace, target);
     const std::vector<PixelAccess>& accesses = pixels.record(open, block);
     const auto access = std::ranges::find_if(std::views::reverse(accesses), [&](const PixelAccess& one) {
@@ -91,8 +91,7 @@ std::optional<Inspection> inspect_pixel(Workspace& workspace, const Survey& surv
     found.thread_index = index_in(found.launch.block, access->thread);
     found.warp = access->thread / warp_size;
     found.lane = access->thread % warp_size;
-    describe_block(found, accesses, pixels.touched_global_memory(), size,
-                   plan.operation->yields == Yield::turned_picture);
+    describe_block(found, accesses, pixels.touched_global_memory(), size, plan.operation->transposes);
 
     SectorLog sectors(workspace);
     found.requests = requests_of(sectors.record(open, block, found.warp)[found.warp], found.lane, target,

@@ -4,8 +4,8 @@
 #include <bit>
 #include <mutex>
 
-#include "core/parallel.hpp"
-#include "core/text.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::emulator {
 namespace {
@@ -98,32 +98,33 @@ std::vector<std::size_t> telling_blocks(Dim3 grid) {
   return blocks;
 }
 
-std::optional<Stencil> fit_stencil(const Samples& samples, const Pass& pass, Stencil stencil) {
+std::optional<Stencil> fit_stencil(const Samples& samples, const Launch& launch, Stencil stencil) {
   std::map<std::size_t, Strokes> covered;
   for (const auto& [block, accesses] : samples) {
-    Strokes strokes = merged(strokes_of(accesses, pass.block, stencil.width), false);
+    Strokes strokes = merged(strokes_of(accesses, launch.block, stencil.width), false);
     if (block == 0) stencil.strokes = strokes;
     covered[block] = merged(std::move(strokes), true);
   }
-  const std::array sides{pass.grid.x, pass.grid.y, pass.grid.z};
+  const std::array sides{launch.grid.x, launch.grid.y, launch.grid.z};
   for (std::size_t axis = 0; axis < sides.size(); ++axis) {
     if (sides[axis] == 1) continue;
-    const Strokes& next = covered.at(unit_blocks(pass.grid)[axis]);
+    const Strokes& next = covered.at(unit_blocks(launch.grid)[axis]);
     if (next.empty() || stencil.strokes.empty()) return std::nullopt;
     stencil.step_x[axis] = next[0].x - stencil.strokes[0].x;
     stencil.step_y[axis] = next[0].y - stencil.strokes[0].y;
   }
   for (const auto& [block, strokes] : covered) {
     Strokes expected;
-    stencil.for_block(index_in(pass.grid, block), [&](const Stroke& stroke) { expected.push_back(stroke); });
+    stencil.for_block(index_in(launch.grid, block),
+                      [&](const Stroke& stroke) { expected.push_back(stroke); });
     const auto place = [](const Stroke& stroke) { return std::tuple(stroke.x, stroke.y, stroke.length); };
     if (!std::ranges::equal(merged(expected, true), strokes, {}, place, place)) return std::nullopt;
   }
   return stencil;
 }
 
-std::optional<Stencil> find_stencil(Workspace& workspace, OpenPass open, const Target& target) {
-  const std::vector<std::size_t> blocks = telling_blocks(open.pass->grid);
+std::optional<Stencil> find_stencil(Workspace& workspace, OpenLaunch open, const Target& target) {
+  const std::vector<std::size_t> blocks = telling_blocks(open.launch->grid);
   if (open.blocks() <= 2 * blocks.size()) return std::nullopt;
   Samples samples;
   for (const std::size_t block : blocks) samples[block];
@@ -132,9 +133,9 @@ std::optional<Stencil> find_stencil(Workspace& workspace, OpenPass open, const T
   });
   const Stencil tiles{target.size.width, target.size.height};
   const Stencil runs{static_cast<std::int64_t>(target.size.pixels()), 1};
-  const bool flat_grid = open.pass->grid.y == 1;
-  const auto stencil = fit_stencil(samples, *open.pass, flat_grid ? runs : tiles);
-  return stencil ? stencil : fit_stencil(samples, *open.pass, flat_grid ? tiles : runs);
+  const bool flat_grid = open.launch->grid.y == 1;
+  const auto stencil = fit_stencil(samples, *open.launch, flat_grid ? runs : tiles);
+  return stencil ? stencil : fit_stencil(samples, *open.launch, flat_grid ? tiles : runs);
 }
 
 void paint(const Canvas& layer, std::int64_t width, const Stroke& stroke, std::size_t block) {
@@ -142,7 +143,7 @@ void paint(const Canvas& layer, std::int64_t width, const Stroke& stroke, std::s
               std::bit_cast<Pixel>(Owner::of(static_cast<std::uint32_t>(block), stroke.stage)));
 }
 
-void record_every_block(Workspace& workspace, OpenPass open, const Target& target, const Canvas& layer,
+void record_every_block(Workspace& workspace, OpenLaunch open, const Target& target, const Canvas& layer,
                         std::uint32_t first, const Progress& progress) {
   const auto width = static_cast<std::int64_t>(target.size.pixels());
   std::mutex painting;
@@ -150,7 +151,7 @@ void record_every_block(Workspace& workspace, OpenPass open, const Target& targe
     progress.report(static_cast<double>(begin), static_cast<double>(open.blocks()));
     PixelLog log(workspace, target);
     for (std::size_t block = begin; block < end; ++block) {
-      const Strokes strokes = strokes_of(log.record(open, block), open.pass->block, width);
+      const Strokes strokes = strokes_of(log.record(open, block), open.launch->block, width);
       const std::scoped_lock lock(painting);
       for (const Stroke& stroke : strokes) paint(layer, width, stroke, first + block);
     }
@@ -167,7 +168,7 @@ Canvas empty_layer(Size size) {
 
 }  // namespace
 
-bool same_step(const Pass& first, const Pass& second) {
+bool same_step(const Launch& first, const Launch& second) {
   return std::string_view(first.name) == second.name && first.grid == second.grid &&
          first.block == second.block;
 }
@@ -177,8 +178,8 @@ Survey survey(Workspace& workspace, bool extrapolate, const Progress& progress) 
   Survey found;
   std::vector<Canvas> layers;
   layers.push_back(empty_layer(plan.output_size));
-  const auto lay_out_pass = [&](OpenPass open) {
-    LaidOutPass& laid = found.layout.passes.back();
+  const auto lay_out_launch = [&](OpenLaunch open) {
+    LaidOutLaunch& laid = found.layout.launches.back();
     auto& target = found.targets.back();
     target = find_target(workspace, open, telling_blocks(laid.grid));
     if (!target || (target->space != Space::output && layers.size() == most_layers)) return;
@@ -197,22 +198,23 @@ Survey survey(Workspace& workspace, bool extrapolate, const Progress& progress) 
                          [&](const Stroke& stroke) { paint(layer, stencil->width, stroke, first + block); });
     }
   };
-  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-    const Pass& pass = plan.passes[i];
+  for (std::size_t i = 0; i < plan.launches.size(); ++i) {
+    const Launch& launch = plan.launches[i];
     const std::size_t first = found.layout.blocks();
-    if (static_cast<double>(first) + pass.grid.count() > Owner::most_blocks)
+    if (static_cast<double>(first) + launch.grid.count() > Owner::most_blocks)
       fail(Cause::too_slow, "Looking into a job takes at most {} in all.",
            counted(Owner::most_blocks, "block"));
     const auto like = static_cast<std::size_t>(
-        std::ranges::find_if(plan.passes, [&](const Pass& other) { return same_step(pass, other); }) -
-        plan.passes.begin());
-    found.layout.passes.push_back({pass.name, pass.grid, pass.block, static_cast<std::uint32_t>(first)});
+        std::ranges::find_if(plan.launches, [&](const Launch& other) { return same_step(launch, other); }) -
+        plan.launches.begin());
+    found.layout.launches.push_back(
+        {launch.name, launch.grid, launch.block, static_cast<std::uint32_t>(first)});
     found.targets.emplace_back();
-    if (like < i && found.layout.passes[like].layer != 0 && i + 1 < plan.passes.size()) {
-      found.layout.passes[i].layer = found.layout.passes[like].layer;
+    if (like < i && found.layout.launches[like].layer != 0 && i + 1 < plan.launches.size()) {
+      found.layout.launches[i].layer = found.layout.launches[like].layer;
       found.targets[i] = found.targets[like];
     } else {
-      workspace.open(i, progress.stop, lay_out_pass);
+      workspace.open(i, progress.stop, lay_out_launch);
     }
   }
   for (Canvas& layer : layers) found.layout.layers.emplace_back(std::move(layer));

@@ -6,7 +6,7 @@ namespace warpglass::emulator {
 
 struct Survey {
   Layout layout;
-  std::vector<std::optional<Target>> targets;  // for each pass
+  std::vector<std::optional<Target>> targets;  // for each launch
   bool extrapolated = false;
 };
 
@@ -15,6 +15,6 @@ struct Survey {
 Survey survey(Workspace& workspace, bool extrapolate, const Progress& progress);
 
 // Whether two launches are the same step of a loop.
-bool same_step(const Pass& first, const Pass& second);
+bool same_step(const Launch& first, const Launch& second);
 
 }  // namespace warpglass::emulator

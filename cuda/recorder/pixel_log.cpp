@@ -16,8 +16,8 @@ class TargetFinder final : public Watcher {
 
  private:
   void touch(const Place& place, int /*bytes*/, Use use) override {
-    const Size in = plan_->input.size();
-    if (place.space == Space::output && use != Use::read && plan_->operation->yields != Yield::values) {
+    const Size in = plan_->size;
+    if (place.space == Space::output && use != Use::read && !plan_->operation->yields_totals()) {
       target = output_target(*plan_);
       throw Found{};
     }
@@ -33,12 +33,14 @@ class TargetFinder final : public Watcher {
 }  // namespace
 
 Target output_target(const Plan& plan) {
-  return {Space::output, 1, static_cast<int>(plan.variant->output_pixel_bytes), plan.output_size};
+  const std::size_t element_bytes =
+      bytes_of(plan.outputs.types()[0].element) / sizeof(Pixel) * plan.variant->output_pixel_bytes;
+  return {Space::output, 1, static_cast<int>(element_bytes), plan.output_size};
 }
 
-const std::vector<PixelAccess>& PixelLog::record(OpenPass open, std::size_t block) {
+const std::vector<PixelAccess>& PixelLog::record(OpenLaunch open, std::size_t block) {
   accesses_.clear();
-  busy_.assign(static_cast<std::size_t>(open.pass->block.count()), false);
+  busy_.assign(static_cast<std::size_t>(open.launch->block.count()), false);
   open.run_block(block, *this);
   return accesses_;
 }
@@ -52,12 +54,13 @@ void PixelLog::touch(const Place& place, int bytes, Use use) {
     return;
   const auto first = static_cast<std::uint32_t>(place.offset / target_.pixel_bytes);
   const auto last = static_cast<std::uint32_t>((place.offset + bytes - 1) / target_.pixel_bytes);
+  if (last >= target_.size.pixels()) return;  // in a later buffer
   // Channel by channel is still one access to the pixel.
   if (!accesses_.empty() && accesses_.back().thread == thread && accesses_.back().pixel == first) return;
   accesses_.push_back({first, static_cast<std::uint16_t>(last - first + 1), thread});
 }
 
-std::optional<Target> find_target(Workspace& workspace, OpenPass open,
+std::optional<Target> find_target(Workspace& workspace, OpenLaunch open,
                                   const std::vector<std::size_t>& blocks) {
   TargetFinder finder(workspace);
   try {

@@ -5,7 +5,7 @@
 
 namespace warpglass::emulator {
 
-// The accesses that tie a pass's blocks to places on the picture.
+// The accesses that tie a launch's blocks to places on the picture.
 struct Target {
   Space space = Space::input;
   unsigned buffer = 0;
@@ -22,7 +22,7 @@ class PixelLog final : public Watcher {
  public:
   PixelLog(Workspace& workspace, const Target& target) : Watcher(workspace), target_(target) {}
 
-  const std::vector<PixelAccess>& record(OpenPass open, std::size_t block);
+  const std::vector<PixelAccess>& record(OpenLaunch open, std::size_t block);
   // Of the last block recorded, by thread.
   [[nodiscard]] const std::vector<bool>& touched_global_memory() const { return busy_; }
 
@@ -36,7 +36,7 @@ class PixelLog final : public Watcher {
 
 // Writes to the output if the blocks make any, else to a buffer shaped like the picture, else reads of the
 // input.
-std::optional<Target> find_target(Workspace& workspace, OpenPass open,
+std::optional<Target> find_target(Workspace& workspace, OpenLaunch open,
                                   const std::vector<std::size_t>& blocks);
 Target output_target(const Plan& plan);
 

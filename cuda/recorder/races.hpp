@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/page_buffer.hpp"
+#include "core/base/page_buffer.hpp"
 #include "cuda/recorder/workspace.hpp"
 
 namespace warpglass::emulator {
@@ -20,7 +20,7 @@ struct Visitor {
   bool operator==(const Visitor&) const = default;
 };
 
-// Remembers the last write and the reads of every byte in one pass, and finds accesses by two threads that
+// Remembers the last write and the reads of every byte in one launch, and finds accesses by two threads that
 // nothing puts in order.
 class RaceDetector {
  public:

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/analysis/performance_report.hpp"
 #include "core/analysis/trace.hpp"
-#include "core/analysis/why.hpp"
-#include "core/parallel.hpp"
+#include "core/base/parallel.hpp"
 #include "cuda/recorder/inspect.hpp"
 #include "cuda/recorder/warp_log.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t requests_kept = 512;
 
-PassProfile profile_pass(Workspace& workspace, OpenPass open, double accesses) {
+LaunchProfile profile_launch(Workspace& workspace, OpenLaunch open, double accesses) {
   const std::size_t count = open.blocks();
   // Stepping by the golden ratio spreads any number of samples evenly, and falls in with no row length.
   std::size_t step = count * 618'034 / 1'000'000 + 1;
@@ -24,10 +24,10 @@ PassProfile profile_pass(Workspace& workspace, OpenPass open, double accesses) {
   };
 
   WarpLog first(workspace, requests_kept);
-  PassProfile profile;
+  LaunchProfile profile;
   profile.blocks.emplace_back(sample(0), cost_of(first.record(open, sample(0))));
   profile.static_shared_bytes = first.static_shared_bytes();
-  const double effort = std::max({static_cast<double>(first.accesses()), 2 * open.pass->block.count(),
+  const double effort = std::max({static_cast<double>(first.accesses()), 2 * open.launch->block.count(),
                                   profile.blocks[0].second.lane_instructions / 16, 64.0});
   profile.blocks.resize(
       static_cast<std::size_t>(std::clamp(accesses / effort, 1.0, static_cast<double>(count))));
@@ -50,8 +50,8 @@ class Recorder final : public AccessRecorder {
     return make_trace(*this, plan, model, with_layers, progress);
   }
 
-  Why explain(const PlanPtr& plan, const GpuModel* model, double accesses,
-              const Progress& progress) override {
+  PerformanceReport explain(const PlanPtr& plan, const GpuModel* model, double accesses,
+                            const Progress& progress) override {
     return explain_launch(*this, plan, model, accesses, progress);
   }
 
@@ -61,20 +61,20 @@ class Recorder final : public AccessRecorder {
 
   Profile profile(const Plan& plan, double accesses, const Progress& progress) override {
     Workspace& workspace = workspace_for(plan);
-    Profile passes;
-    for (const Pass& pass : plan.passes) {
+    Profile launches;
+    for (const Launch& launch : plan.launches) {
       const auto like =
-          std::ranges::find_if(plan.passes, [&](const Pass& other) { return same_step(pass, other); });
-      if (&*like != &pass) {
+          std::ranges::find_if(plan.launches, [&](const Launch& other) { return same_step(launch, other); });
+      if (&*like != &launch) {
         // The sampled blocks themselves are listed once.
-        const PassProfile& earlier = passes[static_cast<std::size_t>(like - plan.passes.begin())];
-        passes.push_back({earlier.sampled, earlier.static_shared_bytes});
+        const LaunchProfile& earlier = launches[static_cast<std::size_t>(like - plan.launches.begin())];
+        launches.push_back({earlier.sampled, earlier.static_shared_bytes});
         continue;
       }
-      workspace.open(passes.size(), progress.stop,
-                     [&](OpenPass open) { passes.push_back(profile_pass(workspace, open, accesses)); });
+      workspace.open(launches.size(), progress.stop,
+                     [&](OpenLaunch open) { launches.push_back(profile_launch(workspace, open, accesses)); });
     }
-    return passes;
+    return launches;
   }
 
   Inspection inspect(const Plan& plan, PixelAt pixel, const Progress& progress) override {
@@ -94,7 +94,7 @@ class Recorder final : public AccessRecorder {
 
  private:
   Workspace& workspace_for(const Plan& plan) {
-    check_examinable(plan);
+    check_analyzable(plan);
     if (!workspace_ || workspace_->plan().id != plan.id) {
       forget();
       workspace_.emplace(plan);
@@ -115,6 +115,6 @@ class Recorder final : public AccessRecorder {
 }  // namespace
 }  // namespace warpglass::emulator
 
-std::unique_ptr<warpglass::Examiner> warpglass::make_recorder() {
+std::unique_ptr<warpglass::LaunchAnalyzer> warpglass::make_recorder() {
   return std::make_unique<emulator::Recorder>();
 }

@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "core/analysis/examination.hpp"
+#include "core/model/launch_analyzer.hpp"
 
 namespace warpglass {
 
 // Examines a plan of any back end by running its kernels' recording builds in this process.
-std::unique_ptr<Examiner> make_recorder();
+std::unique_ptr<LaunchAnalyzer> make_recorder();
 
 }  // namespace warpglass

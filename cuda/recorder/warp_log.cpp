@@ -46,12 +46,12 @@ Request WarpLog::Stream::request(std::size_t time) const {
   return one;
 }
 
-const std::vector<WarpLog::Warp>& WarpLog::record(OpenPass open, std::size_t block,
+const std::vector<WarpLog::Warp>& WarpLog::record(OpenLaunch open, std::size_t block,
                                                   std::optional<unsigned> only) {
   only_ = only;
   latest_ = {};
   warps_ =
-      std::vector<Warp>((static_cast<std::size_t>(open.pass->block.count()) + warp_size - 1) / warp_size);
+      std::vector<Warp>((static_cast<std::size_t>(open.launch->block.count()) + warp_size - 1) / warp_size);
   open.run_block(block, *this);
   return warps_;
 }

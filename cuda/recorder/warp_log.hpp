@@ -31,7 +31,7 @@ class WarpLog : public Watcher {
       : Watcher(workspace), requests_kept_(requests_kept) {}
 
   // With `only`, the other warps are ignored.
-  const std::vector<Warp>& record(OpenPass open, std::size_t block, std::optional<unsigned> only = {});
+  const std::vector<Warp>& record(OpenLaunch open, std::size_t block, std::optional<unsigned> only = {});
   // The declared arrays that any recorded block has used.
   [[nodiscard]] std::size_t static_shared_bytes() const;
 

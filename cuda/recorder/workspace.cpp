@@ -14,7 +14,7 @@ thread_local unsigned dynamic_bytes = 0;
 
 }  // namespace
 
-void OpenPass::run_block(std::size_t number, Observer& watcher) const {
+void OpenLaunch::run_block(std::size_t number, Observer& watcher) const {
   struct Watching {
     Watching(const Watching&) = delete;
     Watching& operator=(const Watching&) = delete;
@@ -22,8 +22,8 @@ void OpenPass::run_block(std::size_t number, Observer& watcher) const {
     ~Watching() { observer = nullptr; }
   };
   const Watching watching(watcher);
-  dynamic_bytes = pass->shared_bytes;
-  run_blocks(*pass, arguments, number, number + 1);
+  dynamic_bytes = launch->shared_bytes;
+  run_blocks(*launch, arguments, number, number + 1);
 }
 
 Workspace::Workspace(const Plan& plan) : plan_(plan) {
@@ -34,17 +34,16 @@ Workspace::Workspace(const Plan& plan) : plan_(plan) {
   // The project's own kernels stay in bounds and leave the input alone, which spares copying it.
   const bool trusted = !plan.variant->isolated;
   const std::size_t margin = trusted ? scratch_margin : picture_margin;
-  const Size in = plan.input.size();
-  regions_.emplace_back(Space::input, "input", trusted ? 0 : in.bytes(), margin);
-  regions_.emplace_back(Space::output, "output", plan.output_size.pixels() * plan.variant->output_pixel_bytes,
+  regions_.emplace_back(Space::input, "input", trusted ? 0 : plan.inputs.bytes(), margin);
+  regions_.emplace_back(Space::output, "output", plan.outputs.words() * plan.variant->output_pixel_bytes,
                         margin);
-  input_ = trusted ? reinterpret_cast<const std::byte*>(plan.input.data()) : regions_[0].data();
+  input_ = trusted ? static_cast<const std::byte*>(plan.inputs.data()) : regions_[0].data();
   restart();
 }
 
 void Workspace::restart() {
-  if (input_ == regions_[0].data()) std::memcpy(regions_[0].data(), plan_.input.data(), regions_[0].size());
-  passes_done_ = 0;
+  if (input_ == regions_[0].data()) std::memcpy(regions_[0].data(), plan_.inputs.data(), regions_[0].size());
+  launches_done_ = 0;
   disturbed_ = false;
 }
 
@@ -52,7 +51,7 @@ Place Workspace::locate(std::uintptr_t address, Use use) {
   const auto offset_from = [&](const std::byte* data) {
     return static_cast<std::int64_t>(address - reinterpret_cast<std::uintptr_t>(data));
   };
-  const std::size_t input_bytes = plan_.input.size().bytes();
+  const std::size_t input_bytes = plan_.inputs.bytes();
   if (use == Use::read && static_cast<std::size_t>(offset_from(input_)) < input_bytes)
     return {Space::input, "input", 0, offset_from(input_), input_bytes};
   // Most other accesses are to a thread's own arrays, a little way up the stack.
@@ -90,37 +89,40 @@ void Workspace::zero(void* memory, std::size_t bytes) {
   if (position_ >= zero_from_ && position_ <= zero_to_) std::memset(memory, 0, bytes);
 }
 
-void Workspace::launch(const Pass& pass, void** arguments) { on_pass_(position_++, {&pass, arguments}); }
+void Workspace::launch(const Launch& launch, void** arguments) {
+  on_launch_(position_++, {&launch, arguments});
+}
 
-void Workspace::walk(HostCode code, const std::function<void(std::size_t, OpenPass)>& on_pass) {
-  on_pass_ = on_pass;
+void Workspace::walk(const HostFunction& code,
+                     const std::function<void(std::size_t, OpenLaunch)>& on_launch) {
+  on_launch_ = on_launch;
   position_ = 0;
   regions_used_ = 2;
   code(*this, plan_.work(input_, regions_[1].data()));
 }
 
-void Workspace::open(std::size_t pass, const std::stop_token& stop,
-                     const std::function<void(OpenPass)>& visit) {
+void Workspace::open(std::size_t launch, const std::stop_token& stop,
+                     const std::function<void(OpenLaunch)>& visit) {
   begin(stop);
   const Variant& variant = *plan_.variant;
-  if (disturbed_ || passes_done_ > pass || (variant.isolated && pass > 0)) restart();
-  const auto run_earlier = [&](std::size_t position, OpenPass earlier) {
-    if (position < passes_done_ || position >= pass) return;
+  if (disturbed_ || launches_done_ > launch || (variant.isolated && launch > 0)) restart();
+  const auto run_earlier = [&](std::size_t position, OpenLaunch earlier) {
+    if (position < launches_done_ || position >= launch) return;
     disturbed_ = true;  // until it has ended
-    run_in_parallel(*earlier.pass, earlier.arguments, *this);
+    run_in_parallel(*earlier.launch, earlier.arguments, *this);
     disturbed_ = false;
-    ++passes_done_;
+    ++launches_done_;
   };
-  zero_from_ = passes_done_;
-  zero_to_ = pass;
+  zero_from_ = launches_done_;
+  zero_to_ = launch;
   // The optimised build is ten times faster at it. A user's host code may do anything, so it runs only once.
-  if (pass > passes_done_ && !variant.isolated) {
+  if (launch > launches_done_ && !variant.isolated) {
     walk(variant.host_code.at("emulator"), run_earlier);
-    zero_from_ = pass;
+    zero_from_ = launch;
   }
-  walk(variant.recorded, [&](std::size_t position, OpenPass current) {
+  walk(variant.recorded, [&](std::size_t position, OpenLaunch current) {
     run_earlier(position, current);
-    if (position == pass) visit(current);
+    if (position == launch) visit(current);
   });
 }
 
@@ -128,16 +130,17 @@ void Workspace::run_unwatched() {
   zero_from_ = 0;
   zero_to_ = SIZE_MAX;
   disturbed_ = true;
-  walk(plan_.variant->host_code.at("emulator"),
-       [&](std::size_t /*position*/, OpenPass open) { run_in_parallel(*open.pass, open.arguments, *this); });
+  walk(plan_.variant->host_code.at("emulator"), [&](std::size_t /*position*/, OpenLaunch open) {
+    run_in_parallel(*open.launch, open.arguments, *this);
+  });
 }
 
-void Workspace::open_all(const std::stop_token& stop, const std::function<void(OpenPass)>& visit) {
+void Workspace::open_all(const std::stop_token& stop, const std::function<void(OpenLaunch)>& visit) {
   begin(stop);
   restart();
   zero_from_ = 0;
   zero_to_ = SIZE_MAX;
-  walk(plan_.variant->recorded, [&](std::size_t /*position*/, OpenPass current) { visit(current); });
+  walk(plan_.variant->recorded, [&](std::size_t /*position*/, OpenLaunch current) { visit(current); });
   disturbed_ = true;
 }
 

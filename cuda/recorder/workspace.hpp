@@ -3,7 +3,7 @@
 #include <deque>
 #include <functional>
 
-#include "core/plan.hpp"
+#include "core/model/plan.hpp"
 #include "cuda/emulator/emulator_backend.hpp"
 #include "cuda/emulator/observer.hpp"
 #include "cuda/emulator/region.hpp"
@@ -19,12 +19,12 @@ struct Place {
   std::size_t size = 0;
 };
 
-// A pass of the recording build, ready to run.
-struct OpenPass {
-  const Pass* pass;
+// A launch of the recording build, ready to run.
+struct OpenLaunch {
+  const Launch* launch;
   void** arguments;
 
-  [[nodiscard]] std::size_t blocks() const { return static_cast<std::size_t>(pass->grid.count()); }
+  [[nodiscard]] std::size_t blocks() const { return static_cast<std::size_t>(launch->grid.count()); }
   void run_block(std::size_t number, Observer& watcher) const;
 };
 
@@ -34,14 +34,14 @@ class Workspace final : private HostLauncher {
   explicit Workspace(const Plan& plan);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  // Runs the earlier passes, unless their results still stand, and calls `visit`.
-  void open(std::size_t pass, const std::stop_token& stop, const std::function<void(OpenPass)>& visit);
+  // Runs the earlier launches, unless their results still stand, and calls `visit`.
+  void open(std::size_t launch, const std::stop_token& stop, const std::function<void(OpenLaunch)>& visit);
   // Runs the host code once, and leaves every pass to `visit`.
-  void open_all(const std::stop_token& stop, const std::function<void(OpenPass)>& visit);
+  void open_all(const std::stop_token& stop, const std::function<void(OpenLaunch)>& visit);
   // The whole job, by the optimised build.
   void run_unwatched();
 
-  // Any thread may ask while a pass is open.
+  // Any thread may ask while a launch is open.
   [[nodiscard]] Place locate(std::uintptr_t address, Use use);
   [[nodiscard]] std::byte* output() const { return regions_[1].data(); }
   using HostLauncher::stop_if_cancelled;
@@ -50,18 +50,18 @@ class Workspace final : private HostLauncher {
   void* scratch(std::size_t bytes) override;
   const void* upload(const void* data, std::size_t bytes) override;
   void zero(void* memory, std::size_t bytes) override;
-  void launch(const Pass& pass, void** arguments) override;
-  void walk(HostCode code, const std::function<void(std::size_t, OpenPass)>& on_pass);
+  void launch(const Launch& launch, void** arguments) override;
+  void walk(const HostFunction& code, const std::function<void(std::size_t, OpenLaunch)>& on_launch);
   void restart();
 
   Plan plan_;
   std::deque<Region> regions_;  // the input, the output, and then what the host code asks for
   const std::byte* input_ = nullptr;
   std::size_t regions_used_ = 0;
-  std::function<void(std::size_t, OpenPass)> on_pass_;
-  std::size_t position_ = 0;     // in the current walk: launches so far
-  std::size_t passes_done_ = 0;  // whose results are in memory
-  std::size_t zero_from_ = 0;    // the positions at which the current walk's clearing is still to do
+  std::function<void(std::size_t, OpenLaunch)> on_launch_;
+  std::size_t position_ = 0;       // in the current walk: launches so far
+  std::size_t launches_done_ = 0;  // whose results are in memory
+  std::size_t zero_from_ = 0;      // the positions at which the current walk's clearing is still to do
   std::size_t zero_to_ = 0;
   std::atomic<bool> disturbed_{false};  // a visited block has changed what later passes read
 };

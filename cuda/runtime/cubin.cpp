@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/failure.hpp"
+#include "core/base/failure.hpp"
 #include "cuda/runtime/cuda_error.hpp"
 
 namespace warpglass::gpu {
@@ -42,14 +42,14 @@ void launch(Launcher& launcher, const Work& work) {
   std::array buffers{const_cast<void*>(work.input), work.output};
   std::vector<void*> arguments{static_cast<void*>(buffers.data()), static_cast<void*>(&buffers[1])};
   for (Number& number : numbers) arguments.push_back(&number);
-  const Pass pass{kernel.name.c_str(), work.grid_over_picture(), work.block, work.shared_bytes, handle};
+  const Launch launch{kernel.name.c_str(), work.grid_over_picture(), work.block, work.shared_bytes, handle};
   if (Probed) {
-    const Probe records = launcher.probe(pass);
+    const Probe records = launcher.probe(launch);
     check(cudaMemcpyAsync(probe, &records, sizeof records, cudaMemcpyHostToDevice,
                           static_cast<cudaStream_t>(launcher.stream())),
           "tracing a kernel");
   }
-  launcher.launch(pass, arguments.data());
+  launcher.launch(launch, arguments.data());
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/launcher.hpp"
+#include "core/model/launcher.hpp"
 
 namespace warpglass::gpu {
 

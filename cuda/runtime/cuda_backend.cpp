@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/progress.hpp"
-#include "core/verdict.hpp"
+#include "core/base/progress.hpp"
+#include "core/run/guard_bands.hpp"
 #include "cuda/runtime/host_steps.hpp"
 #include "cuda/runtime/probing.hpp"
 #include "cuda/runtime/utility_kernels.hpp"
@@ -19,29 +19,26 @@ CudaBackend::CudaBackend(BackendInfo info, bool for_users_code)
 void CudaBackend::wait() { check(cudaStreamSynchronize(stream()), "running a kernel"); }
 
 void CudaBackend::load(const Plan& plan) {
-  if (!picture_ || picture_->image() != plan.input) {
+  if (!pinned_inputs_ || pinned_inputs_->buffers() != plan.inputs) {
     wait();
-    picture_.reset();
-    input_.resize(plan.input.size().bytes());
-    picture_.emplace(plan.input);
-    check(cudaMemcpyAsync(input_.data(), plan.input.data(), input_.size(), cudaMemcpyHostToDevice, stream()),
+    pinned_inputs_.reset();
+    input_.resize(plan.inputs.bytes());
+    pinned_inputs_.emplace(plan.inputs);
+    check(cudaMemcpyAsync(input_.data(), plan.inputs.data(), input_.size(), cudaMemcpyHostToDevice, stream()),
           "uploading the picture");
   }
-  const std::size_t guarded_bytes =
-      plan.output_size.bytes() + 2 * guard_pixels(plan.output_size) * sizeof(Pixel);
+  const std::size_t guarded_bytes = guarded_words(plan) * sizeof(Pixel);
   guarded_output_.resize(guarded_bytes);
   staging_.resize(guarded_bytes);
 }
 
-Pixel* CudaBackend::output(const Plan& plan) const {
-  return guarded_output_.pixels() + guard_pixels(plan.output_size);
-}
+Pixel* CudaBackend::output(const Plan& plan) const { return guarded_output_.pixels() + guard_words(plan); }
 
 Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_token& /*stop*/) {
   std::unique_lock lock(mutex_);
   load(plan);
   if (plan.variant->isolated) {  // it may have written over its input
-    check(cudaMemcpyAsync(input_.data(), plan.input.data(), input_.size(), cudaMemcpyHostToDevice, stream()),
+    check(cudaMemcpyAsync(input_.data(), plan.inputs.data(), input_.size(), cudaMemcpyHostToDevice, stream()),
           "uploading the picture");
   }
   const std::size_t count = guarded_output_.size() / sizeof(Pixel);
@@ -53,13 +50,14 @@ Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_to
   wait();
   if (plan.job.transfer == Transfer::overlapped) {
     // The verdict has to cover the cutting into bands too.
-    Pixel* pixels = staging_.pixels() + guard_pixels(plan.output_size);
-    std::fill_n(pixels, plan.output_size.pixels(), poison);
+    Pixel* pixels = staging_.pixels() + guard_words(plan);
+    std::fill_n(pixels, plan.outputs.words(), poison);
     // Until the trip has uploaded it again, the picture does not count as loaded.
-    auto pinned = std::exchange(picture_, std::nullopt);
-    fill(input_.pixels(), plan.input.size().pixels(), poison, stream());
-    Trip(plan, {plan.input.data(), input_.pixels(), output(plan), pixels}, launcher_, stream()).run();
-    picture_ = std::move(pinned);
+    auto pinned = std::exchange(pinned_inputs_, std::nullopt);
+    fill(input_.pixels(), plan.inputs.bytes() / sizeof(Pixel), poison, stream());
+    RoundTripRun(plan, {plan.inputs.data(), input_.pixels(), output(plan), pixels}, launcher_, stream())
+        .run();
+    pinned_inputs_ = std::move(pinned);
   }
   std::unique_ptr<ChildLaunches> log;
   if (plan.variant->spec.nested && launcher_.child_launches != nullptr) {
@@ -69,7 +67,7 @@ Computed CudaBackend::compute(const Plan& plan, Pixel poison, const std::stop_to
   }
   const double claimed_us = launcher_.claimed_us > 0 ? median_claim(plan) : 0;
   lock.unlock();
-  Computed computed = strip_guards({staging_.pixels(), count}, plan.output_size, poison);
+  Computed computed = strip_guards(staging_.pixels(), plan, poison);
   if (log) computed.take_child_launches(*log);
   computed.claimed_us = claimed_us;
   return computed;
@@ -97,7 +95,7 @@ Samples CudaBackend::time_span(const Plan& plan, std::size_t output_bytes, Metho
   DeviceBuffer own_output;
   if (method == Method::cold) {
     cold.emplace(input_, output_bytes, stream());
-  } else if (output_bytes > plan.output_size.bytes()) {
+  } else if (output_bytes > plan.outputs.bytes()) {
     own_output = DeviceBuffer(output_bytes);
   }
   const BufferPair warm{input_.data(), own_output.size() != 0 ? own_output.data() : output(plan)};
@@ -116,14 +114,14 @@ Samples CudaBackend::time_span(const Plan& plan, std::size_t output_bytes, Metho
 
 Samples CudaBackend::time(const Plan& plan, Method method, const Effort& effort,
                           const std::stop_token& stop) {
-  return time_span(plan, plan.output_size.bytes(), method, effort, [&](BufferPair buffers) {
+  return time_span(plan, plan.outputs.bytes(), method, effort, [&](BufferPair buffers) {
     throw_if_cancelled(stop);
     launcher_.run(plan, buffers.in, buffers.out);
   });
 }
 
 Samples CudaBackend::time_device_copy(const Plan& plan, Method method, const Effort& effort) {
-  const std::size_t bytes = plan.input.size().bytes();
+  const std::size_t bytes = plan.inputs.bytes();
   return time_span(plan, bytes, method, effort, [&](BufferPair buffers) {
     check(cudaMemcpyAsync(buffers.out, buffers.in, bytes, cudaMemcpyDeviceToDevice, stream()),
           "copying the picture");
@@ -133,19 +131,18 @@ Samples CudaBackend::time_device_copy(const Plan& plan, Method method, const Eff
 RoundTrip CudaBackend::time_round_trip(const Plan& plan, const Effort& effort) {
   const std::scoped_lock lock(mutex_);
   load(plan);
-  TripBuffers buffers{picture_->image().data(), input_.pixels(), output(plan), staging_.pixels()};
+  RoundTripBuffers buffers{plan.inputs.data(), input_.pixels(), output(plan), staging_.pixels()};
   PageBuffer pageable_in;
   PageBuffer pageable_out;
   if (plan.job.transfer == Transfer::pageable) {
     pageable_in = PageBuffer(input_.size());
-    pageable_out = PageBuffer(plan.output_size.bytes());
-    buffers.host_in =
-        static_cast<const Pixel*>(std::memcpy(pageable_in.data(), plan.input.data(), input_.size()));
+    pageable_out = PageBuffer(plan.outputs.bytes());
+    buffers.host_in = std::memcpy(pageable_in.data(), plan.inputs.data(), input_.size());
     buffers.host_out = static_cast<Pixel*>(pageable_out.data());
   }
   buffers.pinned =
-      plan.job.transfer != Transfer::pageable && picture_->is_pinned() && is_pinned(staging_.data());
-  RoundTrip trip = Trip(plan, buffers, launcher_, stream()).time(effort);
+      plan.job.transfer != Transfer::pageable && pinned_inputs_->is_pinned() && is_pinned(staging_.data());
+  RoundTrip trip = RoundTripRun(plan, buffers, launcher_, stream()).time(effort);
   trip.pinning_failed = !buffers.pinned && plan.job.transfer != Transfer::pageable;
   return trip;
 }
@@ -156,9 +153,9 @@ Schedule CudaBackend::trace(const Plan& plan) {
   return trace_blocks(plan, launcher_, input_.data(), output(plan));
 }
 
-KernelFacts CudaBackend::kernel_facts(const Plan& plan, std::size_t pass) {
+KernelFacts CudaBackend::kernel_facts(const Plan& plan, std::size_t launch) {
   const std::scoped_lock lock(mutex_);
-  return launcher_.facts_of(plan.passes.at(pass));
+  return launcher_.facts_of(plan.launches.at(launch));
 }
 
 Ceilings CudaBackend::ceilings() {
@@ -167,10 +164,10 @@ Ceilings CudaBackend::ceilings() {
   return *ceilings_;
 }
 
-std::optional<CudaBackend::Loan> CudaBackend::try_borrow(const Plan& plan) {
+std::optional<CudaBackend::Lease> CudaBackend::try_lease(const Plan& plan) {
   std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock || !picture_ || picture_->image() != plan.input) return std::nullopt;
-  return Loan{std::move(lock), input_.data()};
+  if (!lock || !pinned_inputs_ || pinned_inputs_->buffers() != plan.inputs) return std::nullopt;
+  return Lease{std::move(lock), input_.data()};
 }
 
 }  // namespace warpglass::gpu

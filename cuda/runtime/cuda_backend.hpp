@@ -20,17 +20,17 @@ class CudaBackend final : public Backend {
   Samples time_device_copy(const Plan& plan, Method method, const Effort& effort) override;
   HostSteps time_host_steps(const Plan& plan, const Effort& effort) override;
   Schedule trace(const Plan& plan) override;
-  KernelFacts kernel_facts(const Plan& plan, std::size_t pass) override;
+  KernelFacts kernel_facts(const Plan& plan, std::size_t launch) override;
   Ceilings ceilings() override;
 
   // The stream and the uploaded input, lent to the window's thread. Sharing one stream keeps live
   // launches and measurements from overlapping.
-  struct Loan {
+  struct Lease {
     std::unique_lock<std::mutex> lock;
     const void* input;
   };
   // Nothing while a measurement is running, or if the plan's picture is not on the device.
-  std::optional<Loan> try_borrow(const Plan& plan);
+  std::optional<Lease> try_lease(const Plan& plan);
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
  private:
@@ -44,7 +44,7 @@ class CudaBackend final : public Backend {
   std::mutex mutex_;
   Stream stream_;
   DeviceLauncher launcher_;
-  std::optional<PinnedImage> picture_;
+  std::optional<PinnedInputs> pinned_inputs_;
   DeviceBuffer input_;
   DeviceBuffer guarded_output_;
   PinnedBuffer staging_;

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "core/failure.hpp"
+#include "core/base/failure.hpp"
 
 namespace warpglass::gpu {
 namespace {

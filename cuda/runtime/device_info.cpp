@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "cuda/runtime/cuda_error.hpp"
 #include "cuda/runtime/utility_kernels.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/launch_check.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/launch_check.hpp"
 
 namespace warpglass::gpu {
 namespace {
@@ -11,8 +11,8 @@ namespace {
 // "the kernel to_gray of gray textbook"
 std::string kernels_of(const Plan& plan) {
   std::vector<std::string> names;
-  for (const Pass& pass : plan.passes) {
-    if (std::ranges::find(names, pass.name) == names.end()) names.emplace_back(pass.name);
+  for (const Launch& launch : plan.launches) {
+    if (std::ranges::find(names, launch.name) == names.end()) names.emplace_back(launch.name);
   }
   const std::string variant = plan.job.op + " " + plan.job.variant;
   if (names.empty()) return "a kernel of " + variant;
@@ -46,20 +46,21 @@ void DeviceLauncher::run_probed(const Plan& plan, const void* in, void* out, Pro
   plan.variant->probed(*this, plan.work(in, out));
 }
 
-Probe DeviceLauncher::probe(const Pass& pass) {
-  if (probe_.first + pass.grid.count() > static_cast<double>(probed_blocks_))
+Probe DeviceLauncher::probe(const Launch& launch) {
+  if (probe_.first + launch.grid.count() > static_cast<double>(probed_blocks_))
     fail(Cause::failed, "The job launches more blocks than it did before, so it cannot be traced.");
   const Probe current = probe_;
-  probe_.first += static_cast<unsigned>(pass.grid.count());
+  probe_.first += static_cast<unsigned>(launch.grid.count());
   return current;
 }
 
-KernelFacts DeviceLauncher::facts_of(const Pass& pass) {
-  const cudaFuncAttributes& kernel = attributes_of(pass.kernel);
+KernelFacts DeviceLauncher::facts_of(const Launch& launch) {
+  const cudaFuncAttributes& kernel = attributes_of(launch.kernel);
   KernelFacts facts{kernel.numRegs, kernel.sharedSizeBytes};
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-            &facts.resident_blocks, pass.kernel, static_cast<int>(pass.block.count()), pass.shared_bytes),
-        "asking for the occupancy");
+  check(
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+          &facts.resident_blocks, launch.kernel, static_cast<int>(launch.block.count()), launch.shared_bytes),
+      "asking for the occupancy");
   return facts;
 }
 
@@ -109,24 +110,24 @@ const cudaFuncAttributes& DeviceLauncher::attributes_of(const void* kernel) {
   return attributes_[kernel] = attributes;
 }
 
-void DeviceLauncher::launch(const Pass& pass, void** arguments) {
+void DeviceLauncher::launch(const Launch& launch, void** arguments) {
   const auto is_allowed = [&] {
-    return std::cmp_less_equal(pass.shared_bytes, attributes_of(pass.kernel).maxDynamicSharedSizeBytes);
+    return std::cmp_less_equal(launch.shared_bytes, attributes_of(launch.kernel).maxDynamicSharedSizeBytes);
   };
   // The user's host code may have opted in since the last launch.
-  if (!is_allowed()) attributes_.erase(pass.kernel);
-  const cudaFuncAttributes& kernel = attributes_of(pass.kernel);
-  check_kernel_threads(pass, static_cast<unsigned>(kernel.maxThreadsPerBlock), kernel.numRegs);
-  check_shared_memory(pass, limits_, kernel.sharedSizeBytes, is_allowed());
-  check(
-      cudaLaunchKernel(pass.kernel, dim3(pass.grid.x, pass.grid.y, pass.grid.z),
-                       dim3(pass.block.x, pass.block.y, pass.block.z), arguments, pass.shared_bytes, stream_),
-      "launching a kernel");
+  if (!is_allowed()) attributes_.erase(launch.kernel);
+  const cudaFuncAttributes& kernel = attributes_of(launch.kernel);
+  check_kernel_threads(launch, static_cast<unsigned>(kernel.maxThreadsPerBlock), kernel.numRegs);
+  check_shared_memory(launch, limits_, kernel.sharedSizeBytes, is_allowed());
+  check(cudaLaunchKernel(launch.kernel, dim3(launch.grid.x, launch.grid.y, launch.grid.z),
+                         dim3(launch.block.x, launch.block.y, launch.block.z), arguments, launch.shared_bytes,
+                         stream_),
+        "launching a kernel");
 }
 
 int queueing_time_us(const Plan& plan) {
   // A library's launches cannot be counted beforehand.
-  return plan.passes.empty() ? 200 : 40 + 10 * static_cast<int>(plan.passes.size());
+  return plan.launches.empty() ? 200 : 40 + 10 * static_cast<int>(plan.launches.size());
 }
 
 }  // namespace warpglass::gpu

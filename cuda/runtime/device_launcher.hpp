@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "core/plan.hpp"
-#include "core/scratch_pool.hpp"
+#include "core/base/scratch_pool.hpp"
+#include "core/model/plan.hpp"
 #include "cuda/runtime/resources.hpp"
 
 namespace warpglass::gpu {
@@ -17,7 +17,7 @@ class DeviceLauncher final : public Launcher {
   void run(const Plan& plan, const Work& work);
   // The same with the probed build, for which `records` has room for this many blocks.
   void run_probed(const Plan& plan, const void* in, void* out, Probe records, std::size_t blocks);
-  KernelFacts facts_of(const Pass& pass);
+  KernelFacts facts_of(const Launch& launch);
 
   void* scratch(std::size_t bytes) override { return scratch_.next(bytes); }
   const void* upload(const void* data, std::size_t bytes) override;
@@ -25,8 +25,8 @@ class DeviceLauncher final : public Launcher {
   void zero(void* memory, std::size_t bytes) override;
   void visit_host(void* memory, std::size_t bytes) override;
   void* stream() override { return stream_; }
-  void launch(const Pass& pass, void** arguments) override;
-  Probe probe(const Pass& pass) override;
+  void launch(const Launch& launch, void** arguments) override;
+  Probe probe(const Launch& launch) override;
 
  private:
   void begin(const Plan& plan);

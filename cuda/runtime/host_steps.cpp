@@ -10,8 +10,8 @@ HostSteps time_host_steps(const Plan& plan, DeviceLauncher& launcher, const Effo
     check(cudaMemcpyAsync(to, from, bytes, way, stream), "copying");
     check(cudaStreamSynchronize(stream), "copying");
   };
-  const std::size_t in_bytes = plan.input.size().bytes();
-  const std::size_t out_bytes = plan.output_size.bytes();
+  const std::size_t in_bytes = plan.inputs.bytes();
+  const std::size_t out_bytes = plan.outputs.bytes();
   std::vector<char> in;
   std::vector<char> out;
   DeviceBuffer device_in;
@@ -20,7 +20,7 @@ HostSteps time_host_steps(const Plan& plan, DeviceLauncher& launcher, const Effo
       [&] {
         in.resize(in_bytes);
         out.resize(out_bytes);
-        std::memcpy(in.data(), plan.input.data(), in_bytes);
+        std::memcpy(in.data(), plan.inputs.data(), in_bytes);
       },
       [&] {
         device_in.resize(in_bytes);

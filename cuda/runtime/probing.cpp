@@ -59,7 +59,7 @@ Schedule trace_blocks(const Plan& plan, DeviceLauncher& launcher, const void* in
     fail(Cause::bad_request, "{} has no build with probes.", plan.job.variant);
   auto* stream = static_cast<cudaStream_t>(launcher.stream());
   std::size_t blocks = 0;
-  for (const Pass& pass : plan.passes) blocks += static_cast<std::size_t>(pass.grid.count());
+  for (const Launch& launch : plan.launches) blocks += static_cast<std::size_t>(launch.grid.count());
   Schedule schedule{{}, Schedule::every_for(blocks), static_cast<std::uint32_t>(plan.multiprocessors)};
   const DeviceBuffer records((blocks + schedule.every - 1) / schedule.every * sizeof(ProbeRecord));
 

@@ -3,8 +3,8 @@
 #include <mutex>
 #include <set>
 
-#include "core/failure.hpp"
-#include "core/text.hpp"
+#include "core/base/failure.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gpu {
 namespace {
@@ -95,9 +95,9 @@ bool is_pinned(const void* allocated) {
   return !pageable_buffers.contains(allocated);
 }
 
-PinnedImage::PinnedImage(Image image) : image_(std::move(image)) {
-  void* pixels = const_cast<Pixel*>(image_.data());
-  if (pinned(cudaHostRegister(pixels, image_.size().bytes(), cudaHostRegisterDefault))) pin_.reset(pixels);
+PinnedInputs::PinnedInputs(BufferSet buffers) : buffers_(std::move(buffers)) {
+  void* pages = const_cast<void*>(buffers_.data());
+  if (pinned(cudaHostRegister(pages, buffers_.bytes(), cudaHostRegisterDefault))) pin_.reset(pages);
 }
 
 }  // namespace warpglass::gpu

@@ -5,7 +5,7 @@
 #include <memory>
 #include <type_traits>
 
-#include "core/image.hpp"
+#include "core/model/buffer_set.hpp"
 #include "cuda/runtime/cuda_error.hpp"
 
 namespace warpglass::gpu {
@@ -38,10 +38,10 @@ cudaError_t free_pinned(void* memory);
 bool is_pinned(const void* allocated);
 
 template <void* (*Allocate)(std::size_t), auto Release>
-class Buffer {
+class Allocation {
  public:
-  Buffer() = default;
-  explicit Buffer(std::size_t bytes) : memory_(Allocate(bytes)), bytes_(bytes) {}
+  Allocation() = default;
+  explicit Allocation(std::size_t bytes) : memory_(Allocate(bytes)), bytes_(bytes) {}
 
   [[nodiscard]] void* data() const { return memory_.get(); }
   [[nodiscard]] Pixel* pixels() const { return static_cast<Pixel*>(memory_.get()); }
@@ -51,7 +51,7 @@ class Buffer {
   void resize(std::size_t bytes) {
     if (size() == bytes) return;
     memory_.reset();
-    *this = Buffer(bytes);
+    *this = Allocation(bytes);
   }
 
  private:
@@ -59,19 +59,19 @@ class Buffer {
   std::size_t bytes_ = 0;
 };
 
-using DeviceBuffer = Buffer<allocate_on_device, cudaFree>;
-using PinnedBuffer = Buffer<allocate_pinned, free_pinned>;
+using DeviceBuffer = Allocation<allocate_on_device, cudaFree>;
+using PinnedBuffer = Allocation<allocate_pinned, free_pinned>;
 
-// Locks an image's own pages in memory, so that the GPU can fetch them without a second copy.
-class PinnedImage {
+// Locks the inputs' own pages in memory, so that the GPU can fetch them without a second copy.
+class PinnedInputs {
  public:
-  explicit PinnedImage(Image image);
-  [[nodiscard]] const Image& image() const { return image_; }
+  explicit PinnedInputs(BufferSet buffers);
+  [[nodiscard]] const BufferSet& buffers() const { return buffers_; }
   // False where that was refused. Copies still work, more slowly.
   [[nodiscard]] bool is_pinned() const { return pin_ != nullptr; }
 
  private:
-  Image image_;
+  BufferSet buffers_;
   Owner<void*, cudaHostUnregister> pin_;
 };
 

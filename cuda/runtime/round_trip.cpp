@@ -18,19 +18,20 @@ void follow(cudaStream_t stream, const Event& event) {
 
 }  // namespace
 
-Trip::Trip(const Plan& plan, TripBuffers buffers, DeviceLauncher& launcher, cudaStream_t kernels)
+RoundTripRun::RoundTripRun(const Plan& plan, RoundTripBuffers buffers, DeviceLauncher& launcher,
+                           cudaStream_t kernels)
     : plan_(&plan),
       buffers_(buffers),
       launcher_(&launcher),
       kernels_(kernels),
-      window_rows_(plan.input.size().height) {
+      window_rows_(plan.size.height) {
   if (plan.job.transfer != Transfer::overlapped) {
     bands_.push_back({.last = plan.output_size.height});
     return;
   }
   uploads_ = make_stream();
   downloads_ = make_stream();
-  const Size size = plan.input.size();
+  const Size size = plan.size;
   const int halo = in_fours(plan.operation->reach(plan.work(nullptr, nullptr)));
   const int band_rows = in_fours((size.height + most_bands - 1) / most_bands);
   // Every window has the same height, so all bands ask for the same scratch memory.
@@ -42,22 +43,24 @@ Trip::Trip(const Plan& plan, TripBuffers buffers, DeviceLauncher& launcher, cuda
   }
 }
 
-void Trip::queue(const Band& band, int& rows_uploaded) {
+void RoundTripRun::queue(const Band& band, int& rows_uploaded) {
   cudaStream_t up = uploads_ ? uploads_.get() : kernels_;
   cudaStream_t down = downloads_ ? downloads_.get() : kernels_;
-  const auto in_rows = [&](int rows) { return Size{plan_->input.size().width, rows}; };
-  const auto out_rows = [&](int rows) { return Size{plan_->output_size.width, rows}; };
+  // Without overlap there is one band, of all the rows, and it stands for all the buffers.
+  const auto in_bytes = [&](int rows) { return plan_->inputs.bytes() * rows / plan_->size.height; };
+  const auto out_bytes = [&](int rows) { return plan_->outputs.bytes() * rows / plan_->output_size.height; };
+  auto* const device_in = static_cast<std::byte*>(buffers_.device_in);
 
   const int from = std::exchange(rows_uploaded, band.window_top + window_rows_);
   record(band.marks[0], up);
-  check(
-      cudaMemcpyAsync(buffers_.device_in + in_rows(from).pixels(), buffers_.host_in + in_rows(from).pixels(),
-                      in_rows(rows_uploaded - from).bytes(), cudaMemcpyHostToDevice, up),
-      "uploading the picture");
+  check(cudaMemcpyAsync(device_in + in_bytes(from),
+                        static_cast<const std::byte*>(buffers_.host_in) + in_bytes(from),
+                        in_bytes(rows_uploaded - from), cudaMemcpyHostToDevice, up),
+        "uploading the picture");
   record(band.marks[1], up);
 
-  Pixel* output = band.output.size() != 0 ? band.output.pixels() : buffers_.device_out;
-  Work work = plan_->work(buffers_.device_in + in_rows(band.window_top).pixels(), output);
+  auto* output = static_cast<std::byte*>(band.output.size() != 0 ? band.output.data() : buffers_.device_out);
+  Work work = plan_->work(device_in + in_bytes(band.window_top), output);
   work.height = window_rows_;
   follow(kernels_, band.marks[1]);
   record(band.marks[2], kernels_);
@@ -66,14 +69,14 @@ void Trip::queue(const Band& band, int& rows_uploaded) {
 
   follow(down, band.marks[3]);
   record(band.marks[4], down);
-  check(cudaMemcpyAsync(buffers_.host_out + out_rows(band.first).pixels(),
-                        output + out_rows(band.first - band.window_top).pixels(),
-                        out_rows(band.last - band.first).bytes(), cudaMemcpyDeviceToHost, down),
+  check(cudaMemcpyAsync(static_cast<std::byte*>(buffers_.host_out) + out_bytes(band.first),
+                        output + out_bytes(band.first - band.window_top), out_bytes(band.last - band.first),
+                        cudaMemcpyDeviceToHost, down),
         "downloading the picture");
   record(band.marks[5], down);
 }
 
-std::vector<Span> Trip::run() {
+std::vector<Span> RoundTripRun::run() {
   // A pageable copy is largely the host's own work, so it cannot be queued ahead.
   if (buffers_.pinned) hold_stream(queueing_time_us(*plan_) * static_cast<int>(bands_.size()), kernels_);
   record(start_, kernels_);
@@ -92,7 +95,7 @@ std::vector<Span> Trip::run() {
   return spans;
 }
 
-RoundTrip Trip::time(const Effort& effort) {
+RoundTrip RoundTripRun::time(const Effort& effort) {
   RoundTrip times;
   times.total = collect(effort, [&] {
     times.last_run = run();

@@ -6,19 +6,19 @@
 
 namespace warpglass::gpu {
 
-struct TripBuffers {
-  const Pixel* host_in;
-  Pixel* device_in;
-  Pixel* device_out;
-  Pixel* host_out;
+struct RoundTripBuffers {
+  const void* host_in;
+  void* device_in;
+  void* device_out;
+  void* host_out;
   bool pinned = false;
 };
 
 // Upload, kernels and download. When the job asks for overlap, the picture goes in bands over three
 // streams, so that one band travels up while another is computed and a third travels down.
-class Trip {
+class RoundTripRun {
  public:
-  Trip(const Plan& plan, TripBuffers buffers, DeviceLauncher& launcher, cudaStream_t kernels);
+  RoundTripRun(const Plan& plan, RoundTripBuffers buffers, DeviceLauncher& launcher, cudaStream_t kernels);
 
   std::vector<Span> run();
   RoundTrip time(const Effort& effort);
@@ -36,7 +36,7 @@ class Trip {
   void queue(const Band& band, int& rows_uploaded);
 
   const Plan* plan_;
-  TripBuffers buffers_;
+  RoundTripBuffers buffers_;
   DeviceLauncher* launcher_;
   cudaStream_t kernels_;
   Stream uploads_;

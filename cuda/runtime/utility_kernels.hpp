@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/image.hpp"
+#include "core/model/image.hpp"
 
 namespace warpglass::gpu {
 

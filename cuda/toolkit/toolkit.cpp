@@ -1,15 +1,14 @@
 #include "cuda/toolkit/toolkit.hpp"
 
-#include <dlfcn.h>
-
 #include <cstring>
 #include <mutex>
 #include <ranges>
 
-#include "core/embedded.hpp"
-#include "core/process.hpp"
-#include "core/progress.hpp"
-#include "core/text.hpp"
+#include "core/base/dynamic_library.hpp"
+#include "core/base/embedded.hpp"
+#include "core/base/process.hpp"
+#include "core/base/progress.hpp"
+#include "core/base/text.hpp"
 #include "toolchain_settings.hpp"
 
 namespace warpglass {
@@ -65,13 +64,13 @@ bool Toolkit::builds_for_gpu() const {
 }
 
 void* Toolkit::open_library(const std::string& file) const {
-  constexpr int flags = RTLD_LAZY | RTLD_GLOBAL;
   for (const std::string& root : library_roots) {
     for (const char* folder : {"lib", "lib64"}) {
-      if (void* library = dlopen(fmt::format("{}/{}/{}", root, folder, file).c_str(), flags)) return library;
+      if (void* library = warpglass::open_library(fmt::format("{}/{}/{}", root, folder, file), true))
+        return library;
     }
   }
-  return dlopen(file.c_str(), flags);
+  return warpglass::open_library(file, true);
 }
 
 Toolkit find_toolkit() {

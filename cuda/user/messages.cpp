@@ -4,7 +4,7 @@
 #include <charconv>
 #include <ranges>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "cuda/instrument/source_text.hpp"
 #include "cuda/user/cuda_names.hpp"
 #include "cuda/user/translation.hpp"
@@ -184,8 +184,9 @@ Findings certain_errors(const Findings& errors, std::string_view text) {
   if (!may_be_emulator_gap(errors.front(), text)) return errors;
   // Later errors may only follow from the first, but a misspelling does not.
   Findings misspellings;
-  std::ranges::copy_if(errors, std::back_inserter(misspellings),
-                       [](const Finding& error) { return has_any(error.message, {"Did you mean"}); });
+  std::ranges::copy_if(errors, std::back_inserter(misspellings), [](const Finding& error) {
+    return !correct_spelling(unknown_name(error.message)).empty();
+  });
   return misspellings;
 }
 

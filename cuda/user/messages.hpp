@@ -1,7 +1,7 @@
 // Compilers' messages as findings.
 #pragma once
 
-#include "core/user/finding.hpp"
+#include "core/model/finding.hpp"
 
 namespace warpglass::user {
 

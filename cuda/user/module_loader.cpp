@@ -1,12 +1,11 @@
 #include "cuda/user/module_loader.hpp"
 
 #include <cxxabi.h>
-#include <dlfcn.h>
 
-#include "core/launch_check.hpp"
-#include "core/process.hpp"
-#include "core/text.hpp"
-#include "core/verdict.hpp"
+#include "core/base/dynamic_library.hpp"
+#include "core/base/text.hpp"
+#include "core/run/guard_bands.hpp"
+#include "core/run/launch_check.hpp"
 #include "cuda/dialect/emulator_hooks.hpp"
 #include "cuda/recorder/workspace.hpp"
 
@@ -62,19 +61,19 @@ class CheckingLauncher final : public Launcher {
   void zero(void* memory, std::size_t bytes) override { inner_->zero(memory, bytes); }
   void visit_host(void* memory, std::size_t bytes) override { inner_->visit_host(memory, bytes); }
   void* stream() override { return inner_->stream(); }
-  Probe probe(const Pass& pass) override { return inner_->probe(pass); }
+  Probe probe(const Launch& launch) override { return inner_->probe(launch); }
 
-  void launch(const Pass& pass, void** arguments) override {
+  void launch(const Launch& launch, void** arguments) override {
     constexpr std::size_t most_launches = 20'000;
     HostContext& context = host_context();
     const auto failure = attempt([&] {
       if (context.launches.size() == most_launches)
         fail(Cause::too_slow, "It makes over {} launches for one picture.", grouped(most_launches));
-      if (!dry_) check_pass(pass, *context.backend);
+      if (!dry_) check_launch(launch, *context.backend);
     });
-    if (failure) throw Failure(*failure).on_line(pass.line);
-    context.launches.push_back(pass);
-    inner_->launch(pass, arguments);
+    if (failure) throw Failure(*failure).on_line(launch.line);
+    context.launches.push_back(launch);
+    inner_->launch(launch, arguments);
   }
 
  private:
@@ -105,10 +104,10 @@ HostCode checked(HostCode code) {
        printable(name ? name.get() : mangled));
 }
 
-VariantSpec open_library(const std::string& bytes) {
+VariantSpec open_module(const std::string& bytes) {
   offered.reset();
   constant_bytes = 0;
-  if (open_library_in_memory(bytes) == nullptr) fail_to_load(dlerror());
+  if (open_library_in_memory(bytes) == nullptr) fail_to_load(library_error());
   if (constant_bytes > most_constant_bytes) {
     throw Failure(
         Cause::bad_file,
@@ -124,7 +123,7 @@ VariantSpec open_library(const std::string& bytes) {
 }
 
 VariantSpec open_gpu_code(const Build& build, const GpuCode& code, bool with_probes, CubinLoader load_cubin) {
-  if (code.entry.empty()) return open_library(code.bytes);
+  if (code.entry.empty()) return open_module(code.bytes);
   return {.launch = load_cubin(
               code, read_source(build.source.text, build.expanded, find_operation(build.source.op)),
               with_probes)};
@@ -141,12 +140,10 @@ class RoomyEmulator final : public Backend {
 
   Computed compute(const Plan& plan, Pixel poison, const std::stop_token& /*stop*/) override {
     emulator::Workspace workspace(plan);
-    const std::size_t guard = guard_pixels(plan.output_size);
-    const std::span guarded(reinterpret_cast<Pixel*>(workspace.output()) - guard,
-                            plan.output_size.pixels() + 2 * guard);
-    std::ranges::fill(guarded, poison);
+    Pixel* guarded = reinterpret_cast<Pixel*>(workspace.output()) - guard_words(plan);
+    std::fill_n(guarded, guarded_words(plan), poison);
     workspace.run_unwatched();
-    return strip_guards(guarded, plan.output_size, poison);
+    return strip_guards(guarded, plan, poison);
   }
 
   Samples time(const Plan& plan, Method /*method*/, const Effort& effort,
@@ -170,8 +167,8 @@ const Variant& load_build(const Build& build, bool on_gpu, CubinLoader load_cubi
     variant.host_code["cuda"] = checked<timed>(variant.spec.launch);
   }
   if (!build.emulated.empty()) {
-    variant.recorded = checked<recorded>(open_library(build.recorded).launch);
-    variant.spec = open_library(build.emulated);
+    variant.recorded = checked<recorded>(open_module(build.recorded).launch);
+    variant.spec = open_module(build.emulated);
     variant.host_code["emulator"] = checked<emulated>(variant.spec.launch);
   }
   describe_build(variant, build);

@@ -1,7 +1,7 @@
 // Loads a build into this process, for good. Only a child process does so, and for one build.
 #pragma once
 
-#include "core/backend.hpp"
+#include "core/model/backend.hpp"
 #include "cuda/user/toolchain.hpp"
 
 namespace warpglass::user {
@@ -17,7 +17,7 @@ void load_probed(const Build& build, const GpuCode& code, CubinLoader load_cubin
 struct HostContext {
   const void* pixels = nullptr;  // the picture in host memory
   const BackendInfo* backend = nullptr;
-  std::vector<Pass> launches;  // of its last run
+  std::vector<Launch> launches;  // of its last run
 };
 
 HostContext& host_context();

@@ -1,10 +1,11 @@
 // NVRTC is large and may be absent, so it is loaded here by name, and its few calls are declared here too.
 #include "cuda/user/nvrtc.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <memory>
+
+#include "core/base/dynamic_library.hpp"
 
 namespace warpglass::user {
 namespace {
@@ -15,7 +16,7 @@ void* library = nullptr;
 // Returns whether it succeeded.
 template <class... Arguments>
 bool call(const char* function, Arguments... arguments) {
-  auto* const address = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, function));
+  auto* const address = reinterpret_cast<int (*)(Arguments...)>(find_function(library, function));
   return address != nullptr && address(arguments...) == 0;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/user/finding.hpp"
+#include "core/model/finding.hpp"
 
 namespace warpglass::user {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/user/kernel_file.hpp"
+#include "core/run/grading/kernel_file.hpp"
 #include "cuda/instrument/source_text.hpp"
 
 namespace warpglass::user {

@@ -1,8 +1,8 @@
 // What kind of file a user has written.
 #pragma once
 
-#include "core/operation.hpp"
-#include "core/user/user_kernel.hpp"
+#include "core/model/operation.hpp"
+#include "core/model/user_kernel.hpp"
 
 namespace warpglass::user {
 

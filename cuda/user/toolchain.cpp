@@ -1,14 +1,11 @@
 #include "cuda/user/toolchain.hpp"
 
-#include <sys/stat.h>
-
-#include <filesystem>
-#include <fstream>
 #include <future>
 
-#include "core/embedded.hpp"
-#include "core/process.hpp"
-#include "core/text.hpp"
+#include "core/base/embedded.hpp"
+#include "core/base/file_system.hpp"
+#include "core/base/process.hpp"
+#include "core/base/text.hpp"
 #include "cuda/instrument/assembly.hpp"
 #include "cuda/user/messages.hpp"
 #include "cuda/user/nvrtc.hpp"
@@ -19,7 +16,6 @@
 namespace warpglass::user {
 namespace {
 
-namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 // With no GPU, a file is compiled for a recent one, so that no feature is refused for being too new.
@@ -30,17 +26,10 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
-std::string contents_of(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
 void put(const std::string& path, std::string_view text) {
-  std::error_code shows_below;
-  fs::create_directories(fs::path(path).parent_path(), shows_below);
-  if (!(std::ofstream(path, std::ios::binary) << text).flush())
-    fail(Cause::unavailable, "Cannot write {}: {}. Make room, or set TMPDIR to another place.",
-         printable(path), std::generic_category().message(errno));
+  if (const auto failure = attempt([&] { put_file(path, text); }))
+    fail(Cause::unavailable, "Cannot write {}: {} Make room, or set TMPDIR to another place.",
+         printable(path), failure->message());
 }
 
 class Compilers {
@@ -143,7 +132,7 @@ class Compilers {
 
   [[nodiscard]] Compiled result_of(const Words& command, std::string_view product) const {
     const ProgramOutput output = run_program(command + Words{"-o", path(product)});
-    return {output.succeeded ? contents_of(path(product)) : "", output.text};
+    return {output.succeeded ? file_contents(path(product)) : "", output.text};
   }
 
   std::string folder_;
@@ -163,10 +152,18 @@ void require_working(std::string_view compiler, const std::string& log, const st
   if (compile_errors(log, text).front().line == 0 && (log.empty() || !on_empty_file())) broken(log);
 }
 
-// NVRTC has no standard library, and takes no host code.
-bool is_beyond_nvrtc(const std::string& log) {
-  return log.find("open source file") != std::string::npos || log.find("std") != std::string::npos ||
-         log.find("JIT mode") != std::string::npos;
+// NVRTC has no standard library and takes no host code, so its refusal counts only if g++ refuses the same
+// line.
+bool gcc_agrees(const Findings& gcc_errors, const Findings& nvrtc_errors) {
+  return !gcc_errors.empty() && gcc_errors[0].line != 0 && gcc_errors[0].line == nvrtc_errors[0].line;
+}
+
+void blame_pasted_characters(Findings& errors, std::string_view text, const Compiled& emulated) {
+  if (Findings pasted = pasted_characters(text); !pasted.empty()) {
+    errors = std::move(pasted);
+  } else if (!emulated.ok()) {
+    errors.front().message += pasted_character_in_log(emulated.log);
+  }
 }
 
 }  // namespace
@@ -185,23 +182,23 @@ void describe_build(Variant& variant, const Build& build) {
 }
 
 BuildFolder::BuildFolder(std::string folder) : folder_(std::move(folder)) {
-  if (mkdir(folder_.c_str(), 0700) != 0)
-    fail(Cause::unavailable, "Cannot make the folder {}: {}. Set TMPDIR to another place.", folder_,
-         std::generic_category().message(errno));
+  if (const auto failure = attempt([&] { make_private_folder(folder_); }))
+    fail(Cause::unavailable, "Cannot make the folder {}: {} Set TMPDIR to another place.", folder_,
+         failure->message());
   const auto failure = attempt([&] {
     for (const std::string& name : embedded_names("headers/"))
       put(folder_ + "/" + name, embedded_file("headers/" + name));
+    // Copies of earlier releases' rungs include these from here.
+    for (const char* name : {"gaussian", "merge_network", "plane", "totals"})
+      put(fmt::format("{}/core/ops/{}.hpp", folder_, name),
+          fmt::format("#include \"core/operations/{}.hpp\"\n", name));
   });
   if (!failure) return;
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
+  remove_all(folder_);
   throw Failure(*failure);
 }
 
-BuildFolder::~BuildFolder() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
-}
+BuildFolder::~BuildFolder() { remove_all(folder_); }
 
 Build BuildFolder::build(Build build, int gpu) const {
   const std::string& text = build.source.text;
@@ -221,19 +218,15 @@ Build BuildFolder::build(Build build, int gpu) const {
   Compiled emulated = emulating.get();
   Compiled recorded = recording.get();
   const bool emulates = emulated.ok() && recorded.ok();
-  // nvcc is slow, so it is asked only where NVRTC's refusal is in doubt.
-  if (tried_nvrtc && !cuda->ok() && cuda->log.find("ptxas") == std::string::npos &&
-      (emulates || is_beyond_nvrtc(cuda->log) || compile_errors(cuda->log, text).front().line == 0))
+  const std::string& gcc_log = emulated.ok() ? recorded.log : emulated.log;
+  const Findings gcc_errors = emulates ? Findings{} : compile_errors(gcc_log, text);
+  if (tried_nvrtc && !cuda->ok() && !gcc_agrees(gcc_errors, compile_errors(cuda->log, text)))
     cuda = with_nvcc(compilers);
 
   const KernelSource nothing{"", build.source.op};
   const Compilers empty(folder_, build.toolkit, nothing);
-  Findings gcc_errors;
-  if (!emulates) {
-    const std::string& log = emulated.ok() ? recorded.log : emulated.log;
-    require_working("g++", log, text, [&] { return empty.emulated().ok() && empty.recorded().ok(); });
-    gcc_errors = compile_errors(log, text);
-  }
+  if (!emulates)
+    require_working("g++", gcc_log, text, [&] { return empty.emulated().ok() && empty.recorded().ok(); });
   if (cuda && !cuda->ok()) {
     require_working("The CUDA compiler", cuda->log, text,
                     [&] { return with_nvcc(empty).value_or(Compiled{}).ok(); });
@@ -245,11 +238,7 @@ Build BuildFolder::build(Build build, int gpu) const {
   }
 
   if (!build.findings.empty()) {
-    if (Findings pasted = pasted_characters(text); !pasted.empty()) {
-      build.findings = std::move(pasted);
-    } else if (!emulates) {
-      build.findings.front().message += pasted_character_in_log(emulated.log);
-    }
+    blame_pasted_characters(build.findings, text, emulated);
   } else if (compilers.reading.misfit) {
     build.findings = {*compilers.reading.misfit};
   } else if (emulates) {

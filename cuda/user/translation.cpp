@@ -4,7 +4,7 @@
 #include <ranges>
 #include <set>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "cuda/instrument/shared_declarations.hpp"
 #include "cuda/instrument/source_text.hpp"
 
@@ -193,7 +193,7 @@ std::string rewrite_launches(std::string_view text) {
       std::erase_if(callee, [](char c) { return c == '\n' || c == '\\'; });
       const std::size_t first_argument = code.find_first_not_of(spaces, bracket + 1);
       edits.push_back({begin, inside,
-                       fmt::format("warpglass::module::Launch(\"{}\", __LINE__, ",
+                       fmt::format("warpglass::module::ChevronLaunch(\"{}\", __LINE__, ",
                                    callee.substr(0, callee.find_first_of(" \t<")))});
       edits.push_back(
           {close, bracket + 1,

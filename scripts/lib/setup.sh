@@ -9,7 +9,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
   libglfw3-dev libgl1 libgl1-mesa-dri libimgui-dev libfreetype-dev fonts-inter fonts-jetbrains-mono
   libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev
-  zlib1g-dev libzip-dev libpng-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev libtiff-dev
+  zlib1g-dev libzip-dev libcgif-dev libpng-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev libtiff-dev
   libfontconfig-dev libfribidi-dev fonts-dejavu-core fonts-wqy-microhei fonts-freefont-ttf
   # The OpenCL and OpenACC back ends; the program does without them.
   '?ocl-icd-libopencl1' '?pocl-opencl-icd' '?gcc-offload-nvptx'

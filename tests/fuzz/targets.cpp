@@ -4,17 +4,17 @@
 #include <functional>
 #include <map>
 
-#include "core/analysis/why_text.hpp"
-#include "core/lessons/lesson.hpp"
-#include "core/pictures/folder.hpp"
-#include "core/pictures/formats/identify.hpp"
-#include "core/preferences.hpp"
-#include "core/replay/replay_painter.hpp"
-#include "core/replay/timeline.hpp"
-#include "core/store/deflate.hpp"
-#include "core/store/lab_file.hpp"
-#include "core/syntax.hpp"
-#include "core/text.hpp"
+#include "core/analysis/performance_text.hpp"
+#include "core/analysis/replay/replay_painter.hpp"
+#include "core/analysis/replay/timeline.hpp"
+#include "core/base/deflate.hpp"
+#include "core/base/syntax.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/labs/lab_file.hpp"
+#include "core/documents/lessons/lesson.hpp"
+#include "core/documents/preferences.hpp"
+#include "core/media/folder.hpp"
+#include "core/media/formats/identify.hpp"
 
 namespace warpglass {
 namespace {
@@ -50,14 +50,14 @@ void text_target(Bytes bytes) {
 // From inside the compression, whose checksum would stop nearly every change.
 void lab_target(Bytes bytes) {
   const LabFile lab = decode_lab("WGLAB 1\n" + store::deflated(formats::as_text(bytes), 0));
-  for (const auto& trace : lab.notebook.traces) {
+  for (const auto& trace : lab.history.traces) {
     const Replay replay(trace, ColourBy::duration);
     std::array<Pixel, 64> canvas{};
     ReplayPainter().paint(replay, {Image(Canvas({8, 8})), {}}, {{8, 8}, 0, 0, 9}, replay.span_ns() / 2, 0,
                           canvas);
     paint_timeline(replay, TimelineRange::whole(replay), {8, 8}, {});
   }
-  for (const auto& why : lab.notebook.whys) figures_of(*why);
+  for (const auto& why : lab.history.reports) figures_of(*why);
 }
 
 void lesson_target(Bytes bytes) {

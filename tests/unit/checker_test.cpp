@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "core/run/guard_bands.hpp"
 #include "tests/kernels/flaws.hpp"
 #include "tests/unit/support.hpp"
 
@@ -47,7 +48,7 @@ TEST_P(Checker, FindsWritesOnEitherSideOfTheOutput) {
 }
 
 TEST_P(Checker, DoesNotMistakeAPictureOfThePoisonColourForUnwritten) {
-  const Pixel usual = choose_poison(flat({1, 1}, {}), 0);
+  const Pixel usual = choose_poison(BufferSet(flat({1, 1}, {})), 0);
   const Result result = check({flat({9, 9}, usual), "copy", "textbook", GetParam()});
   EXPECT_TRUE(result.correct());
   EXPECT_NE(result.poison, usual);
@@ -57,19 +58,19 @@ TEST_P(Checker, FindsEveryGrayRungWithinOneOnAllColours) {
   Canvas canvas({4096, 4096});
   for (std::uint32_t i = 0; Pixel& pixel : canvas.pixels()) pixel = std::bit_cast<Pixel>(i++);
   const Image colours(std::move(canvas));
-  Runner runner(backends());
-  for (const Job& job :
-       {Job{colours, "gray", "textbook", GetParam()}, Job{colours, "gray", "wide", GetParam()},
-        Job{colours, "gray", "integer", GetParam()}, Job{colours, "gray", "simd", "cpu"}}) {
-    const Result result = runner.check(make_plan(job, backends()), {});
+  Runner runner(services());
+  for (const RunRequest& job :
+       {RunRequest{colours, "gray", "textbook", GetParam()}, RunRequest{colours, "gray", "wide", GetParam()},
+        RunRequest{colours, "gray", "integer", GetParam()}, RunRequest{colours, "gray", "simd", "cpu"}}) {
+    const Result result = runner.check(make_plan(job, services()), {});
     EXPECT_TRUE(result.correct()) << job.variant;
     EXPECT_LT(result.verdict.inexact, colours.pixels().size() / 100) << job.variant;
   }
 }
 
 TEST_P(Checker, LabelsItsTimesAndGivesSpeedUpsOnlyOnAGpu) {
-  const PlanPtr plan = make_plan({noise({300, 200}), "gray", "best", GetParam()}, backends());
-  const Result result = Runner(backends()).run(plan, Method::cold, Effort::exactly(4));
+  const PlanPtr plan = make_plan({noise({300, 200}), "gray", "best", GetParam()}, services());
+  const TimedResult result = Runner(services()).run(plan, Method::cold, Effort::exactly(4));
   ASSERT_TRUE(result.correct());
   const Timings& timings = result.timings;
   EXPECT_EQ(timings.kernel.size(), 4U);
@@ -89,7 +90,7 @@ TEST(Reference, GrayMatchesValuesWorkedByHand) {
                                 {{0, 0, 255, 9}, 29},
                                 {{10, 20, 30, 9}, 18}}) {
     const auto value = static_cast<std::uint8_t>(out);
-    EXPECT_EQ(check({flat({1, 1}, in), "gray", "plain", "cpu"}).output.pixels()[0],
+    EXPECT_EQ(check({flat({1, 1}, in), "gray", "plain", "cpu"}).outputs.picture().pixels()[0],
               (Pixel{value, value, value, 9}));
   }
 }

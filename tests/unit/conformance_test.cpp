@@ -3,8 +3,8 @@
 #include <array>
 
 #include "app/wiring.hpp"
-#include "core/pictures/patterns.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/media/patterns.hpp"
 #include "tests/unit/support.hpp"
 
 namespace warpglass::test {
@@ -39,15 +39,15 @@ class Conformance : public testing::TestWithParam<Subject> {
 
   static const Operation& operation() { return find_operation(variant().op); }
 
-  static Job job_on(Image picture, LaunchRequest launch = {}) {
+  static RunRequest job_on(Image picture, LaunchRequest launch = {}) {
     Settings settings;
     // An operation with its own input has a count instead of a size.
-    if (operation().own_input != nullptr)
+    if (!operation().takes_picture())
       settings["n"] = static_cast<double>(std::min<std::size_t>(picture.size().pixels(), 5000));
     return {std::move(picture), variant().op, variant().name, GetParam().backend, settings, launch};
   }
 
-  static void expect_right(const Job& job) {
+  static void expect_right(const RunRequest& job) {
     const Result result = check(job);
     EXPECT_TRUE(result.correct()) << size_text(job.picture.size()) << ", block "
                                   << shape_text(result.plan->block()) << ": "
@@ -87,7 +87,7 @@ TEST_P(Conformance, IsRightAcrossItsParameters) {
   for (const Parameter& parameter : operation().parameters) {
     for (const double value : {parameter.min, 2.0, 3.0, 7.0, 9.0, 13.0, parameter.max}) {
       for (const Size size : {Size{5, 3}, Size{150, 21}}) {
-        Job job = job_on(noise(size));
+        RunRequest job = job_on(noise(size));
         job.settings[parameter.name] = std::min({value, parameter.max, 1e6});
         SCOPED_TRACE(fmt::format("{} = {}", parameter.name, value));
         expect_right(job);
@@ -101,46 +101,45 @@ TEST_P(Conformance, IsRightOnAPictureWithManyBlocks) {
   expect_right(job_on(render_pattern(Pattern::sample, {701, 403})));
 }
 
-TEST_P(Conformance, IsRightWhenItsCopiesOverlap) {
-  for (const Size size : {Size{33, 1}, Size{67, 131}, Size{40, 258}}) {
-    Job job = job_on(noise(size));
-    job.transfer = operation().reach != nullptr ? Transfer::overlapped : Transfer::pageable;
-    expect_right(job);
-  }
-}
-
 TEST_P(Conformance, IsRightWithEveryBlockThatItAccepts) {
-  constexpr std::array<Dim3, 15> blocks{{{1, 1},
-                                         {7, 3},
-                                         {33, 1},
-                                         {1, 33},
-                                         {13, 5, 2},
-                                         {32, 1},
-                                         {32, 4},
-                                         {64, 1},
-                                         {64, 4},
-                                         {128, 1},
-                                         {32, 32},
-                                         {1024, 1},
-                                         {8, 8},
-                                         {96, 1},
-                                         {224, 1}}};
+  const std::array<Dim3, 16> blocks{{variant().spec.block,
+                                     {1, 1},
+                                     {7, 3},
+                                     {33, 1},
+                                     {1, 33},
+                                     {13, 5, 2},
+                                     {32, 1},
+                                     {32, 4},
+                                     {64, 1},
+                                     {64, 4},
+                                     {128, 1},
+                                     {32, 32},
+                                     {1024, 1},
+                                     {8, 8},
+                                     {96, 1},
+                                     {224, 1}}};
   const Image picture = noise({101, 67});
+  int accepted = 0;
   for (const Dim3 block : blocks) {
-    const Job job = job_on(picture, {.block = block});
+    const RunRequest job = job_on(picture, {.block = block});
     // Only the device knows that a kernel has too many registers for a block.
     const Result result = check(job);
-    if (!result.failure || result.failure->cause() != Cause::invalid_launch) expect_right(job);
+    if (result.failure && result.failure->cause() == Cause::invalid_launch) continue;
+    ++accepted;
+    expect_right(job);
   }
+  // A variant may refuse all but its own block only if its rules say so.
+  const LaunchRules& rules = variant().spec.rules;
+  EXPECT_GE(accepted, rules.min_block == rules.max_block ? 1 : 2);
   expect_right(job_on(picture, {.block = variant().spec.block, .shared_bytes = 20'000}));
 }
 
 TEST_P(Conformance, IsRightWithAGridLargerThanItNeeds) {
-  Job job = job_on(noise({45, 37}));
-  const PlanPtr automatic = make_plan(job, backends());
-  if (const Pass* pass = automatic->main_pass()) {
+  RunRequest job = job_on(noise({45, 37}));
+  const PlanPtr automatic = make_plan(job, services());
+  if (const Launch* launch = automatic->main_launch()) {
     const Dim3 most = variant().spec.rules.max_grid;
-    job.launch.grid = Dim3{std::min(pass->grid.x + 2, most.x), std::min(pass->grid.y + 1, most.y)};
+    job.launch.grid = Dim3{std::min(launch->grid.x + 2, most.x), std::min(launch->grid.y + 1, most.y)};
   }
   expect_right(job);
 }
@@ -155,7 +154,7 @@ TEST_P(Conformance, WritesItsFootprintWithOneBlock) {
   if (variant().strides_on(GetParam().backend) || !variant().takes_launch()) {
     EXPECT_TRUE(result.correct());
   } else if (spec.footprint.shape != Footprint::Shape::none) {
-    const Size tile = result.plan->passes.back().tile;
+    const Size tile = result.plan->launches.back().tile;
     const double for_thread =
         spec.footprint.shape == Footprint::Shape::rows ? size.width : spec.footprint.x * spec.footprint.y;
     EXPECT_EQ(result.verdict.pixels - result.verdict.unwritten,
@@ -168,12 +167,36 @@ TEST_P(Conformance, HasALessonAndItsSource) {
   EXPECT_TRUE(contains(std::string(variant().source()), "#include"));
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Conformance, testing::ValuesIn(all_subjects()), [](const auto& test) {
+std::string subject_name(const testing::TestParamInfo<Subject>& test) {
   std::string name =
       fmt::format("{}_{}_{}", test.param.variant->op, test.param.variant->name, test.param.backend);
   std::ranges::replace(name, '-', '_');
   return name;
-});
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Conformance, testing::ValuesIn(all_subjects()), subject_name);
+
+// Only CUDA cuts a picture into bands, and only for an operation that says how far a pixel looks.
+class Overlap : public Conformance {};
+
+std::vector<Subject> subjects_that_overlap() {
+  std::vector<Subject> subjects = all_subjects();
+  std::erase_if(subjects, [](const Subject& subject) {
+    return subject.backend != "cuda" || !find_operation(subject.variant->op).reach;
+  });
+  return subjects;
+}
+
+TEST_P(Overlap, GivesTheSameResult) {
+  for (const Size size : {Size{33, 1}, Size{67, 131}, Size{40, 258}}) {
+    RunRequest job = job_on(noise(size));
+    job.transfer = Transfer::overlapped;
+    expect_right(job);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Overlap, testing::ValuesIn(subjects_that_overlap()), subject_name);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Overlap);
 
 }  // namespace
 }  // namespace warpglass::test

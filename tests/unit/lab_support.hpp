@@ -26,7 +26,7 @@ class LabTest : public testing::Test {
     return lab.snapshot();
   }
 
-  Lab lab{backends(), open_picture("", Size{160, 90}), {.variant = "textbook", .backend = "emulator"}};
+  Lab lab{services(), open_picture("", Size{160, 90}), {.variant = "textbook", .backend = "emulator"}};
 };
 
 }  // namespace warpglass::test

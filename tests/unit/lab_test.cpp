@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "core/host_backend.hpp"
-#include "core/pictures/load.hpp"
+#include "core/media/load.hpp"
+#include "core/run/host_backend.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "cuda/emulator/emulator_backend.hpp"
 #include "tests/unit/lab_support.hpp"
@@ -44,11 +44,11 @@ TEST_F(LabTest, ShowsNoOutputAndNoTimeForARefusedLaunch) {
 }
 
 TEST_F(LabTest, KeepsItsPictureAndSettingsAfterBadInput) {
-  const Job before = after({command::SetLaunch{{.block = Dim3{8, 4}}}}).plan->job;
-  for (const Command& bad : std::initializer_list<Command>{
-           command::OpenPicture{"/no/such/picture.png"}, command::Resize{{70'000, 1}},
-           command::SelectVariant{"nope"}, command::SetSetting{"nope", 1},
-           command::SaveOutput{"/no/such/folder/out.png"}}) {
+  const RunRequest before = after({command::SetLaunch{{.block = Dim3{8, 4}}}}).plan->job;
+  for (const Command& bad :
+       std::initializer_list<Command>{command::OpenFile{"/no/such/picture.png"}, command::Resize{{70'000, 1}},
+                                      command::SelectVariant{"nope"}, command::SetSetting{"nope", 1},
+                                      command::SaveOutput{"/no/such/folder/out.png"}}) {
     const Snapshot& state = after({command::DismissNotice{}, bad});
     EXPECT_TRUE(state.notice && state.notice->is_error) << bad.index();
     EXPECT_TRUE(state.plan->job == before) << bad.index();
@@ -77,15 +77,17 @@ TEST_F(LabTest, KeepsABoundedNumberOfLiveTimes) {
 // Stands in for a GPU whose every launch faults.
 class FaultingLauncher final : public HostLauncher {
  public:
-  void launch(const Pass& /*pass*/, void** /*arguments*/) override { fail(Cause::device_lost, "It broke."); }
+  void launch(const Launch& /*launch*/, void** /*arguments*/) override {
+    fail(Cause::device_lost, "It broke.");
+  }
 };
 
 TEST(LabAfterAFault, CarriesOnWithTheEmulator) {
-  Backends faulting;
-  faulting.add(std::make_unique<HostBackend>(BackendInfo{"cuda", Processor::gpu},
-                                             std::make_unique<FaultingLauncher>()));
-  add_emulator_backend(faulting);
-  add_cpu_backend(faulting);
+  Services faulting;
+  faulting.backends.add(std::make_unique<HostBackend>(BackendInfo{"cuda", Processor::gpu},
+                                                      std::make_unique<FaultingLauncher>()));
+  add_emulator_backend(faulting.backends);
+  add_cpu_backend(faulting.backends);
   if (!find_variant("gray", "textbook", "cuda").runs_on("cuda")) GTEST_SKIP() << "built without CUDA";
 
   Lab lab(faulting, open_picture("", Size{32, 32}), {.variant = "textbook", .launch = {.block = Dim3{8, 4}}});
@@ -108,9 +110,10 @@ class StarvedLauncher final : public HostLauncher {
 };
 
 TEST(LabAfterAFailedTiming, KeepsTheResult) {
-  Backends starved;
-  add_emulator_backend(starved);
-  starved.add(std::make_unique<HostBackend>(BackendInfo{"cpu"}, std::make_unique<StarvedLauncher>()));
+  Services starved;
+  add_emulator_backend(starved.backends);
+  starved.backends.add(
+      std::make_unique<HostBackend>(BackendInfo{"cpu"}, std::make_unique<StarvedLauncher>()));
   Lab lab(starved, open_picture("", Size{32, 32}), {.variant = "textbook"});
   run_until(lab, [&] { return lab.settled(); });
   EXPECT_TRUE(lab.snapshot().result()->correct());

@@ -1,12 +1,12 @@
-#include "core/host_backend.hpp"
-#include "core/launch_check.hpp"
+#include "core/run/host_backend.hpp"
+#include "core/run/launch_check.hpp"
 #include "tests/unit/support.hpp"
 
 namespace warpglass::test {
 namespace {
 
 std::string refusal(const char* variant, LaunchRequest launch, Size size = {64, 64},
-                    const Backends& among = backends()) {
+                    const Services& among = services()) {
   const PlanPtr plan = make_plan({flat(size, {}), "gray", variant, "emulator", {}, launch}, among);
   return plan->refusal ? plan->refusal->message() : "(accepted)";
 }
@@ -28,8 +28,8 @@ TEST(Launch, SurvivesNumbersThatOverflow) {
 }
 
 TEST(Launch, RefusesWhatWouldTripAWatchdogAndGivesTheLargestSize) {
-  Backends watched;
-  watched.add(
+  Services watched;
+  watched.backends.add(
       std::make_unique<HostBackend>(BackendInfo{.name = "emulator", .limits = {.steps_in_thread = 960 * 540}},
                                     std::make_unique<HostLauncher>()));
   EXPECT_TRUE(
@@ -51,19 +51,19 @@ TEST(Launch, RespectsTheKernelsOwnResources) {
 }
 
 TEST(Launch, RoundsTheGridUpAndCountsWhatASmallOneLeaves) {
-  Job job{noise({100, 50}), "gray", "textbook", "emulator"};
-  EXPECT_EQ(launch_text(make_plan(job, backends())->passes.at(0)), "<<<dim3(7, 4), dim3(16, 16), 0>>>");
+  RunRequest job{noise({100, 50}), "gray", "textbook", "emulator"};
+  EXPECT_EQ(launch_text(make_plan(job, services())->launches.at(0)), "<<<dim3(7, 4), dim3(16, 16), 0>>>");
   job.launch.grid = Dim3{6, 3};
   EXPECT_EQ(check(job).verdict.unwritten, 100U * 50 - 96 * 48);
 }
 
 TEST(Plan, ResolvesAliasesAndFindsABackEndForTheVariant) {
   const Image picture = flat({2, 2}, {});
-  EXPECT_EQ(make_plan({picture, "gray", "simd"}, backends())->job.backend, "cpu");
-  EXPECT_EQ(make_plan({picture, "gray", "best", "cpu"}, backends())->job.variant, "simd");
-  EXPECT_EQ(make_plan({picture, "gray", "textbook", "cpu"}, backends())->job.variant, "plain");
-  EXPECT_EQ(make_plan({picture, "gray", "grid_stride"}, backends())->job.variant, "grid-stride");
-  EXPECT_TRUE(contains(failure_of([&] { make_plan({picture, "gray", "wide", "cpu"}, backends()); }),
+  EXPECT_EQ(make_plan({picture, "gray", "simd"}, services())->job.backend, "cpu");
+  EXPECT_EQ(make_plan({picture, "gray", "best", "cpu"}, services())->job.variant, "simd");
+  EXPECT_EQ(make_plan({picture, "gray", "textbook", "cpu"}, services())->job.variant, "plain");
+  EXPECT_EQ(make_plan({picture, "gray", "grid_stride"}, services())->job.variant, "grid-stride");
+  EXPECT_TRUE(contains(failure_of([&] { make_plan({picture, "gray", "wide", "cpu"}, services()); }),
                        "does not run on the cpu"));
 }
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/ops/totals.hpp"
+#include "core/operations/totals.hpp"
 #include "tests/unit/support.hpp"
 
 namespace warpglass::test {
@@ -21,7 +21,7 @@ Image grays(Size size, std::initializer_list<std::uint8_t> levels) {
 
 std::vector<int> reds(const Result& result) {
   std::vector<int> values;
-  for (const Pixel p : result.output.pixels()) values.push_back(p.r);
+  for (const Pixel p : result.outputs.picture().pixels()) values.push_back(p.r);
   return values;
 }
 
@@ -43,7 +43,7 @@ TEST(Reference, BlurIsTheNormalisedGaussianInTwoDimensions) {
       sum += weight * neighbour.a;
       total += weight;
     }
-    EXPECT_NEAR(result.output.pixels()[i].a, sum / total, 0.501);
+    EXPECT_NEAR(result.outputs.picture().pixels()[i].a, sum / total, 0.501);
   }
 }
 
@@ -57,7 +57,7 @@ TEST(Reference, MedianIsTheMiddleOfTheSortedWindow) {
       for (int tap = 0; tap < side * side; ++tap)
         window[tap] = clamped(picture, i % 9 + tap % side - radius, i / 9 + tap / side - radius).b;
       std::ranges::sort(window);
-      EXPECT_EQ(result.output.pixels()[i].b, window[window.size() / 2]);
+      EXPECT_EQ(result.outputs.picture().pixels()[i].b, window[window.size() / 2]);
     }
   }
 }
@@ -69,7 +69,7 @@ TEST(Reference, SmallCasesWorkedByHand) {
   const Values stats = reference("stats", grays({4, 1}, {2, 4, 4, 10})).verdict.values;
   EXPECT_DOUBLE_EQ(stats.at(0).second, 5);
   EXPECT_DOUBLE_EQ(stats.at(1).second, 3);
-  EXPECT_EQ(std::bit_cast<float>(reference("square", {}).output.pixels()[63]), 3969);
+  EXPECT_EQ(reference("square", {}).cell(63), 3969);
 }
 
 TEST(Reference, SortIsStable) {
@@ -79,18 +79,18 @@ TEST(Reference, SortIsStable) {
     std::ranges::copy_if(picture.pixels(), std::back_inserter(expected),
                          [&](Pixel p) { return luma(p) == value; });
   }
-  EXPECT_TRUE(std::ranges::equal(reference("sort", picture).output.pixels(), expected));
+  EXPECT_TRUE(std::ranges::equal(reference("sort", picture).outputs.picture().pixels(), expected));
 }
 
 TEST(Values, AreJudgedRelatively) {
   const auto verdict_on = [](unsigned long long sum) {
     const auto totals = [](unsigned long long total) {
-      Canvas canvas({4, 1});
-      *reinterpret_cast<Totals*>(canvas.data()) = {total, 4'000'000'000};
-      return Image(std::move(canvas));
+      PageBuffer pages(sizeof(Totals));
+      *static_cast<Totals*>(pages.data()) = {total, 4'000'000'000};
+      return BufferSet(find_operation("stats").output_layout({}, {}), std::move(pages));
     };
-    return judge_values({totals(sum)}, totals(1'000'000), {1, 2, 3, 4}, find_operation("stats").values,
-                        {1000, 100});
+    return judge({totals(sum)}, totals(1'000'000), {1, 2, 3, 4}, find_operation("stats").comparison,
+                 {1000, 100});
   };
   EXPECT_TRUE(verdict_on(1'000'050).correct());
   EXPECT_FALSE(verdict_on(1'000'200).correct());

@@ -4,12 +4,12 @@
 #include <iterator>
 #include <random>
 
-#include "core/lab/picture_desk.hpp"
-#include "core/pictures/folder.hpp"
-#include "core/pictures/formats/orientation.hpp"
-#include "core/pictures/load.hpp"
-#include "core/pictures/recent_files.hpp"
-#include "core/pictures/save.hpp"
+#include "core/documents/recent_files.hpp"
+#include "core/lab/picture_loader.hpp"
+#include "core/media/folder.hpp"
+#include "core/media/formats/orientation.hpp"
+#include "core/media/load.hpp"
+#include "core/media/save.hpp"
 #include "tests/unit/support.hpp"
 
 namespace warpglass::test {
@@ -126,11 +126,12 @@ class SmallDevice final : public Backend {
   }
 };
 
-TEST(PictureDesk, OffersASizeThatFitsTheDevicesMemory) {
+TEST(PictureLoader, OffersASizeThatFitsTheDevicesMemory) {
   Snapshot state;
-  const PictureDesk desk(state, {}, {}, {}, {});
-  EXPECT_FALSE(desk.offer_for({}, {2000, 1000}, SmallDevice()));
-  const auto offer = desk.offer_for({}, {8000, 4000}, SmallDevice());
+  Notices notices(state.notice);
+  const PictureLoader loader(state, state.offer, notices, {}, {}, {}, {});
+  EXPECT_FALSE(loader.offer_for({}, {2000, 1000}, SmallDevice()));
+  const auto offer = loader.offer_for({}, {8000, 4000}, SmallDevice());
   ASSERT_TRUE(offer);
   EXPECT_EQ(offer->size, (Size{2000, 1000}));
   EXPECT_TRUE(contains(offer->reason, "free memory"));

@@ -1,4 +1,4 @@
-#include "core/preferences.hpp"
+#include "core/documents/preferences.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/analysis/performance_report.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/analysis/trace.hpp"
-#include "core/analysis/why.hpp"
 #include "cuda/instrument/shared_declarations.hpp"
 #include "cuda/recorder/layout.hpp"
 #include "tests/unit/support.hpp"
@@ -12,10 +12,10 @@ namespace warpglass::test {
 namespace {
 
 PlanPtr plan_of(const char* op, const char* variant, Size size, LaunchRequest launch = {}) {
-  return make_plan({noise(size), op, variant, "emulator", {}, launch}, backends());
+  return make_plan({noise(size), op, variant, "emulator", {}, launch}, services());
 }
 
-Inspection inspect(const PlanPtr& plan, PixelAt pixel) { return plan->examiner->inspect(*plan, pixel, {}); }
+Inspection inspect(const PlanPtr& plan, PixelAt pixel) { return plan->analyzer->inspect(*plan, pixel, {}); }
 
 Request strided(Space space, int bytes, std::int64_t first, std::int64_t stride) {
   Request request{.space = space, .bytes = bytes};
@@ -129,7 +129,7 @@ TEST(Layout, ExtrapolatesToWhatRecordingEveryBlockFinds) {
     for (std::size_t i = 0; i < full.layout.layers.size(); ++i)
       EXPECT_TRUE(std::ranges::equal(quick.layout.layers[i].pixels(), full.layout.layers[i].pixels(), {},
                                      block, block));
-    const Image& owners = full.layout.layers[plan->operation->yields == Yield::values ? 1 : 0];
+    const Image& owners = full.layout.layers[plan->operation->yields_totals() ? 1 : 0];
     EXPECT_TRUE(
         std::ranges::all_of(owners.pixels(), [](Pixel word) { return std::bit_cast<Owner>(word).exists(); }));
   }
@@ -138,18 +138,19 @@ TEST(Layout, ExtrapolatesToWhatRecordingEveryBlockFinds) {
 
 TEST(Layout, KnowsWhereAPixelThatDependsOnTheDataWent) {
   const PlanPtr plan = plan_of("sort", "radix", {128, 64});
-  const Result sorted = Runner(backends()).check(plan, {});
+  const Result sorted = Runner(services()).check(plan, {});
   for (const PixelAt at : {PixelAt{5, 3}, {100, 40}, {127, 63}}) {
     const auto from =
-        std::ranges::find(plan->input.pixels(), sorted.output.row(at.y)[at.x]) - plan->input.pixels().begin();
+        std::ranges::find(plan->inputs.picture().pixels(), sorted.outputs.picture().row(at.y)[at.x]) -
+        plan->inputs.picture().pixels().begin();
     const Inspection found = inspect(plan, at);
     EXPECT_EQ(found.block_index.x * 4 + found.warp, from / 1024);
     EXPECT_EQ(found.lane, from % 32);
   }
 }
 
-TEST(Why, CountsExactlyWhenEveryBlockIsRecorded) {
-  const Why why = explain(plan_of("gray", "textbook", {256, 256}), nullptr, 1e18, {});
+TEST(PerformanceReport, CountsExactlyWhenEveryBlockIsRecorded) {
+  const PerformanceReport why = explain(plan_of("gray", "textbook", {256, 256}), nullptr, 1e18, {});
   EXPECT_EQ(why.cost.load_sectors, 256 * 256 / 8);
   EXPECT_EQ(why.arithmetic, 256 * 256 * 5);
   EXPECT_EQ(why.idle_lanes(), 0);
@@ -157,7 +158,7 @@ TEST(Why, CountsExactlyWhenEveryBlockIsRecorded) {
             0.75);
 }
 
-TEST(Why, NamesTheFaultThatEachRungIsKnownFor) {
+TEST(PerformanceReport, NamesTheFaultThatEachRungIsKnownFor) {
   for (const auto& [op, variant, fault] :
        std::initializer_list<std::array<const char*, 3>>{{"gray", "thread-per-row", "of the 132 SMs"},
                                                          {"transpose", "textbook", "scattered"},
@@ -182,15 +183,15 @@ TEST(Occupancy, AgreesWith_cuda) {
   if (const std::string reason = why_unavailable("cuda"); !reason.empty()) GTEST_SKIP() << reason;
   int compared = 0;
   for (const Variant* variant : all_rungs()) {
-    for (const LaunchRequest& launch : std::initializer_list<LaunchRequest>{
+    for (const LaunchRequest& wanted : std::initializer_list<LaunchRequest>{
              {}, {Dim3{32}}, {Dim3{96}}, {Dim3{20, 7}}, {Dim3{512}}, {{}, {}, 9000}, {{}, {}, 30'000}}) {
       const PlanPtr plan =
-          make_plan({noise({64, 64}), variant->op, variant->name, "cuda", {}, launch}, backends());
+          make_plan({noise({64, 64}), variant->op, variant->name, "cuda", {}, wanted}, services());
       if (plan->refusal) continue;
-      const Pass& pass = plan->passes[0];
+      const Launch& launch = plan->launches[0];
       const KernelFacts facts = plan->backend->kernel_facts(*plan, 0);
-      EXPECT_EQ(occupancy_of(*plan->backend->info().model, static_cast<unsigned>(pass.block.count()),
-                             facts.registers, facts.static_shared_bytes + pass.shared_bytes)
+      EXPECT_EQ(occupancy_of(*plan->backend->info().model, static_cast<unsigned>(launch.block.count()),
+                             facts.registers, facts.static_shared_bytes + launch.shared_bytes)
                     .blocks,
                 facts.resident_blocks)
           << variant->path;
@@ -206,19 +207,19 @@ TEST_P(Traces, HoldEveryBlockOnceAndKeepPassesInOrder) {
   if (const std::string reason = why_unavailable(GetParam()); !reason.empty()) GTEST_SKIP() << reason;
   for (const Variant* variant : all_rungs()) {
     SCOPED_TRACE(variant->path);
-    const PlanPtr plan = make_plan({noise({200, 120}), variant->op, variant->name, GetParam()}, backends());
+    const PlanPtr plan = make_plan({noise({200, 120}), variant->op, variant->name, GetParam()}, services());
     const Trace trace = trace_of(plan, nullptr, false, {});
     EXPECT_EQ(trace.simulated(), !plan->on_gpu());
     ASSERT_EQ(trace.schedule.runs.size(), trace.layout.blocks());
-    std::uint32_t earlier_passes_end = 0;
-    for (const LaidOutPass& pass : trace.layout.passes) {
+    std::uint32_t earlier_launches_end = 0;
+    for (const LaidOutLaunch& launch : trace.layout.launches) {
       const auto runs = std::span(trace.schedule.runs)
-                            .subspan(pass.first_block, static_cast<std::size_t>(pass.grid.count()));
+                            .subspan(launch.first_block, static_cast<std::size_t>(launch.grid.count()));
       EXPECT_TRUE(std::ranges::all_of(runs, [&](const BlockRun& run) {
-        return run.start >= earlier_passes_end && run.end >= run.start &&
+        return run.start >= earlier_launches_end && run.end >= run.start &&
                run.sm < trace.schedule.multiprocessors;
       }));
-      earlier_passes_end = std::ranges::max(runs, {}, &BlockRun::end).end;
+      earlier_launches_end = std::ranges::max(runs, {}, &BlockRun::end).end;
     }
   }
 }
@@ -226,7 +227,7 @@ TEST_P(Traces, HoldEveryBlockOnceAndKeepPassesInOrder) {
 TEST_P(Traces, SampleAHugeGrid) {
   if (const std::string reason = why_unavailable(GetParam()); !reason.empty()) GTEST_SKIP() << reason;
   const Trace trace =
-      trace_of(make_plan({noise({1000, 600}), "gray", "textbook", GetParam(), {}, {Dim3{1, 1}}}, backends()),
+      trace_of(make_plan({noise({1000, 600}), "gray", "textbook", GetParam(), {}, {Dim3{1, 1}}}, services()),
                nullptr, false, {});
   EXPECT_EQ(trace.schedule.every, 3);
   EXPECT_EQ(trace.schedule.runs.size(), 200'000);

@@ -1,8 +1,8 @@
-#include "core/pictures/resample.hpp"
+#include "core/media/resample.hpp"
 
 #include <algorithm>
 
-#include "core/pictures/sample_scene.hpp"
+#include "core/media/sample_scene.hpp"
 #include "tests/unit/support.hpp"
 
 namespace warpglass::test {

@@ -1,15 +1,15 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/pictures/save.hpp"
-#include "core/replay/export.hpp"
-#include "core/store/deflate.hpp"
+#include "core/analysis/replay/export.hpp"
+#include "core/base/deflate.hpp"
+#include "core/media/save.hpp"
 #include "tests/unit/lab_support.hpp"
 
 namespace warpglass::test {
 namespace {
 
-using command::Act;
+using command::StudyAction;
 using State = SweepPoint::State;
 
 std::string contents_of(const std::string& path) {
@@ -53,8 +53,8 @@ TEST(Pins, AreNeverComparedAcrossEmulation) {
 }
 
 TEST_F(LabTest, ASweepWithAFixedGridFindsTheShapesThatCoverThePicture) {
-  const Snapshot& state = after({command::SetLaunch{{.grid = Dim3{10, 10}}}, Act::start_sweep});
-  const Sweep& sweep = *state.studies.notebook.sweeps.at(0);
+  const Snapshot& state = after({command::SetLaunch{{.grid = Dim3{10, 10}}}, StudyAction::start_sweep});
+  const Sweep& sweep = *state.studies.history.sweeps.at(0);
   EXPECT_EQ(sweep.done(), 66);
   for (const SweepPoint& point : sweep.points)
     EXPECT_EQ(point.state, point.block.x >= 16 && point.block.y >= 9 ? State::right : State::wrong);
@@ -62,26 +62,27 @@ TEST_F(LabTest, ASweepWithAFixedGridFindsTheShapesThatCoverThePicture) {
 
 TEST_F(LabTest, AStoppedSweepKeepsWhatItHas) {
   const Studies& studies = after({command::Resize{{1920, 1080}}}).studies;
-  lab.send(Act::start_sweep);
-  run_until(lab, [&] { return studies.notebook.sweeps.at(0)->done() > 0; });
-  const std::size_t done = studies.notebook.sweeps[0]->done();
-  EXPECT_FALSE(after({Act::stop_study}).studies.sweeping);
-  EXPECT_EQ(studies.notebook.sweeps.at(0)->done(), done);
+  lab.send(StudyAction::start_sweep);
+  run_until(lab, [&] { return studies.history.sweeps.at(0)->done() > 0; });
+  const std::size_t done = studies.history.sweeps[0]->done();
+  EXPECT_FALSE(after({StudyAction::stop_study}).studies.sweeping);
+  EXPECT_EQ(studies.history.sweeps.at(0)->done(), done);
 }
 
 TEST_F(LabTest, AFinishedSweepOutlivesAnotherThatIsStopped) {
-  const Studies& studies = after({Act::start_sweep}).studies;
-  const auto finished = studies.notebook.sweeps.at(0);
-  EXPECT_EQ(after({Act::start_sweep, Act::stop_study}).studies.notebook.sweeps, Kept<Sweep>{finished});
-  ASSERT_EQ(after({Act::start_sweep}).studies.notebook.sweeps.size(), 1);
-  EXPECT_NE(studies.notebook.sweeps[0], finished);
+  const Studies& studies = after({StudyAction::start_sweep}).studies;
+  const auto finished = studies.history.sweeps.at(0);
+  EXPECT_EQ(after({StudyAction::start_sweep, StudyAction::stop_study}).studies.history.sweeps,
+            Kept<Sweep>{finished});
+  ASSERT_EQ(after({StudyAction::start_sweep}).studies.history.sweeps.size(), 1);
+  EXPECT_NE(studies.history.sweeps[0], finished);
 }
 
 TEST_F(LabTest, WhatIsKeptOfOnePictureIsNotShownForAnother) {
   after({command::SetExtras{{.replay = true}}});
-  const auto kept = after({Act::keep_trace, Act::pin_result}).studies.notebook.traces.at(0);
+  const auto kept = after({StudyAction::keep_trace, StudyAction::pin_result}).studies.history.traces.at(0);
   EXPECT_NE(after({command::OpenPattern{Pattern::flat}}).studies.trace.answer, kept);
-  const Kept<Pin>& pins = after({Act::pin_result}).studies.notebook.pins;
+  const Kept<Pin>& pins = after({StudyAction::pin_result}).studies.history.pins;
   EXPECT_FALSE(speed_over(*pins.at(0), *pins.at(1)));
 }
 
@@ -107,11 +108,11 @@ class LabFileTest : public LabTest {
  protected:
   LabFileTest() {
     save_image(noise({64, 48}), folder.path("noise.png"));
-    after({command::OpenPicture{folder.path("noise.png")}});
+    after({command::OpenFile{folder.path("noise.png")}});
     after({command::SelectOperation{"blur"}, command::SetSetting{"radius", 2},
            command::SetLaunch{{Dim3{8, 4}}}, command::SetExtras{{.replay = true, .why = true}},
-           Act::start_sweep});
-    after({Act::pin_result, command::SaveLab{path}});
+           StudyAction::start_sweep});
+    after({StudyAction::pin_result, command::SaveLab{path}});
   }
 
   TemporaryFolder folder;
@@ -121,7 +122,7 @@ class LabFileTest : public LabTest {
 TEST_F(LabFileTest, OpensWholeAndLabelled) {
   const Snapshot before = lab.snapshot();
   after({command::OpenPattern{Pattern::flat}, command::SelectOperation{"copy"}});
-  const Snapshot& state = after({command::OpenPicture{path}});
+  const Snapshot& state = after({command::OpenFile{path}});
   EXPECT_TRUE(std::ranges::equal(state.picture.image.pixels(), before.picture.image.pixels()));
   EXPECT_EQ(state.picture.name(), "noise.png");
   EXPECT_TRUE(setup_of(*state.plan).same_launch(setup_of(*before.plan)));
@@ -131,12 +132,12 @@ TEST_F(LabFileTest, OpensWholeAndLabelled) {
   EXPECT_TRUE(std::ranges::equal(trace.layout.layers[0].pixels(),
                                  before.studies.trace.answer->layout.layers[0].pixels()));
   // What was measured here stays, once; what a file brought gives way to the next file's.
-  EXPECT_EQ(after({command::OpenPicture{path}}).studies.notebook.pins.size(), 1);
-  EXPECT_EQ(state.studies.notebook.traces.size(), 1);
+  EXPECT_EQ(after({command::OpenFile{path}}).studies.history.pins.size(), 1);
+  EXPECT_EQ(state.studies.history.traces.size(), 1);
   const LabFile file = open_lab(path).file;
-  EXPECT_EQ(file.notebook.pins.at(0)->times.kernel, state.studies.notebook.pins[0]->times.kernel);
-  EXPECT_EQ(file.notebook.sweeps.at(0)->best()->median_us,
-            state.studies.notebook.sweeps.at(0)->best()->median_us);
+  EXPECT_EQ(file.history.pins.at(0)->times.kernel, state.studies.history.pins[0]->times.kernel);
+  EXPECT_EQ(file.history.sweeps.at(0)->best()->median_us,
+            state.studies.history.sweeps.at(0)->best()->median_us);
 }
 
 TEST_F(LabFileTest, ADamagedOrNewerFileChangesNothing) {
@@ -151,10 +152,10 @@ TEST_F(LabFileTest, ADamagedOrNewerFileChangesNothing) {
            {"WGLAB 2\n" + good.substr(8), "newer Warpglass"},
            {"hello", "not a Warpglass lab"},
            {"", "empty"}}) {
-    const Snapshot& state = after({command::OpenPicture{folder.write("bad.wglab", bytes)}});
+    const Snapshot& state = after({command::OpenFile{folder.write("bad.wglab", bytes)}});
     EXPECT_TRUE(contains(state.notice.value_or(Notice{}).text, cause));
     EXPECT_EQ(state.plan, plan);
-    EXPECT_EQ(state.studies.notebook.pins.size(), 1);
+    EXPECT_EQ(state.studies.history.pins.size(), 1);
   }
 }
 
@@ -177,13 +178,13 @@ TEST(LabFile, Version1StillOpens) {
   const OpenedLab lab = open_lab(WARPGLASS_FIXTURES "/version-1.wglab");
   EXPECT_EQ(lab.file.job.title(), "blur separable, radius 2, sigma 1, block 32 x 4, 96 x 54");
   EXPECT_EQ(lab.picture.name(), "small.png");
-  const Notebook& notebook = lab.file.notebook;
-  EXPECT_TRUE(contains(notebook.traces.at(0)->setup.label(), "Recorded on NVIDIA H100"));
-  EXPECT_EQ(notebook.traces[0]->layout.blocks(), 2 * 3 * 14);
-  EXPECT_GT(notebook.whys.at(0)->registers, 0);
-  EXPECT_EQ(notebook.sweeps.at(0)->done(), 66);
-  EXPECT_GT(notebook.scalings.at(0)->points.at(0).times.round_trip, 0);
-  EXPECT_EQ(notebook.pins.size(), 7);
+  const History& history = lab.file.history;
+  EXPECT_TRUE(contains(history.traces.at(0)->setup.label(), "Recorded on NVIDIA H100"));
+  EXPECT_EQ(history.traces[0]->layout.blocks(), 2 * 3 * 14);
+  EXPECT_GT(history.reports.at(0)->registers, 0);
+  EXPECT_EQ(history.sweeps.at(0)->done(), 66);
+  EXPECT_GT(history.scalings.at(0)->points.at(0).times.round_trip, 0);
+  EXPECT_EQ(history.pins.size(), 7);
 }
 
 TEST_F(LabTest, EveryRecordingOpensOnItsReplay) {

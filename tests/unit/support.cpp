@@ -12,8 +12,8 @@ namespace warpglass::test {
 
 namespace {
 
-std::optional<Backends>& started() {
-  static std::optional<Backends> all;
+std::optional<Services>& started() {
+  static std::optional<Services> all;
   return all;
 }
 
@@ -28,13 +28,13 @@ const bool shuts_down = []() noexcept {
 
 }  // namespace
 
-const Backends& backends() {
-  std::optional<Backends>& all = started();
-  return all ? *all : all.emplace(make_backends());
+const Services& services() {
+  std::optional<Services>& all = started();
+  return all ? *all : all.emplace(make_services());
 }
 
 std::string why_unavailable(const std::string& backend) {
-  const auto failure = attempt([&] { static_cast<void>(backends().get(backend)); });
+  const auto failure = attempt([&] { static_cast<void>(services().backends.get(backend)); });
   return failure ? failure->message() : "";
 }
 
@@ -51,7 +51,7 @@ Image flat(Size size, Pixel colour) {
   return Image(std::move(canvas));
 }
 
-Result check(const Job& job) { return Runner(backends()).check(make_plan(job, backends()), {}); }
+Result check(const RunRequest& job) { return Runner(services()).check(make_plan(job, services()), {}); }
 
 std::string failure_of(const std::function<void()>& action) {
   const auto failure = attempt(action);

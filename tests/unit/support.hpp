@@ -4,18 +4,18 @@
 
 #include <string>
 
-#include "core/runner.hpp"
+#include "core/run/runner.hpp"
 
 namespace warpglass::test {
 
-const Backends& backends();
+const Services& services();
 // Why the back end cannot be tested here; empty if it can.
 std::string why_unavailable(const std::string& backend);
 
 // Seeded noise in all four channels.
 Image noise(Size size, unsigned seed = 1);
 Image flat(Size size, Pixel colour);
-Result check(const Job& job);
+Result check(const RunRequest& job);
 // The message of the Failure that the action must throw.
 std::string failure_of(const std::function<void()>& action);
 testing::AssertionResult contains(const std::string& text, const std::string& part);

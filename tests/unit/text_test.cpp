@@ -1,6 +1,6 @@
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
-#include "core/syntax.hpp"
+#include "core/base/syntax.hpp"
 #include "tests/unit/support.hpp"
 
 namespace warpglass::test {

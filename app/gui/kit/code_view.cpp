@@ -3,8 +3,8 @@
 #include <map>
 
 #include "app/gui/kit/widgets.hpp"
-#include "core/syntax.hpp"
-#include "core/text.hpp"
+#include "core/base/syntax.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -103,7 +103,7 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
            gutter_columns;
   };
   Font face = Font::small_code;
-  // For the back row, a few wrapped lines are better than small type.
+  // On a projector, a few wrapped lines are easier to read than small type.
   if (listing.columns <= columns_in(Font::code) + (look.large ? 14 : 0)) face = Font::code;
   for (const Font larger : {Font::lesson_code, Font::hall_code}) {
     const bool all_in_view =

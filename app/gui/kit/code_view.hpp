@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/gui/kit/rect.hpp"
-#include "core/syntax.hpp"
+#include "core/base/syntax.hpp"
 
 namespace warpglass::gui {
 

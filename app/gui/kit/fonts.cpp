@@ -8,8 +8,8 @@
 #include "app/gui/kit/imgui_compat.hpp"
 #include "app/gui/kit/system_fonts.hpp"
 #include "app/gui/kit/theme.hpp"
-#include "core/embedded.hpp"
-#include "core/text.hpp"
+#include "core/base/embedded.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "core/geometry.hpp"
+#include "core/base/geometry.hpp"
 
 struct GLFWwindow;
 

@@ -6,7 +6,7 @@
 
 #include "app/gui/kit/imgui_compat.hpp"
 #include "app/gui/kit/widgets.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {

@@ -4,13 +4,13 @@
 #include <fribidi.h>
 
 #include <algorithm>
-#include <fstream>
 #include <iterator>
 #include <map>
 #include <memory>
 #include <vector>
 
-#include "core/text.hpp"
+#include "core/base/file_system.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -50,8 +50,8 @@ const SystemFont* system_font_for(char32_t character) {
     const auto [entry, is_new] = loaded.try_emplace(candidate);
     SystemFont& font = entry->second;
     if (is_new) {
-      std::ifstream stream(reinterpret_cast<const char*>(file), std::ios::binary);
-      font.data.assign(std::istreambuf_iterator<char>(stream), {});
+      const std::string bytes = file_contents(reinterpret_cast<const char*>(file));
+      font.data.assign(bytes.begin(), bytes.end());
       FcPatternGetInteger(candidate, FC_INDEX, 0, &font.index);
     }
     if (!font.data.empty()) return &font;

@@ -4,8 +4,9 @@
 namespace warpglass::gui {
 namespace {
 
-std::optional<double> shown_value(const Bar& bar, const Lectern& lectern) {
-  return lectern.measured && !lectern.asking() ? value_of(bar.quantity, *lectern.measured) : std::nullopt;
+std::optional<double> shown_value(const Bar& bar, const LessonState& lesson_state) {
+  return lesson_state.measured && !lesson_state.asking() ? value_of(bar.quantity, *lesson_state.measured)
+                                                         : std::nullopt;
 }
 
 // Bars start from zero, unless the times are so far apart that the shortest would vanish.
@@ -13,14 +14,14 @@ struct Scale {
   double longest = 0;
   std::optional<LogAxis> log{};
 
-  explicit Scale(const Lectern& lectern) {
+  explicit Scale(const LessonState& lesson_state) {
     double shortest = std::numeric_limits<double>::infinity();
     LogAxis axis;
     bool all_times = true;
-    for (const Bar& bar : lectern.step().bars) {
+    for (const Bar& bar : lesson_state.step().bars) {
       all_times = all_times && !bar.quantity.over && bar.quantity.figure.kind->format == duration_text;
       if (!bar.quantity.over && bar.quantity.figure.kind->format == percent_text) longest = 1;
-      if (const auto value = shown_value(bar, lectern)) {
+      if (const auto value = shown_value(bar, lesson_state)) {
         longest = std::max(longest, *value);
         shortest = std::min(shortest, *value);
         axis.include(*value);
@@ -47,15 +48,16 @@ void draw_axis(Rect row, const LogAxis& axis, float top) {
 
 }  // namespace
 
-void bar_chart(const Lectern& lectern, Rect area) {
-  const std::vector<Bar>& bars = lectern.step().bars;
+void bar_chart(const LessonState& lesson_state, Rect area) {
+  const std::vector<Bar>& bars = lesson_state.step().bars;
   const auto count = static_cast<float>(bars.size());
-  const Scale scale(lectern);
+  const Scale scale(lesson_state);
   area = area.inset(px(24), px(14));
   const Rect origin = area.cut_bottom(px(22));
-  if (lectern.measured && !lectern.asking())
-    draw_text(origin, lectern.measured->label,
-              {Font::small, lectern.measured->recorded ? palette().warning : palette().muted}, Align::right);
+  if (lesson_state.measured && !lesson_state.asking())
+    draw_text(origin, lesson_state.measured->label,
+              {Font::small, lesson_state.measured->recorded ? palette().warning : palette().muted},
+              Align::right);
   const float axis_height = scale.log ? px(26) : 0;
   const float row_height = std::min(std::floor((area.height() - axis_height) / count), px(104));
   area = area.inset(0, std::round((area.height() - axis_height - row_height * count) / 2));
@@ -66,12 +68,13 @@ void bar_chart(const Lectern& lectern, Rect area) {
     Rect row = area.cut_top(row_height);
     Rect words = row.cut_top(std::min(row_height * 0.58f, px(42)));
     const Rect track = row.cut_top(std::round(row.height() * 0.66f));
-    const auto value = shown_value(bar, lectern);
-    const char* unknown = lectern.asking() ? "?" : "…";
-    const std::string figure =
-        lectern.measured && !lectern.asking() ? text_of(bar.quantity, *lectern.measured) : unknown;
+    const auto value = shown_value(bar, lesson_state);
+    const char* unknown = lesson_state.asking() ? "?" : "…";
+    const std::string figure = lesson_state.measured && !lesson_state.asking()
+                                   ? text_of(bar.quantity, *lesson_state.measured)
+                                   : unknown;
     words.cut_right(draw_text(words, figure,
-                              {roomy ? Font::large : Font::strong, colour_of(bar.quantity, lectern)},
+                              {roomy ? Font::large : Font::strong, colour_of(bar.quantity, lesson_state)},
                               Align::right) +
                     px(12));
     draw_text(words, bar.label, {roomy ? Font::lesson : Font::body});

@@ -31,34 +31,34 @@ void draw_listings(Rect area, const std::vector<Listing>& listings, const Step& 
   }
 }
 
-void draw_side(Frame& frame, Rect& area, const Scenery& scenery) {
-  if (!scenery.launch && !scenery.times) {
-    if (scenery.verdict) verdict_strip(frame, area.cut_top(px(76)).inset(px(12), px(8)));
+void draw_side(Frame& frame, Rect& area, const StepLayout& layout) {
+  if (!layout.launch && !layout.times) {
+    if (layout.verdict) verdict_strip(frame, area.cut_top(px(76)).inset(px(12), px(8)));
     return;
   }
   Rect side = area.cut_right(px(304));
   fill(side.cut_left(1), palette().border);
   const ClipTo clip(side);
   side = side.inset(px(14), px(12));
-  if (scenery.launch) {
+  if (layout.launch) {
     Rect place = side.cut_top(launch_panel_height());
     launch_panel(frame, place);
     side.cut_top(px(12));
   }
-  if (scenery.verdict) verdict_panel(frame, side);
-  if (scenery.times) timing_panel(frame, side);
-  if (scenery.times && side.height() >= px(170)) speed_panel(frame, side);
+  if (layout.verdict) verdict_panel(frame, side);
+  if (layout.times) timing_panel(frame, side);
+  if (layout.times && side.height() >= px(170)) speed_panel(frame, side);
 }
 
-void draw_scenery(Frame& frame, Rect area, const Scenery& scenery, const Step* step) {
+void draw_scenery(Frame& frame, Rect area, const StepLayout& layout, const Step* step) {
   const Rect whole = area;
-  draw_side(frame, area, scenery);
+  draw_side(frame, area, layout);
   std::vector<std::function<void(Rect)>> parts;
-  if (scenery.picture) parts.emplace_back([&](Rect part) { stage(frame, part); });
-  if (scenery.source) parts.emplace_back([&](Rect part) { draw_listings(part, step->sources, *step, true); });
-  if (scenery.code) parts.emplace_back([&](Rect part) { draw_listings(part, step->code, *step, false); });
-  if (scenery.bars) parts.emplace_back([&](Rect part) { bar_chart(frame.lab.lectern, part); });
-  if (const auto tab = scenery.tab) {
+  if (layout.picture) parts.emplace_back([&](Rect part) { stage(frame, part); });
+  if (layout.source) parts.emplace_back([&](Rect part) { draw_listings(part, step->sources, *step, true); });
+  if (layout.code) parts.emplace_back([&](Rect part) { draw_listings(part, step->code, *step, false); });
+  if (layout.bars) parts.emplace_back([&](Rect part) { bar_chart(frame.lab.lesson_state, part); });
+  if (const auto tab = layout.tab) {
     parts.emplace_back([&frame, tab](Rect part) {
       part.cut_top(px(8));
       part.cut_bottom(px(4));
@@ -67,7 +67,7 @@ void draw_scenery(Frame& frame, Rect area, const Scenery& scenery, const Step* s
   }
   if (parts.size() > 1) {
     float height = area.height() * 0.46f;
-    if (scenery.bars && !scenery.tab)
+    if (layout.bars && !layout.tab)
       height = std::min(area.height() * 0.6f, px(50) + px(62) * static_cast<float>(step->bars.size()));
     Rect lower = area.cut_bottom(std::round(height));
     fill(lower.cut_top(1), palette().border);
@@ -82,9 +82,9 @@ void draw_scenery(Frame& frame, Rect area, const Scenery& scenery, const Step* s
 }  // namespace
 
 void follow_lesson(Frame& frame) {
-  const Lectern& lectern = frame.lab.lectern;
+  const LessonState& lesson_state = frame.lab.lesson_state;
   ViewState& view = frame.view;
-  if (!lectern.lesson) {
+  if (!lesson_state.lesson) {
     if (!std::exchange(view.in_lesson, false)) return;
     view.show(Tab::source);
     view.camera = {};
@@ -93,9 +93,9 @@ void follow_lesson(Frame& frame) {
     return;
   }
   if (!std::exchange(view.in_lesson, true)) view.mode_before_lesson = view.mode;
-  if (lectern.arriving) view.exploring = view.welcome = false;
-  if (std::exchange(view.arrivals_seen, lectern.arrivals) == lectern.arrivals) return;
-  const Step& step = lectern.step();
+  if (lesson_state.arriving) view.exploring = view.welcome = false;
+  if (std::exchange(view.arrivals_seen, lesson_state.arrivals) == lesson_state.arrivals) return;
+  const Step& step = lesson_state.step();
   view.exploring = view.welcome = false;
   view.mode = step.mode;
   view.wipe = 0.5f;
@@ -111,21 +111,21 @@ void follow_lesson(Frame& frame) {
 }
 
 void lesson_view(Frame& frame, Rect area) {
-  const Lectern& lectern = frame.lab.lectern;
-  const Scenery& scenery = lectern.scenery();
+  const LessonState& lesson_state = frame.lab.lesson_state;
+  const StepLayout& layout = lesson_state.layout();
   ViewState& view = frame.view;
-  view.show(scenery.tab.value_or(Tab::source));
-  request_extras(frame, !lectern.step().shows_live_run());
+  view.show(layout.tab.value_or(Tab::source));
+  request_extras(frame, !lesson_state.step().shows_live_run());
 
   Rect card = area.cut_left(std::clamp(std::round(area.width() * 0.33f), px(400), px(520)));
   fill(card.cut_right(1), palette().border);
   lesson_card(frame, card.inset(px(22), px(16)));
-  if (lectern.arriving) {
-    // The last step's picture must not pass for this one's.
+  if (lesson_state.arriving) {
+    // The previous step's picture must not be shown as this step's.
     draw_text(area, "Setting the step up…", muted(Font::body), Align::centre);
     return;
   }
-  draw_scenery(frame, area, scenery, &lectern.step());
+  draw_scenery(frame, area, layout, &lesson_state.step());
 }
 
 void presentation_view(Frame& frame, Rect area) {

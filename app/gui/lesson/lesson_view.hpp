@@ -12,10 +12,10 @@ void lesson_view(Frame& frame, Rect area);
 void presentation_view(Frame& frame, Rect area);
 
 void lesson_card(Frame& frame, Rect area);
-void bar_chart(const Lectern& lectern, Rect area);
+void bar_chart(const LessonState& lesson_state, Rect area);
 
 // Recorded times have a colour of their own.
-ImU32 colour_of(const Quantity& quantity, const Lectern& lectern);
+ImU32 colour_of(const Quantity& quantity, const LessonState& lesson_state);
 
 struct ProseFonts {
   Font words;
@@ -24,6 +24,7 @@ struct ProseFonts {
 };
 
 // Cuts its height off the top of the area. With `draw` false it only measures.
-void flow_prose(Rect& area, const Paragraph& paragraph, const Lectern& lectern, ProseFonts fonts, bool draw);
+void flow_prose(Rect& area, const Paragraph& paragraph, const LessonState& lesson_state, ProseFonts fonts,
+                bool draw);
 
 }  // namespace warpglass::gui

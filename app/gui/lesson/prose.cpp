@@ -1,7 +1,7 @@
 #include "app/gui/kit/landmarks.hpp"
 #include "app/gui/lesson/lesson_view.hpp"
-#include "core/glossary.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/glossary.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -15,13 +15,13 @@ struct Piece {
 // The pieces between two spaces.
 using Word = std::vector<Piece>;
 
-std::vector<Word> words_in(const Paragraph& paragraph, const Lectern& lectern, ProseFonts fonts,
+std::vector<Word> words_in(const Paragraph& paragraph, const LessonState& lesson_state, ProseFonts fonts,
                            float width) {
   std::vector<Word> words(1);
   for (const Phrase& phrase : paragraph) {
     if (const auto& quantity = phrase.quantity) {
-      words.back().push_back({lectern.measured ? text_of(*quantity, *lectern.measured) : "…",
-                              {fonts.numbers, colour_of(*quantity, lectern)}});
+      words.back().push_back({lesson_state.measured ? text_of(*quantity, *lesson_state.measured) : "…",
+                              {fonts.numbers, colour_of(*quantity, lesson_state)}});
       continue;
     }
     const Style style = phrase.is_code ? Style{fonts.code, palette().function} : Style{fonts.words};
@@ -42,18 +42,19 @@ std::vector<Word> words_in(const Paragraph& paragraph, const Lectern& lectern, P
 
 }  // namespace
 
-ImU32 colour_of(const Quantity& quantity, const Lectern& lectern) {
+ImU32 colour_of(const Quantity& quantity, const LessonState& lesson_state) {
   if (!quantity.figure.timed()) return palette().text;
-  if (lectern.measured && lectern.measured->recorded) return palette().warning;
+  if (lesson_state.measured && lesson_state.measured->recorded) return palette().warning;
   return quantity.figure.kind->source == FigureKind::Source::cpu && !quantity.over ? palette().cpu
                                                                                    : palette().gpu;
 }
 
-void flow_prose(Rect& area, const Paragraph& paragraph, const Lectern& lectern, ProseFonts fonts, bool draw) {
+void flow_prose(Rect& area, const Paragraph& paragraph, const LessonState& lesson_state, ProseFonts fonts,
+                bool draw) {
   const float line_height = std::round(font_size(fonts.words) * 1.16f);
   const float space = text_size(" ", fonts.words).x;
   Rect line = area.cut_top(line_height);
-  for (const Word& word : words_in(paragraph, lectern, fonts, area.width())) {
+  for (const Word& word : words_in(paragraph, lesson_state, fonts, area.width())) {
     float width = 0;
     for (const Piece& piece : word) width += text_size(piece.text, piece.style.font).x;
     if (width > line.width() && line.min.x > area.min.x) line = area.cut_top(line_height);

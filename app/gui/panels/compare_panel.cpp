@@ -1,7 +1,7 @@
 #include "app/gui/kit/code_view.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {

@@ -3,14 +3,14 @@
 #include "app/gui/kit/code_editor.hpp"
 #include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
 
 void kernel_menu(Frame& frame, Rect area) {
-  const Workshop& workshop = frame.lab.workshop;
-  const auto& draft = workshop.draft;
+  const EditorState& editor = frame.lab.editor;
+  const auto& draft = editor.draft;
   if (!begin_dropdown(area, "Kernel file", draft ? draft->name() + (draft->unsaved ? " •" : "") : "New…"))
     return;
   const Plan& plan = *frame.lab.plan;
@@ -23,15 +23,15 @@ void kernel_menu(Frame& frame, Rect area) {
   if (menu_item(draft && draft->unsaved ? "Discard the unsaved text" : "Close", nullptr, false,
                 draft.has_value()))
     frame.send(command::CloseKernel{});
-  if (!workshop.set_aside.empty()) ImGui::Separator();
-  for (const Draft& other : workshop.set_aside) {
+  if (!editor.set_aside.empty()) ImGui::Separator();
+  for (const Draft& other : editor.set_aside) {
     const ScopedId id(&other);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const std::string label = fmt::format("Unsaved: {}, {}", other.name(), other.op);
     if (!button({corner, corner + ImVec2(std::min(button_width(label), px(380)), px(28))}, label,
                 Look::quiet))
       continue;
-    frame.send(command::TakeUpDraft{other.keepsake});
+    frame.send(command::RestoreDraft{other.autosave_path});
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();
@@ -82,44 +82,44 @@ void draw_first_finding(Frame& frame, Rect& area, const Finding& finding) {
 }  // namespace
 
 void save_kernel(Frame& frame) {
-  const auto& draft = frame.lab.workshop.draft;
+  const auto& draft = frame.lab.editor.draft;
   if (draft && draft->path.empty()) frame.view.dialog = Dialog::save_kernel;
   if (draft && !draft->path.empty()) frame.send(command::SaveKernel{});
 }
 
 void editor_panel(Frame& frame, Rect area) {
-  const Workshop& workshop = frame.lab.workshop;
+  const EditorState& editor = frame.lab.editor;
   Rect row = area.cut_top(px(38)).inset(px(12), 0);
   row.cut_bottom(px(8));
-  if (workshop.draft || !workshop.set_aside.empty()) kernel_menu(frame, row.cut_left(px(180)));
-  if (!workshop.draft) {
+  if (editor.draft || !editor.set_aside.empty()) kernel_menu(frame, row.cut_left(px(180)));
+  if (!editor.draft) {
     draw_invitation(frame, area);
     return;
   }
-  const Draft& draft = *workshop.draft;
+  const Draft& draft = *editor.draft;
   row.cut_left(px(8));
   operation_menu(frame, row.cut_left(px(136)), draft);
   row.cut_left(px(8));
   const bool run = button_at_left(row, "Run", Look::primary);
   const bool save = button_at_left(row, "Save", draft.file.editable ? Look::plain : Look::disabled);
-  const auto [status, colour] = status_of(workshop);
+  const auto [status, colour] = status_of(editor);
   if (touch("Kernel's status", row).clicked) frame.view.show(Tab::findings);
   draw_text(row, draft.file.editable ? status : "read-only here; " + status, {Font::small, colour},
             Align::right);
 
   std::map<int, CodeEditor::Remark> remarks;
-  if (workshop.review && !workshop.review->findings.empty()) {
-    draw_first_finding(frame, area, workshop.review->findings.front());
-    // Once lines have come or gone, the numbers point elsewhere.
-    if (std::ranges::count(workshop.run_text, '\n') == std::ranges::count(draft.file.text, '\n')) {
-      for (const Finding& finding : workshop.review->findings)
+  if (editor.review && !editor.review->findings.empty()) {
+    draw_first_finding(frame, area, editor.review->findings.front());
+    // After lines are added or removed, the findings' line numbers are out of date.
+    if (std::ranges::count(editor.run_text, '\n') == std::ranges::count(draft.file.text, '\n')) {
+      for (const Finding& finding : editor.review->findings)
         remarks.try_emplace(finding.line, finding.message, colour_of(finding));
     }
   }
-  if (auto text = frame.editor.draw(area, workshop.drafts_opened, draft.file.text, draft.file.editable,
-                                    remarks, frame.pressed(GLFW_KEY_ESCAPE)))
+  if (auto text = frame.editor.draw(area, editor.drafts_opened, draft.file.text, draft.file.editable, remarks,
+                                    frame.pressed(GLFW_KEY_ESCAPE)))
     frame.send(command::EditKernel{std::move(*text), draft.op});
-  // While the field has the keyboard, the usual shortcuts are not heard.
+  // While the field has the keyboard, the usual shortcuts are off.
   const bool entered =
       frame.pressed(GLFW_KEY_ENTER, GLFW_MOD_CONTROL) || frame.pressed(GLFW_KEY_KP_ENTER, GLFW_MOD_CONTROL);
   if (run || entered) frame.send(command::RunKernel{});

@@ -2,16 +2,15 @@
 
 #include <GLFW/glfw3.h>
 
-#include <filesystem>
-
 #include "app/gui/player.hpp"
-#include "core/export/export.hpp"
-#include "core/files.hpp"
-#include "core/pictures/recent_files.hpp"
-#include "core/pictures/save.hpp"
-#include "core/replay/export.hpp"
-#include "core/store/lab_file.hpp"
-#include "core/text.hpp"
+#include "core/analysis/replay/export.hpp"
+#include "core/base/file_system.hpp"
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/labs/lab_file.hpp"
+#include "core/documents/recent_files.hpp"
+#include "core/documents/reports/export.hpp"
+#include "core/media/save.hpp"
 
 namespace warpglass::gui {
 
@@ -48,12 +47,7 @@ constexpr std::array save_kinds{
                return command::ExportTrace{path, frame.player.colouring};
              }}};
 
-namespace fs = std::filesystem;
-
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
+bool is_folder(const std::string& path) { return file_status(path).is_folder; }
 
 void draw_icon(Rect area, bool folder) {
   const Rect body{area.centre() - ImVec2(px(9), px(6)), area.centre() + ImVec2(px(9), px(7))};
@@ -87,18 +81,15 @@ void FileDialog::start(const Frame& frame) {
   active_ = true;
   const auto* kind = std::ranges::find(save_kinds, frame.view.dialog, &SaveKind::dialog);
   saving_ = kind != save_kinds.end() ? kind : nullptr;
-  const std::string stem = picture.is_sample() ? "sample" : fs::path(picture.path).stem().string();
+  const std::string stem = picture.is_sample() ? "sample" : file_stem(picture.path);
   typed_ = saving_ ? fmt::format("{}-{}{}", stem, frame.lab.plan->job.op, saving_->ending) : "";
   if (frame.view.dialog == Dialog::save_lab && picture.path.ends_with(lab_extension))
-    typed_ = fs::path(picture.path).filename();
+    typed_ = file_name(picture.path);
   if (frame.view.dialog == Dialog::save_kernel)
-    typed_ = "my_" + frame.lab.workshop.draft.value_or(Draft{}).op + ".cu";
+    typed_ = "my_" + frame.lab.editor.draft.value_or(Draft{}).op + ".cu";
   recent_ = read_recent_files(recent_files_path());
-  std::erase_if(recent_, [](const std::string& path) {
-    std::error_code ignored;
-    return !fs::exists(path, ignored);
-  });
-  if (!picture.is_sample()) folder_ = fs::path(resolve_typed_path(picture.path, ".")).parent_path();
+  std::erase_if(recent_, [](const std::string& path) { return !file_status(path).exists; });
+  if (!picture.is_sample()) folder_ = parent_folder(resolve_typed_path(picture.path, "."));
   enter(folder_.empty() ? resolve_typed_path("", ".") : folder_);
 }
 
@@ -124,16 +115,15 @@ void FileDialog::choose(Frame& frame, const std::string& path) {
     return;
   }
   if (!saving_) {
-    frame.send(command::OpenPicture{path});
+    frame.send(command::OpenFile{path});
     close(frame);
     return;
   }
-  const std::string target = fs::path(path).has_extension() ? path : path + saving_->ending;
-  std::error_code ignored;
+  const std::string target = !file_extension(path).empty() ? path : path + saving_->ending;
   if (const auto failure = attempt([&] { saving_->check_name(target); })) {
     error_ = failure->message();
     focus_field_ = true;
-  } else if (fs::exists(target, ignored)) {
+  } else if (file_status(target).exists) {
     to_overwrite_ = target;
   } else {
     frame.send(saving_->command(frame, target));
@@ -165,8 +155,7 @@ void FileDialog::draw_places(Frame& frame, Rect area) {
 void FileDialog::draw_entries(Frame& frame, Rect area) {
   Rect bar = area.cut_top(px(32));
   area.cut_top(px(8));
-  if (button_at_left(bar, "Up", folder_ == "/" ? Look::disabled : Look::plain))
-    enter(fs::path(folder_).parent_path());
+  if (button_at_left(bar, "Up", folder_ == "/" ? Look::disabled : Look::plain)) enter(parent_folder(folder_));
   if (toggle(bar.cut_right(px(110)), "All files", show_everything_)) {
     show_everything_ = !show_everything_;
     enter(folder_);
@@ -189,7 +178,7 @@ void FileDialog::draw_entries(Frame& frame, Rect area) {
     }
   }
   ImGui::PopID();
-  if (clicked != nullptr) choose(frame, fs::path(folder_) / clicked->name);
+  if (clicked != nullptr) choose(frame, path_in(folder_, clicked->name));
 }
 
 void FileDialog::draw_footer(Frame& frame, Rect area) {

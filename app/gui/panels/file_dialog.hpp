@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/frame.hpp"
-#include "core/pictures/folder.hpp"
+#include "core/media/folder.hpp"
 
 namespace warpglass::gui {
 

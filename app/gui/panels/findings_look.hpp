@@ -8,7 +8,7 @@ namespace warpglass::gui {
 inline ImU32 colour_of(const Finding& finding) { return finding.fails() ? palette().bad : palette().warning; }
 
 // A few words on how the user's kernel stands, and their colour.
-std::pair<std::string, ImU32> status_of(const Workshop& workshop);
+std::pair<std::string, ImU32> status_of(const EditorState& editor);
 
 // The review of the kernel that the lab is running; null if it runs another, or there is none yet.
 const Review* review_on_show(const Snapshot& lab);

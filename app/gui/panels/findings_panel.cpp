@@ -1,7 +1,7 @@
 #include "app/gui/kit/code_editor.hpp"
 #include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -72,22 +72,21 @@ std::string printed_text(std::string_view prints) {
 
 }  // namespace
 
-std::pair<std::string, ImU32> status_of(const Workshop& workshop) {
-  if (workshop.building) return {"compiling…", palette().muted};
-  if (workshop.draft && workshop.run_text != workshop.draft->file.text)
+std::pair<std::string, ImU32> status_of(const EditorState& editor) {
+  if (editor.building) return {"compiling…", palette().muted};
+  if (editor.draft && editor.run_text != editor.draft->file.text)
     return {"Ctrl+Enter runs it", palette().muted};
-  if (!workshop.review)
-    return {workshop.reviewing ? "looking for hidden mistakes…" : "built", palette().muted};
-  const Findings& findings = workshop.review->findings;
+  if (!editor.review) return {editor.reviewing ? "looking for hidden mistakes…" : "built", palette().muted};
+  const Findings& findings = editor.review->findings;
   const auto faults = static_cast<double>(std::ranges::count_if(findings, &Finding::fails));
   if (faults > 0) return {"fails: " + counted(faults, "finding"), palette().bad};
-  if (workshop.review->grade() == Grade::unchecked) return {"unchecked", palette().warning};
+  if (editor.review->grade() == Grade::unchecked) return {"unchecked", palette().warning};
   return {findings.empty() ? "passes" : "passes, with advice", palette().good};
 }
 
 const Review* review_on_show(const Snapshot& lab) {
-  return lab.plan->job.variant == users_variant && lab.plan->variant->text == lab.workshop.run_text
-             ? lab.workshop.review.get()
+  return lab.plan->job.variant == users_variant && lab.plan->variant->text == lab.editor.run_text
+             ? lab.editor.review.get()
              : nullptr;
 }
 
@@ -108,21 +107,21 @@ void draw_finding_marks(const Frame& frame, const Placement& place) {
     box.max.x = std::max(box.max.x, box.min.x + 1);
     fill(box, faded(colour_of(*finding), 0.55f));
   }
-  // A few pixels would go unseen.
+  // A few pixels alone would be too small to see.
   outline(all.inset(-px(4), -px(4)), colour_of(*finding), px(4), px(2));
 }
 
 void findings_panel(Frame& frame, Rect area) {
-  const Workshop& workshop = frame.lab.workshop;
-  if (!workshop.review) {
-    const bool working = workshop.building || workshop.reviewing;
+  const EditorState& editor = frame.lab.editor;
+  if (!editor.review) {
+    const bool working = editor.building || editor.reviewing;
     draw_text(area,
               working ? "Looking for hidden mistakes…"
                       : "Run a kernel of your own, from the Editor tab, and its verdict appears here.",
               muted(Font::body), Align::centre);
     return;
   }
-  const Review& review = *workshop.review;
+  const Review& review = *editor.review;
   const Result* result = frame.lab.result();
   const std::string closing = closing_words(review);
   const std::string printed =
@@ -133,10 +132,10 @@ void findings_panel(Frame& frame, Rect area) {
   for (const Finding& finding : review.findings) height += height_of(finding, width);
   ScrollArea scroll("findings", area, {0, height});
   scroll.content.max.x = scroll.content.min.x + width;
-  const bool edited = workshop.draft && workshop.draft->file.text != workshop.run_text;
+  const bool edited = editor.draft && editor.draft->file.text != editor.run_text;
   draw_text(
       scroll.content.cut_top(px(26)),
-      fmt::format("Your kernel, {}, {}", workshop.draft ? workshop.draft->name() : "",
+      fmt::format("Your kernel, {}, {}", editor.draft ? editor.draft->name() : "",
                   edited ? "as it was last run. The text has changed since." : "as it is in the editor."),
       muted());
   if (review.findings.empty())

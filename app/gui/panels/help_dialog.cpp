@@ -2,7 +2,7 @@
 
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/shortcuts.hpp"
-#include "core/glossary.hpp"
+#include "core/documents/glossary.hpp"
 
 namespace warpglass::gui {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/study_parts.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -30,7 +30,7 @@ Rect draw_entry(Frame& frame, Rect row, const void* entry, const Setup& setup, s
 
 // The chosen base, or else the first pin that it can be compared with.
 const Pin* base_for(const Frame& frame, const Pin& pin) {
-  const Kept<Pin>& pins = frame.lab.studies.notebook.pins;
+  const Kept<Pin>& pins = frame.lab.studies.history.pins;
   auto base =
       std::ranges::find_if(pins, [&](const auto& other) { return other.get() == frame.view.base_pin; });
   if (base == pins.end() || !speed_over(pin, **base))
@@ -66,7 +66,7 @@ void draw_now(Frame& frame, Rect row) {
   const Result* result = lab.result();
   const bool ready = result != nullptr && !result->failure && !lab.readings.timings.kernel.empty();
   if (button_at_left(row, "Pin this result", ready ? Look::primary : Look::disabled))
-    frame.send(command::Act::pin_result);
+    frame.send(command::StudyAction::pin_result);
   if (button_at_left(row, "Save the lab…")) frame.view.dialog = Dialog::save_lab;
   if (!ready) return;
   row.cut_right(px(30));
@@ -81,9 +81,9 @@ void draw_now(Frame& frame, Rect row) {
 void history_panel(Frame& frame, Rect area) {
   draw_now(frame, area.cut_top(px(30)));
   area.cut_top(px(6));
-  const Notebook& notebook = frame.lab.studies.notebook;
+  const History& history = frame.lab.studies.history;
   const std::size_t count =
-      notebook.pins.size() + notebook.traces.size() + notebook.sweeps.size() + notebook.scalings.size();
+      history.pins.size() + history.traces.size() + history.sweeps.size() + history.scalings.size();
   if (count == 0) {
     draw_text(area,
               "Pinned results, kept replays, sweeps and scalings are listed here, and saved with the lab.",
@@ -96,7 +96,7 @@ void history_panel(Frame& frame, Rect area) {
     const Rect row = scroll.content.cut_top(height);
     return row.max.y >= area.min.y && row.min.y <= area.max.y ? std::optional(row) : std::nullopt;
   };
-  for (const auto& pin : notebook.pins) {
+  for (const auto& pin : history.pins) {
     if (const auto row = visible_row())
       draw_figures(frame, draw_entry(frame, *row, pin.get(), pin->setup, std::nullopt, pin->transfer), *pin,
                    true);
@@ -108,9 +108,9 @@ void history_panel(Frame& frame, Rect area) {
                   muted(), Align::right);
     }
   };
-  list(notebook.traces, Tab::replay);
-  list(notebook.sweeps, Tab::sweep);
-  list(notebook.scalings, Tab::scaling);
+  list(history.traces, Tab::replay);
+  list(history.sweeps, Tab::sweep);
+  list(history.scalings, Tab::scaling);
 }
 
 }  // namespace warpglass::gui

@@ -2,8 +2,8 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/study_parts.hpp"
 #include "core/analysis/requests.hpp"
-#include "core/glossary.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/glossary.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -154,7 +154,7 @@ void inspect_panel(Frame& frame, Rect area) {
   const Study<Inspection>& study = frame.lab.studies.inspection;
   const Result* result = frame.lab.result();
   if (const Operation& operation = *frame.lab.plan->operation;
-      operation.own_input != nullptr && operation.yields == Yield::values) {
+      !operation.takes_picture() && operation.yields_totals()) {
     draw_text(area, fmt::format("{} has no pixels or cells to point at.", operation.name), muted(Font::body),
               Align::centre);
     return;
@@ -163,7 +163,7 @@ void inspect_panel(Frame& frame, Rect area) {
     const Plan& plan = *frame.lab.plan;
     point_inspector(frame, std::nullopt, false, plan.inspected_size());
   }
-  if (!study.answer || result == nullptr || !result->output) {
+  if (!study.answer || result == nullptr || !result->outputs) {
     draw_absence(frame, area, result != nullptr && result->failure ? result->failure : study.failure,
                  "Recording the kernel's accesses");
     return;
@@ -177,9 +177,9 @@ void inspect_panel(Frame& frame, Rect area) {
     return;
   }
   area.cut_bottom(px(4));
-  if (result->plan->operation->own_input == nullptr) {
+  if (result->plan->operation->takes_picture()) {
     draw_loupe(area.cut_left(std::min(px(250), area.width() * 0.3f)), found,
-               found.by_reading ? result->plan->input : result->output);
+               found.by_reading ? result->plan->inputs.picture() : result->outputs.picture());
     area.cut_left(px(16));
   }
   draw_identity(area.cut_top(px(28)), found);

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "app/gui/kit/draw.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -78,7 +78,7 @@ void draw_inspection(const Frame& frame, const Placement& place, Rect stage) {
   const auto [input, output] = values_at(*result, found->pixel);
   std::string text = joined(found->arithmetic, "\n");
   text += fmt::format("{}({}, {})", text.empty() ? "" : "\n", found->pixel.x, found->pixel.y);
-  if (!result->plan->operation->shows_plane) text += "  in " + values_text(input);
+  if (!display_of(*result->plan->operation).plane) text += "  in " + values_text(input);
   if (!found->by_reading) text += "  out " + (output.empty() ? "never written" : values_text(output));
   // Out of the way of the pixel.
   const bool at_top = at.y > stage.max.y - text_size(text, Font::small_code).y - px(48);

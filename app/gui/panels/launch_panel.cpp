@@ -1,7 +1,7 @@
 #include "app/gui/kit/slider.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "core/launch_check.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/launch_check.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -52,7 +52,7 @@ void block_sliders(Frame& frame, Rect& area, LaunchRequest& launch) {
 void grid_sliders(Frame& frame, Rect& area, LaunchRequest& launch, Dim3 grid) {
   const Plan& plan = *frame.lab.plan;
   const Dim3 most = plan.variant->spec.rules.max_grid;
-  const Size size = plan.input.size();
+  const Size size = plan.size;
   const bool linear =
       plan.variant->spec.strides || plan.variant->spec.footprint.shape == Footprint::Shape::run;
   const auto widest = static_cast<unsigned>(linear ? size.pixels() / warp_size : size.width);
@@ -67,14 +67,14 @@ void grid_sliders(Frame& frame, Rect& area, LaunchRequest& launch, Dim3 grid) {
   if (count_slider(frame, area, y, grid.y, help)) launch.grid = grid;
 }
 
-void draw_summary(Rect area, const Plan& plan, const Pass& pass, std::size_t passes) {
+void draw_summary(Rect area, const Plan& plan, const Launch& launch, std::size_t launches) {
   const ImU32 colour = plan.refusal ? palette().bad : palette().gpu;
   fill(area, palette().card, px(8));
   area = area.inset(px(10), px(8));
   const float line = area.height() / 3;
-  const std::string text = plan.is_port() ? pass_text(plan, pass) : launch_text(pass);
+  const std::string text = plan.is_port() ? named_launch_text(plan, launch) : launch_text(launch);
   // Broken after the grid, which is the longer half.
-  const std::size_t split = text.find(pass.grid.y == 1 && pass.grid.z == 1 ? ", " : "), ");
+  const std::size_t split = text.find(launch.grid.y == 1 && launch.grid.z == 1 ? ", " : "), ");
   const std::size_t second = text.find(' ', plan.is_port() ? text.find(" of ") : split);
   if (text_size(text, Font::code).x <= area.width()) {
     draw_text(area.cut_top(2 * line), text, {Font::code, colour});
@@ -82,9 +82,9 @@ void draw_summary(Rect area, const Plan& plan, const Pass& pass, std::size_t pas
     draw_text(area.cut_top(line), text.substr(0, second), {Font::code, colour});
     draw_text(area.cut_top(line), "  " + text.substr(second), {Font::code, colour});
   }
-  std::string count = counted(pass.threads(), "thread");
-  count += passes > 1 ? fmt::format(", 1 of {} passes", passes)
-                      : fmt::format(", {} a block", grouped(pass.block.count()));
+  std::string count = counted(launch.threads(), "thread");
+  count += launches > 1 ? fmt::format(", 1 of {} passes", launches)
+                        : fmt::format(", {} a block", grouped(launch.block.count()));
   draw_text(area, count, muted());
 }
 
@@ -106,22 +106,23 @@ void launch_panel(Frame& frame, Rect& area) {
     return;
   }
 
-  const std::vector<Pass>& passes = frame.lab.passes();
+  const std::vector<Launch>& launches = frame.lab.launches();
   if (plan.variant->own_launch) {
-    if (!passes.empty()) draw_summary(panel.cut_top(px(84)), plan, passes[0], passes.size());
+    if (!launches.empty()) draw_summary(panel.cut_top(px(84)), plan, launches[0], launches.size());
     panel.cut_top(px(8));
     draw_paragraph(panel, "This file makes its own launch. Change it there.", muted());
     return;
   }
   LaunchRequest launch = plan.job.launch;
-  const Pass pass = !passes.empty() ? passes[0] : Pass{"", launch.grid.value_or(Dim3{}), plan.block()};
+  const Launch first =
+      !launches.empty() ? launches[0] : Launch{"", launch.grid.value_or(Dim3{}), plan.block()};
   const Rect automatic = heading.cut_right(px(116));
   tooltip(automatic, "Lets the kernel's own host code choose a grid that covers the picture.");
   if (toggle(automatic, "Auto grid", !launch.grid)) {
-    launch.grid = launch.grid ? std::nullopt : std::optional(pass.grid);
+    launch.grid = launch.grid ? std::nullopt : std::optional(first.grid);
   }
   block_sliders(frame, panel, launch);
-  grid_sliders(frame, panel, launch, pass.grid);
+  grid_sliders(frame, panel, launch, first.grid);
   const SliderSpec shared{.name = "Shared",
                           .max = static_cast<double>(plan.backend->info().limits.shared_bytes),
                           .doubling = true};
@@ -133,7 +134,7 @@ void launch_panel(Frame& frame, Rect& area) {
   if (launch != plan.job.launch) frame.send(command::SetLaunch{launch});
 
   panel.cut_top(px(8));
-  draw_summary(panel, plan, pass, passes.size());
+  draw_summary(panel, plan, first, launches.size());
   const std::string rules = rules_text(plan.variant->spec.rules);
   tooltip(panel, "<<<grid, block, bytes of shared memory>>>" +
                      (rules.empty() ? "" : "\nThis kernel is written for " + rules + "."));

@@ -2,9 +2,9 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/shortcuts.hpp"
 #include "app/gui/presenter.hpp"
-#include "core/lessons/catalogue.hpp"
-#include "core/store/lab_file.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/labs/lab_file.hpp"
+#include "core/documents/lessons/catalogue.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -71,7 +71,7 @@ void view_menu(Frame& frame) {
 }
 
 void lessons_menu(Frame& frame) {
-  const auto& current = frame.lab.lectern.lesson;
+  const auto& current = frame.lab.lesson_state.lesson;
   for (int number = 1; const auto& lesson : built_in_lessons()) {
     if (menu_item(fmt::format("{}  {}", number++, lesson->title), nullptr, lesson == current))
       frame.send(command::OpenLesson{lesson->name});
@@ -143,7 +143,7 @@ void menu_bar(Frame& frame, Rect area) {
     if (menu_item("Three things to try")) frame.view.welcome = true;
     ImGui::EndPopup();
   }
-  if (frame.lab.lectern.lesson && frame.view.exploring &&
+  if (frame.lab.lesson_state.lesson && frame.view.exploring &&
       button_at_left(row, "Back to the lesson", Look::primary))
     frame.view.exploring = false;
   backend_chooser(frame, row);

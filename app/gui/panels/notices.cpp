@@ -1,5 +1,5 @@
 #include "app/gui/panels/panels.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -41,7 +41,7 @@ void draw_activity(Rect& area, const Activity& activity) {
   inside.cut_bottom(px(6));
   draw_text(inside, activity.text);
   fill(track, palette().raised, px(3));
-  // Where a decoder tells nothing, a runner shows that it is at work and claims no share.
+  // If a decoder reports no progress, a moving bar shows activity without a percentage.
   const bool known = activity.progress > 0;
   const float from = known ? 0 : 0.375f * (1 + static_cast<float>(std::sin(ImGui::GetTime() * 3)));
   const float to = known ? activity.progress : from + 0.25f;

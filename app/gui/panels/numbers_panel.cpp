@@ -4,7 +4,7 @@
 #include "app/gui/panels/study_parts.hpp"
 #include "app/gui/player.hpp"
 #include "app/gui/presenter.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 bool replay_cell(Player& player, Rect cell, PixelAt at) {
   const Replay& replay = *player.replay();
   const Trace& trace = replay.trace();
-  const Owner owner = trace.layout.owner(trace.layout.passes.size() - 1, at);
+  const Owner owner = trace.layout.owner(trace.layout.launches.size() - 1, at);
   if (!owner.exists()) return true;
   if (cell.contains(ImGui::GetIO().MousePos)) player.pointed_at = owner.block();
   const BlockRun& run = trace.schedule.run_of(owner.block());
@@ -40,31 +40,31 @@ void draw_cell(Frame& frame, Rect cell, const Result& result, std::size_t index,
   const PixelAt at{static_cast<int>(index), 0};
   if (frame.player.replay() != nullptr && !replay_cell(frame.player, cell, at)) return;
   const Plan& plan = *result.plan;
-  const Pixel word = result.output.pixels()[index];
-  const bool written = word != result.poison;
-  const Pass* pass = plan.main_pass();
-  const bool odd_block = pass != nullptr && index / pass->block.x % 2 == 1;
+  const std::optional<double> number = result.cell(index);
+  const bool written = number.has_value();
+  const Launch* launch = plan.main_launch();
+  const bool odd_block = launch != nullptr && index / launch->block.x % 2 == 1;
   fill(
       cell,
       written ? blended(palette().panel, processor_colour(plan), odd_block ? 0.42f : 0.18f) : palette().panel,
       px(6));
   if (!written) outline(cell, palette().warning, px(6), px(1.5f));
-  if (frame.view.shows(Tab::inspect)) inspect_cell(frame, cell, at, result.output.size());
-  if (pass != nullptr)
+  if (frame.view.shows(Tab::inspect)) inspect_cell(frame, cell, at, plan.output_size);
+  if (launch != nullptr)
     tooltip(cell, fmt::format("{} = blockIdx.x {} × blockDim.x {} + threadIdx.x {}", index,
-                              index / pass->block.x, pass->block.x, index % pass->block.x));
+                              index / launch->block.x, launch->block.x, index % launch->block.x));
 
   draw_text(cell.inset(px(6), px(2)).cut_top(px(18)), std::to_string(index), muted());
   cell.cut_top(px(10));
-  draw_text(cell, written ? cell_text(word) : "–", {face, written ? palette().text : palette().warning},
+  draw_text(cell, number ? cell_text(*number) : "–", {face, written ? palette().text : palette().warning},
             Align::centre);
 }
 
 // The largest type in which every number fits its cell.
 Font face_for(const Result& result, ImVec2 cell) {
   std::size_t digits = 1;
-  for (const Pixel word : result.output.pixels())
-    if (word != result.poison) digits = std::max(digits, cell_text(word).size());
+  for (std::size_t i = 0; i < result.cells(); ++i)
+    digits = std::max(digits, cell_text(result.cell(i).value_or(0)).size());
   for (const Font face : {Font::large, Font::middle_strong})
     if (cell.y > font_size(face) + px(26) && text_size(std::string(digits, '0'), face).x < cell.x - px(14))
       return face;
@@ -72,7 +72,7 @@ Font face_for(const Result& result, ImVec2 cell) {
 }
 
 void draw_cells(Frame& frame, Rect area, const Result& result) {
-  const std::size_t count = result.output.pixels().size();
+  const std::size_t count = result.cells();
   const std::size_t columns = count > 64 && count <= 256 && area.width() > px(900) ? 16 : 8;
   const std::size_t rows = (count + columns - 1) / columns;
   const float height = std::clamp(std::floor(area.height() / static_cast<float>(rows)), px(42), px(96));
@@ -102,7 +102,7 @@ void draw_strips(Rect area, const Plan& plan) {
   draw_text(scale, "0", faint());
   draw_text(scale, counted(strips, "strip"), muted(), Align::centre);
   draw_text(scale, "1", faint(), Align::right);
-  const auto curve = plan.operation->curve;
+  const auto curve = display_of(*plan.operation).curve;
   const auto point = [&](double x, double height) {
     return ImVec2(area.min.x + area.width() * static_cast<float>(x),
                   area.max.y - area.height() * static_cast<float>(height / std::max(curve(0), curve(1))));
@@ -117,14 +117,14 @@ void draw_strips(Rect area, const Plan& plan) {
   for (int i = 0; i < segments; ++i) draw_line(on_curve(i), on_curve(i + 1), palette().text, px(2));
 }
 
-void draw_values(Frame& frame, Rect area, const Result& result) {
+void draw_values(Frame& frame, Rect area, const ShownResult& result) {
   if (!result.histograms.empty()) {
     draw_histogram(area.cut_bottom(area.height() * 0.36f), result.histograms[0], "Luma of the input",
                    processor_colour(*result.plan));
     area.cut_bottom(px(8));
     draw_input(frame, area.cut_left(area.width() * 0.62f));
   }
-  if (result.plan->operation->curve != nullptr)
+  if (display_of(*result.plan->operation).curve != nullptr)
     draw_strips(area.cut_left(area.width() * 0.68f).inset(px(6), px(6)), *result.plan);
   const float height = area.height() / static_cast<float>(result.verdict.values.size());
   for (const auto& [name, value] : result.verdict.values) {
@@ -157,9 +157,9 @@ void draw_histogram(Rect area, const Histogram& counts, std::string_view title, 
 }
 
 void numbers_panel(Frame& frame, Rect area) {
-  const Result* result = frame.lab.shown();
+  const ShownResult* result = frame.lab.shown();
   if (result == nullptr) return;
-  if (result->plan->operation->yields == Yield::cells) {
+  if (result->plan->operation->yields_array()) {
     if (const Replay* replay = frame.player.replay()) {
       const Setup& setup = replay->trace().setup;
       draw_text(area.cut_top(px(28)).inset(px(16), 0), setup.label(), {Font::small, origin_colour(setup)});

@@ -21,9 +21,9 @@ void operation_panel(Frame& frame, Rect& area) {
   for (std::size_t i = 0; i < plan.settings.size(); ++i) {
     const Parameter& parameter = plan.operation->parameters[i];
     // The picture itself is the control for these.
-    if (plan.operation->shows_plane && !parameter.whole) continue;
+    if (display_of(*plan.operation).plane && !parameter.whole) continue;
     const Rect row = area.cut_top(px(30));
-    const SliderSpec spec{.name = parameter.name,
+    const SliderSpec spec{.name = parameter.name.c_str(),
                           .min = parameter.min,
                           .max = parameter.max,
                           .whole = parameter.whole,

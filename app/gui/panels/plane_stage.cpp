@@ -3,8 +3,8 @@
 #include "app/gui/panels/stage_overlays.hpp"
 #include "app/gui/panels/study_parts.hpp"
 #include "app/gui/presenter.hpp"
-#include "core/ops/plane.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/operations/plane.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -66,7 +66,7 @@ void plane_stage(Frame& frame, Rect area) {
   const Plan& shown = *result->plan;
   if (std::exchange(view.plane_on_show, shown.id) != shown.id) view.camera = {};
   const ClipTo clip(area);
-  const Size size = result->output.size();
+  const Size size = result->outputs.picture().size();
   const Camera before = view.camera;
   steer_camera(view, place(area, size, view.camera), area.centre(), area);
   if (view.camera != before &&

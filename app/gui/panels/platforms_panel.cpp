@@ -1,7 +1,7 @@
 #include "app/gui/kit/code_view.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "core/portable/platforms.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/run/platforms.hpp"
 
 namespace warpglass::gui {
 namespace {

@@ -16,7 +16,7 @@ void quit_dialog(Frame& frame) {
       {});
   if (button_at_right(footer, "Save as…", Look::primary)) view.dialog = Dialog::save_kernel;
   if (button_at_right(footer, "Cancel") || frame.pressed(GLFW_KEY_ESCAPE)) view.dialog = Dialog::none;
-  if (const auto& draft = frame.lab.workshop.draft; button_at_right(footer, "Copy the text") && draft)
+  if (const auto& draft = frame.lab.editor.draft; button_at_right(footer, "Copy the text") && draft)
     ImGui::SetClipboardText(draft->file.text.c_str());
   if (button_at_left(footer, "Quit and lose it")) view.quit = view.quit_confirmed = true;
   if (view.dialog != Dialog::confirm_quit) {

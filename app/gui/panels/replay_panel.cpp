@@ -49,12 +49,12 @@ void replay_panel(Frame& frame, Rect area) {
   transport(frame.player, row);
   const Setup current = frame.lab.setup();
   const auto kept =
-      newest(studies.notebook.traces, [&](const Setup& other) { return other.same_launch(current); });
+      newest(studies.history.traces, [&](const Setup& other) { return other.same_launch(current); });
   if (button_at_right(row, "Export…", trace ? Look::plain : Look::disabled))
     frame.view.dialog = Dialog::export_replay;
   const bool is_kept = trace && kept == trace;
   if (button_at_right(row, is_kept ? "Kept" : "Keep", trace && !is_kept ? Look::plain : Look::disabled))
-    frame.send(command::Act::keep_trace);
+    frame.send(command::StudyAction::keep_trace);
   source_chooser(frame, row.cut_right(std::min(row.width(), px(130))), trace ? &trace->setup : nullptr,
                  kept ? &kept->setup : nullptr);
   if (frame.player.replay() != nullptr) {

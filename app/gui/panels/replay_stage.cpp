@@ -3,8 +3,8 @@
 #include "app/gui/panels/placement.hpp"
 #include "app/gui/panels/study_parts.hpp"
 #include "app/gui/player.hpp"
-#include "core/replay/export.hpp"
-#include "core/text.hpp"
+#include "core/analysis/replay/export.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -26,10 +26,11 @@ void draw_captions(Rect stage, const Player& player) {
   const ImU32 colour = blended(origin_colour(trace.setup), IM_COL32_WHITE, 0.25f);
   tooltip(draw_chip(stage.min + ImVec2(px(10), px(10)), {0, 0}, trace.setup.label(), colour),
           replay.provenance());
-  if (const auto& passes = trace.layout.passes; passes.size() > 1) {
-    const std::size_t pass = replay.pass_at(player.now_ns);
-    draw_chip({stage.max.x - px(10), stage.min.y + px(10)}, {1, 0},
-              fmt::format("Pass {} of {}: {}", pass + 1, passes.size(), printable(passes[pass].name)));
+  if (const auto& launches = trace.layout.launches; launches.size() > 1) {
+    const std::size_t launch = replay.launch_at(player.now_ns);
+    draw_chip(
+        {stage.max.x - px(10), stage.min.y + px(10)}, {1, 0},
+        fmt::format("Pass {} of {}: {}", launch + 1, launches.size(), printable(launches[launch].name)));
   }
   std::string status = fmt::format("{} running, {} of {} done", grouped(replay.running_at(player.now_ns)),
                                    grouped(replay.finished_at(player.now_ns)),
@@ -62,7 +63,8 @@ bool replay_stage(Frame& frame, Rect area) {
   frame.panes.push_back(pane_filling(shown, player.picture(pictures, view)));
 
   if (const ImVec2 pointer = ImGui::GetIO().MousePos; ImGui::IsWindowHovered() && shown.contains(pointer)) {
-    const Owner owner = replay.trace().layout.owner(replay.pass_at(player.now_ns), placed.pixel_at(pointer));
+    const Owner owner =
+        replay.trace().layout.owner(replay.launch_at(player.now_ns), placed.pixel_at(pointer));
     if (owner.exists()) player.pointed_at = owner.block();
   }
   draw_captions(area, player);

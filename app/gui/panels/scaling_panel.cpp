@@ -2,7 +2,7 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/series_look.hpp"
 #include "app/gui/panels/study_parts.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -55,7 +55,7 @@ void scaling_panel(Frame& frame, Rect area) {
   const Studies& studies = frame.lab.studies;
   const auto scaling = studies.scaling_of(frame.lab.setup());
   Rect row = area.cut_top(px(30));
-  run_controls(frame, row, "Time the sizes", command::Act::start_scaling, studies.scaling,
+  run_controls(frame, row, "Time the sizes", command::StudyAction::start_scaling, studies.scaling,
                scaling ? scaling->done() : 0, scaling ? scaling->points.size() : 0);
   if (!scaling) {
     draw_text(area,

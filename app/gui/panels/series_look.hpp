@@ -10,7 +10,7 @@ struct SeriesLook {
   const char* help;
 };
 
-// The lesser of each pair is a dimmer shade of its processor's colour.
+// The second series of each processor is a dimmer shade of its colour.
 inline SeriesLook look_of(Series series, Processor processor) {
   const Palette& p = palette();
   switch (series) {

@@ -6,8 +6,8 @@
 
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/player.hpp"
-#include "core/export/command_line.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/lab/command_line.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -62,7 +62,7 @@ constexpr std::array table{
     Shortcut{"Ctrl+O", "Open a picture", GLFW_KEY_O, control, [](Frame& f) { f.view.dialog = Dialog::open; }},
     Shortcut{"Ctrl+S", "Save the output, or the kernel", GLFW_KEY_S, control,
              [](Frame& f) {
-               if (f.view.shows(Tab::editor) && f.lab.workshop.draft) {
+               if (f.view.shows(Tab::editor) && f.lab.editor.draft) {
                  save_kernel(f);
                } else {
                  f.view.dialog = Dialog::save;
@@ -99,7 +99,7 @@ constexpr std::array table{
     Shortcut{"W", "Why", GLFW_KEY_W, 0, [](Frame& f) { f.view.show(Tab::why); }},
     Shortcut{"P", "Pin the result", GLFW_KEY_P, 0,
              [](Frame& f) {
-               f.send(command::Act::pin_result);
+               f.send(command::StudyAction::pin_result);
                f.view.show(Tab::history);
              }},
     Shortcut{"T", "Light or dark", GLFW_KEY_T, 0, [](Frame& f) { f.view.light_theme = !f.view.light_theme; }},
@@ -146,7 +146,7 @@ void handle_shortcuts(Frame& frame) {
   for (const KeyPress raw : std::exchange(frame.keys, {})) {
     const KeyPress press = usual_form(raw);
     if (const int direction = lesson_direction(press.key, !frame.view.exploring);
-        frame.lab.lectern.lesson && direction != 0) {
+        frame.lab.lesson_state.lesson && direction != 0) {
       frame.send(command::MoveInLesson{direction});
       continue;
     }

@@ -1,6 +1,6 @@
 #include "app/gui/panels/panels.hpp"
-#include "core/glossary.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/glossary.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -20,18 +20,18 @@ void draw_speedup(Rect card, std::string_view title, std::optional<double> over_
   if (over_plain) draw_text(inside, times(over_plain) + " plain loop", muted());
 }
 
-void draw_bandwidth(Rect area, const Comparison& comparison, const Timings& timings) {
+void draw_bandwidth(Rect area, const Speedups& speedups, const Timings& timings) {
   const Rect whole = area;
   Rect words = area.cut_top(px(26));
   const Rect track = area.cut_top(px(10));
   fill(track, palette().card, px(3));
-  if (!comparison.gigabytes_per_second || !comparison.share_of_copy) {
-    const auto& rate = comparison.gigabytes_per_second;
+  if (!speedups.gigabytes_per_second || !speedups.share_of_copy) {
+    const auto& rate = speedups.gigabytes_per_second;
     draw_text(words, rate ? ratio_text(*rate) + " GB/s" : "Bandwidth", rate ? Style{Font::strong} : faint());
     return;
   }
-  const double share = *comparison.share_of_copy;
-  words.cut_left(draw_text(words, ratio_text(*comparison.gigabytes_per_second) + " GB/s", {Font::strong}));
+  const double share = *speedups.share_of_copy;
+  words.cut_left(draw_text(words, ratio_text(*speedups.gigabytes_per_second) + " GB/s", {Font::strong}));
   draw_text(words, fmt::format("{:.{}f}% of a device copy", share * 100, share < 0.1 ? 1 : 0), muted(),
             Align::right);
   fill({track.min, {track.min.x + track.width() * static_cast<float>(std::min(share, 1.0)), track.max.y}},
@@ -55,7 +55,7 @@ void explain_absence(Rect& area, const Snapshot& lab) {
   area.cut_top(px(8));
   const Setup current = lab.setup();
   if (const auto pin = newest(
-          lab.studies.notebook.pins,
+          lab.studies.history.pins,
           [&](const Setup& other) { return other.origin == Origin::gpu && other.same_launch(current); });
       pin && pin->correct) {
     draw_paragraph(
@@ -78,16 +78,16 @@ void speed_panel(Frame& frame, Rect& area) {
     return;
   }
   const Result* result = lab.result();
-  const bool wrong = result != nullptr && result->output && !result->correct();
+  const bool wrong = result != nullptr && result->outputs && !result->correct();
   draw_text(note, wrong ? "only for a right result" : "over SIMD on all cores", faint(), Align::right);
-  const Comparison comparison = result != nullptr ? compare(*result, lab.readings.timings) : Comparison{};
+  const Speedups speedups = result != nullptr ? compare(*result, lab.readings.timings) : Speedups{};
   Rect cards = area.cut_top(px(86));
   draw_speedup(cards.cut_left(std::round((cards.width() - px(8)) / 2)), "Kernel alone",
-               comparison.kernel_over_simd, comparison.kernel_over_plain);
+               speedups.kernel_over_simd, speedups.kernel_over_plain);
   cards.cut_left(px(8));
-  draw_speedup(cards, "With copies", comparison.round_trip_over_simd, comparison.round_trip_over_plain);
+  draw_speedup(cards, "With copies", speedups.round_trip_over_simd, speedups.round_trip_over_plain);
   area.cut_top(px(6));
-  draw_bandwidth(area.cut_top(px(46)), comparison, lab.readings.timings);
+  draw_bandwidth(area.cut_top(px(46)), speedups, lab.readings.timings);
 }
 
 }  // namespace warpglass::gui

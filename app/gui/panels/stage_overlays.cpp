@@ -1,6 +1,6 @@
 #include "app/gui/panels/stage_overlays.hpp"
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -104,29 +104,29 @@ void draw_pixel_values(const Placement& place, const Image& image, std::optional
 }
 
 std::string draw_block_grid(const Placement& place, const Plan& plan) {
-  const Pass* pass = plan.main_pass();
+  const Launch* launch = plan.main_launch();
   if (!plan.variant->text.empty()) return "The Inspect and Replay tabs show the blocks of your kernel";
-  if (pass == nullptr) return "This variant has no blocks to show";
+  if (launch == nullptr) return "This variant has no blocks to show";
   const ClipTo clip(place.area);
   const Footprint footprint = plan.variant->spec.footprint;
   switch (footprint.shape) {
     case Footprint::Shape::output_tile:
     case Footprint::Shape::tile: {
-      const double across = pass->tile.width != 0 ? pass->tile.width : pass->block.x * footprint.x;
-      const double down = pass->tile.height != 0 ? pass->tile.height : pass->block.y * footprint.y;
-      if (plan.operation->yields == Yield::turned_picture && footprint.shape == Footprint::Shape::tile)
-        return draw_tiles(place, down, across, pass->grid.y, pass->grid.x);
-      return draw_tiles(place, across, down, pass->grid.x, pass->grid.y);
+      const double across = launch->tile.width != 0 ? launch->tile.width : launch->block.x * footprint.x;
+      const double down = launch->tile.height != 0 ? launch->tile.height : launch->block.y * footprint.y;
+      if (plan.operation->transposes && footprint.shape == Footprint::Shape::tile)
+        return draw_tiles(place, down, across, launch->grid.y, launch->grid.x);
+      return draw_tiles(place, across, down, launch->grid.x, launch->grid.y);
     }
     case Footprint::Shape::rows:
-      return draw_tiles(place, place.size.width, pass->block.count(), 1, pass->grid.count());
+      return draw_tiles(place, place.size.width, launch->block.count(), 1, launch->grid.count());
     case Footprint::Shape::run:
-      return draw_runs(place, static_cast<long long>(pass->block.count()) * footprint.x, pass->grid.count(),
-                       plan.variant->strides_on(plan.job.backend));
+      return draw_runs(place, static_cast<long long>(launch->block.count()) * footprint.x,
+                       launch->grid.count(), plan.variant->strides_on(plan.job.backend));
     case Footprint::Shape::none: break;
   }
-  return pass->grid.count() == 1 ? "One block covers the whole picture"
-                                 : "Blocks do not own regions of this output";
+  return launch->grid.count() == 1 ? "One block covers the whole picture"
+                                   : "Blocks do not own regions of this output";
 }
 
 void draw_difference_legend(Rect stage) {
@@ -152,11 +152,12 @@ void draw_difference_legend(Rect stage) {
 
 void draw_readout(Rect stage, const Snapshot& lab, PixelAt at, bool of_output) {
   const Result* result = lab.shown();
-  const bool same_shape = result != nullptr && result->plan->operation->yields == Yield::picture;
+  const bool same_shape =
+      result != nullptr && result->plan->operation->yields_picture() && !result->plan->operation->transposes;
   std::string text = fmt::format("x {}, y {}", at.x, at.y);
   if (!of_output || same_shape) text += "\nin  " + channels(lab.picture.image.row(at.y)[at.x]);
   if (result != nullptr && (of_output || same_shape)) {
-    const Pixel out = result->output.row(at.y)[at.x];
+    const Pixel out = result->outputs.picture().row(at.y)[at.x];
     text += "\nout " + (out == result->poison ? "never written" : channels(out));
   }
   draw_chip({stage.min.x + px(12), stage.max.y - px(12)}, {0, 1}, text, IM_COL32_WHITE, Font::small_code);

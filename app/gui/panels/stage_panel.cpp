@@ -27,14 +27,14 @@ Scene arrange(const Frame& frame, Rect stage) {
   // The wipe's handle would be in the inspector's way.
   if (frame.view.shows(Tab::inspect) && scene.mode == CompareMode::wipe) scene.mode = CompareMode::output;
 
-  if (result->plan->operation->shows_plane) scene.mode = CompareMode::output;  // it has no input
+  if (display_of(*result->plan->operation).plane) scene.mode = CompareMode::output;  // it has no input
   // Pictures of different shapes cannot be laid over each other.
-  if (result->plan->operation->yields == Yield::turned_picture) scene.mode = CompareMode::side_by_side;
+  if (result->plan->operation->transposes) scene.mode = CompareMode::side_by_side;
   if (scene.mode == CompareMode::side_by_side) {
     Rect right = stage;
     const Rect left = right.cut_left(std::round(stage.width() / 2));
     scene.input = place(left.inset(1, 0), in, camera);
-    scene.output = place(right.inset(1, 0), result->output.size(), camera);
+    scene.output = place(right.inset(1, 0), result->outputs.picture().size(), camera);
   } else if (scene.mode == CompareMode::wipe) {
     scene.input.area.max.x = scene.output.area.min.x =
         std::round(stage.min.x + stage.width() * frame.view.wipe);
@@ -88,7 +88,7 @@ void draw_output(Frame& frame, const Scene& scene, Rect stage) {
   if (scene.mode == CompareMode::difference) {
     pane.minus = frame.presenter.input();
   } else {
-    draw_pixel_values(scene.output, result.output, result.poison);
+    draw_pixel_values(scene.output, result.outputs.picture(), result.poison);
   }
   Placement marked = scene.output;
   if (scene.mode != CompareMode::side_by_side) marked.area = stage;
@@ -126,7 +126,7 @@ void inspect(Frame& frame, const Scene& scene, Rect stage, bool clicked) {
   if (inspected.visible().contains(pointer)) at = inspected.pixel_at(pointer);
   if (apart && scene.input.visible().contains(pointer)) {
     at = scene.input.pixel_at(pointer);
-    if (frame.lab.plan->operation->yields == Yield::turned_picture) std::swap(at->x, at->y);
+    if (frame.lab.plan->operation->transposes) std::swap(at->x, at->y);
   }
   point_inspector(frame, ImGui::IsWindowHovered() ? at : std::nullopt, clicked, inspected.size);
   draw_inspection(frame, inspected, stage);
@@ -135,9 +135,9 @@ void inspect(Frame& frame, const Scene& scene, Rect stage, bool clicked) {
 }  // namespace
 
 void stage_panel(Frame& frame, Rect area) {
-  if (frame.lab.plan->operation->shows_histogram && !frame.view.shows(Tab::inspect)) {
+  if (display_of(*frame.lab.plan->operation).histograms && !frame.view.shows(Tab::inspect)) {
     Rect strip = area.cut_bottom(std::min(px(116), area.height() / 3)).inset(px(12), px(4));
-    if (const Result* result = frame.lab.shown(); result != nullptr && result->histograms.size() == 2) {
+    if (const ShownResult* result = frame.lab.shown(); result != nullptr && result->histograms.size() == 2) {
       draw_histogram(strip.cut_left(strip.width() / 2 - px(6)), result->histograms[0], "Luma of the input",
                      palette().muted);
       strip.cut_left(px(12));
@@ -174,7 +174,7 @@ void stage_panel(Frame& frame, Rect area) {
 bool explores_plane(const Frame& frame) {
   const Plan& plan = *frame.lab.plan;
   const bool looks_inside = frame.view.shows(Tab::replay) || frame.view.shows(Tab::inspect);
-  return plan.operation->shows_plane && (plan.variant->spec.nested || !looks_inside);
+  return display_of(*plan.operation).plane && (plan.variant->spec.nested || !looks_inside);
 }
 
 void stage(Frame& frame, Rect area) {
@@ -182,7 +182,7 @@ void stage(Frame& frame, Rect area) {
   const Operation& operation = *frame.lab.plan->operation;
   const bool on_plane = explores_plane(frame);
   if (!on_plane) frame.view.plane_on_show = 0;
-  if (operation.own_input != nullptr) {
+  if (!operation.takes_picture()) {
     numbers_panel(frame, area);
   } else if (on_plane) {
     plane_stage(frame, area);

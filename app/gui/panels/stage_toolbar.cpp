@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "app/gui/panels/panels.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -64,15 +64,16 @@ void stage_toolbar(Frame& frame, Rect area) {
   Rect row = area.inset(px(12), px(8));
   constexpr std::array<std::string_view, 3> modes{"Wipe", "Side by side", "Difference"};
   const Operation& operation = *frame.lab.plan->operation;
-  if (operation.own_input != nullptr) {
+  if (!operation.takes_picture()) {
     draw_text(row,
-              operation.yields == Yield::cells
+              operation.yields_array()
                   ? "Each cell shows its index and its result. Shades tell the blocks apart."
                   : "This operation uses no picture.",
               muted(Font::body));
     return;
   }
-  if (operation.yields == Yield::picture && !view.shows(Tab::replay) && !operation.shows_plane) {
+  if (operation.yields_picture() && !operation.transposes && !view.shows(Tab::replay) &&
+      !display_of(operation).plane) {
     if (const auto mode = segmented(row, modes, static_cast<std::size_t>(view.mode)))
       view.mode = static_cast<CompareMode>(*mode);
   }

@@ -1,7 +1,7 @@
 #include "app/gui/panels/study_parts.hpp"
 
 #include "app/gui/kit/widgets.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 
@@ -51,11 +51,11 @@ void draw_absence(Frame& frame, Rect area, const std::optional<Failure>& failure
     frame.send(command::Resize{size});
 }
 
-void run_controls(Frame& frame, Rect& row, const char* label, command::Act start, bool running,
+void run_controls(Frame& frame, Rect& row, const char* label, command::StudyAction start, bool running,
                   std::size_t done, std::size_t total) {
   if (button(row.cut_left(button_width(label)), running ? "Stop" : label,
              running || total != 0 ? Look::plain : Look::primary))
-    frame.send(running ? command::Act::stop_study : start);
+    frame.send(running ? command::StudyAction::stop_study : start);
   row.cut_left(px(8));
   if (done == total) return;
   row.cut_left(draw_text(row, fmt::format("{}{} of {}", running ? "" : "stopped at ", done, total), muted()) +

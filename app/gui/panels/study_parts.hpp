@@ -19,7 +19,7 @@ void source_chooser(Frame& frame, Rect area, const Setup* shown, const Setup* ke
 void draw_absence(Frame& frame, Rect area, const std::optional<Failure>& failure, std::string_view working);
 
 // The button that starts or stops a sweep or a scaling, and how far it has come. Cut off the left of the row.
-void run_controls(Frame& frame, Rect& row, const char* label, command::Act start, bool running,
+void run_controls(Frame& frame, Rect& row, const char* label, command::StudyAction start, bool running,
                   std::size_t done, std::size_t total);
 
 void draw_ramp(Rect bar, bool reversed = false);

@@ -3,7 +3,7 @@
 #include "app/gui/kit/log_plot.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/study_parts.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -125,8 +125,8 @@ void draw_grid_curve(Frame& frame, Rect area, const Sweep& sweep) {
   }
   const LogPlot plot(area, x, y);
   plot.curve(line, origin_colour(sweep.setup));
-  if (const auto& passes = frame.lab.passes(); !passes.empty())
-    plot.mark(passes[0].grid.count(), "now", palette().muted);
+  if (const auto& launches = frame.lab.launches(); !launches.empty())
+    plot.mark(launches[0].grid.count(), "now", palette().muted);
   for (const SweepPoint& point : sweep.points) {
     if (!point.grid || point.state != State::right) continue;
     const ImVec2 at = plot.at(point.grid->x, point.median_us);
@@ -142,7 +142,7 @@ void sweep_panel(Frame& frame, Rect area) {
   const auto sweep = studies.sweep_of(frame.lab.setup());
   Rect row = area.cut_top(px(30));
   area.cut_top(px(8));
-  run_controls(frame, row, "Time the shapes", command::Act::start_sweep, studies.sweeping,
+  run_controls(frame, row, "Time the shapes", command::StudyAction::start_sweep, studies.sweeping,
                sweep ? sweep->done() : 0, sweep ? sweep->points.size() : 0);
   if (!sweep) {
     draw_text(area, "Checks and times this kernel with every block shape that it takes.", muted(Font::body),

@@ -2,7 +2,7 @@
 #include "app/gui/panels/placement.hpp"
 #include "app/gui/panels/study_parts.hpp"
 #include "app/gui/player.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {

@@ -1,5 +1,5 @@
 #include "app/gui/panels/panels.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -19,7 +19,7 @@ struct Wording {
 std::string subject_of(const Snapshot& lab, const Result* result) {
   const Plan& plan = result != nullptr ? *result->plan : *lab.plan;
   const std::string who = plan.job.variant == users_variant ? "Your kernel" : plan.job.variant;
-  return plan.operation->own_input != nullptr || plan.operation->shows_plane
+  return !plan.operation->takes_picture() || display_of(*plan.operation).plane
              ? who
              : who + " on " + lab.picture.name();
 }
@@ -53,16 +53,16 @@ Wording word_for_unbuilt(const Snapshot& lab, const Review& review) {
   return {"Not built", "The editor says why. " + on_show, palette().bad, Sign::cross, "Your kernel"};
 }
 
-// A right picture is not yet a right kernel, and another variant's verdict is not the editor's.
+// One right picture does not prove a kernel right. Another variant's verdict must not look like the editor's.
 Wording word_for_user(const Frame& frame, Wording of_picture) {
   const Palette& p = palette();
   const Snapshot& lab = frame.lab;
-  const Workshop& workshop = lab.workshop;
+  const EditorState& editor = lab.editor;
   const bool runs_users = lab.plan->job.variant == users_variant;
   const bool beside_editor = frame.view.shows(Tab::editor) || frame.view.shows(Tab::findings);
-  if (workshop.build_failed && (runs_users || beside_editor)) return word_for_unbuilt(lab, *workshop.review);
-  if (!runs_users && beside_editor && workshop.draft && workshop.run_text.empty()) {
-    return {workshop.building ? "Compiling" : "Not run yet",
+  if (editor.build_failed && (runs_users || beside_editor)) return word_for_unbuilt(lab, *editor.review);
+  if (!runs_users && beside_editor && editor.draft && editor.run_text.empty()) {
+    return {editor.building ? "Compiling" : "Not run yet",
             fmt::format("The picture and the times are those of {}.", lab.plan->job.variant), p.muted,
             Sign::dots, "Your kernel"};
   }

@@ -1,5 +1,5 @@
 #include "app/gui/panels/panels.hpp"
-#include "core/lessons/catalogue.hpp"
+#include "core/documents/lessons/catalogue.hpp"
 
 namespace warpglass::gui {
 namespace {

@@ -1,14 +1,14 @@
 #include "app/gui/kit/log_plot.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/study_parts.hpp"
-#include "core/analysis/why_text.hpp"
-#include "core/text.hpp"
+#include "core/analysis/performance_text.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
 
-void draw_figures(Rect area, const Why& why) {
-  const std::vector<WhyFigure> figures = figures_of(why);
+void draw_figures(Rect area, const PerformanceReport& report) {
+  const std::vector<WhyFigure> figures = figures_of(report);
   const float height = std::min(px(40), std::floor(area.height() / static_cast<float>(figures.size())));
   for (const WhyFigure& figure : figures) {
     Rect row = area.cut_top(height);
@@ -29,12 +29,12 @@ void draw_figures(Rect area, const Why& why) {
   }
 }
 
-void draw_roofline(Rect area, const Why& why) {
-  const auto [bandwidth, peak] = why.ceilings;
+void draw_roofline(Rect area, const PerformanceReport& report) {
+  const auto [bandwidth, peak] = report.ceilings;
   const double ridge = peak / bandwidth;
   constexpr double least = 0.03;
-  const double intensity = std::max(why.arithmetic / why.bytes, least);
-  const double reached = why.kernel_us > 0 ? intensity * why.bytes / why.kernel_us / 1e3 : 0;
+  const double intensity = std::max(report.arithmetic / report.bytes, least);
+  const double reached = report.kernel_us > 0 ? intensity * report.bytes / report.kernel_us / 1e3 : 0;
   PlotAxis x{"operations a byte", short_number, least, std::max(ridge * 20, intensity)};
   PlotAxis y{"Operations a second", [](double billions) { return short_number(billions * 1e9); },
              least * bandwidth, peak * 3};
@@ -47,11 +47,11 @@ void draw_roofline(Rect area, const Why& why) {
             muted(), Align::right);
   draw_text(plot.at(ridge / 3, peak / 3) + ImVec2(-px(12), -px(8)), grouped(bandwidth) + " GB/s", muted(),
             Align::right);
-  const bool real = why.setup.origin != Origin::simulated;
+  const bool real = report.setup.origin != Origin::simulated;
   draw_text(plot.inside().max - ImVec2(px(6), px(12)), real ? "measured ceilings" : "the maker's ceilings",
             faint(), Align::right);
-  const ImU32 colour = origin_colour(why.setup);
-  const bool counted_none = why.arithmetic / why.bytes < least;
+  const ImU32 colour = origin_colour(report.setup);
+  const bool counted_none = report.arithmetic / report.bytes < least;
   const ImVec2 limit = plot.at(intensity, std::min(peak, intensity * bandwidth));
   const ImVec2 point = real ? plot.at(intensity, reached) : limit;
   draw_line(point, real ? limit : ImVec2(limit.x, plot.inside().max.y), faded(colour, 0.6f), px(2));
@@ -75,32 +75,33 @@ void draw_roofline(Rect area, const Why& why) {
 
 void why_panel(Frame& frame, Rect area) {
   const Studies& studies = frame.lab.studies;
-  const auto& why = studies.why.answer;
+  const auto& report = studies.why.answer;
   const Setup current = frame.lab.setup();
   const auto kept =
-      newest(studies.notebook.whys, [&](const Setup& other) { return other.same_launch(current); });
+      newest(studies.history.reports, [&](const Setup& other) { return other.same_launch(current); });
   Rect head = area.cut_top(px(46));
-  source_chooser(frame, head.cut_right(px(130)).cut_top(px(30)), why ? &why->setup : nullptr,
+  source_chooser(frame, head.cut_right(px(130)).cut_top(px(30)), report ? &report->setup : nullptr,
                  kept ? &kept->setup : nullptr);
   head.cut_right(px(12));
-  if (!why) {
+  if (!report) {
     draw_absence(frame, area, studies.why.failure, "Recording a sample of blocks");
     return;
   }
-  const std::string sentence = why->bottleneck();
+  const std::string sentence = report->bottleneck();
   const Font face =
       text_size(sentence, Font::strong, head.width()).y <= head.height() ? Font::strong : Font::small;
   head.cut_top(std::max(0.0f, (px(30) - text_size(sentence, face, head.width()).y) / 2));
   draw_paragraph(head, sentence, {face});
   Rect foot = area.cut_bottom(px(24));
-  foot.cut_left(draw_text(foot, why->setup.label() + ".", {Font::small, origin_colour(why->setup)}) + px(6));
+  foot.cut_left(draw_text(foot, report->setup.label() + ".", {Font::small, origin_colour(report->setup)}) +
+                px(6));
   draw_text(foot,
             fmt::format("{}{} of {} recorded on the emulator.",
-                        why->passes > 1 ? "Pass " + printable(why->pass_name) + ": " : "",
-                        grouped(why->sampled_blocks), counted(why->grid.count(), "block")),
+                        report->launches > 1 ? "Pass " + printable(report->launch_name) + ": " : "",
+                        grouped(report->sampled_blocks), counted(report->grid.count(), "block")),
             faint());
-  draw_figures(area.cut_left(std::min(px(400), area.width() * 0.52f)), *why);
-  draw_roofline(area, *why);
+  draw_figures(area.cut_left(std::min(px(400), area.width() * 0.52f)), *report);
+  draw_roofline(area, *report);
 }
 
 }  // namespace warpglass::gui

@@ -1,6 +1,6 @@
 // The definition, as it stands: each thread visits the whole square around its pixel.
 // At radius 4 that is 81 loads of pixels and 90 of weights.
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

@@ -1,6 +1,6 @@
 // All threads of a warp want the same weight at the same time. Constant memory
 // broadcasts it, and takes the weights off the path that the pixels travel.
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

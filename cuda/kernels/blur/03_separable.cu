@@ -1,6 +1,6 @@
 // A Gaussian is a blur along rows followed by a blur along columns: 18 taps instead
 // of 81. No tuning is worth as much as a better algorithm.
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

@@ -1,6 +1,6 @@
 // Neighbouring threads load and convert the same pixels again and again. A block now
 // loads its tile once, with a halo on both sides, into shared memory as floats.
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

@@ -1,7 +1,7 @@
 // One launch, and each value is loaded once and used many times from a register. A
 // thread first blurs 16 rows of one column into shared memory, then 8 neighbours of
 // one row out of it. The radius is a template parameter, so that every loop unrolls.
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

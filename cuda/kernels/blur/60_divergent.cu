@@ -1,6 +1,6 @@
 // A trap. Even columns sum their square by rows, and odd ones by columns. No thread has
 // more to do than before, but a warp runs one branch at a time, while the rest wait.
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

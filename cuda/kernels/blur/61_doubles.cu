@@ -1,6 +1,6 @@
 // A trap. A constant without an f is a double, and so is all arithmetic that it
 // touches. A GPU has fewer units for doubles. With .5f this is the textbook kernel.
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

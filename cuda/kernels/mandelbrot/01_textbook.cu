@@ -3,7 +3,7 @@
 // outside: load imbalance. The replay shows both, coloured by duration.
 // Built with --fmad=false: near the set, one rounding that differs from the CPU's
 // grows.
-#include "core/ops/plane.hpp"
+#include "core/operations/plane.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

@@ -1,6 +1,6 @@
 // Windows above each other share most of their rows. A thread walks down a column,
 // sorts each row once, and merges the rows that two windows share once for both.
-#include "core/ops/merge_network.hpp"
+#include "core/operations/merge_network.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

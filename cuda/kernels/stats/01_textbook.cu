@@ -1,6 +1,6 @@
 // Every thread adds its pixel to the two totals. Atomics make that right, but millions
 // of additions to one address have to take turns.
-#include "core/ops/totals.hpp"
+#include "core/operations/totals.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

@@ -1,6 +1,6 @@
 // A block adds up its own pixels first, halving the number of partial sums in shared
 // memory at each step. One thread a block is left to queue at the totals.
-#include "core/ops/totals.hpp"
+#include "core/operations/totals.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

@@ -1,6 +1,6 @@
 // The threads of a warp can read each other's registers, so the tree needs neither
 // shared memory nor barriers until the warps meet. Loads are 16 bytes wide.
-#include "core/ops/totals.hpp"
+#include "core/operations/totals.hpp"
 #include "cuda/dialect/dialect.cuh"
 
 namespace {

@@ -1,5 +1,5 @@
 // NPP's separable Gaussian, given the same weights and the same repeated border.
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 #include "cuda/library/npp.cuh"
 

@@ -2,7 +2,7 @@
 // An FFT wraps round at the edges; padding with repeated pixels hides that.
 #include <cufft.h>
 
-#include "core/ops/gaussian.hpp"
+#include "core/operations/gaussian.hpp"
 #include "cuda/dialect/dialect.cuh"
 #include "cuda/library/shared_library.hpp"
 

@@ -2,7 +2,7 @@
 #include <thrust/iterator/transform_iterator.h>
 #include <cub/device/device_reduce.cuh>
 
-#include "core/ops/totals.hpp"
+#include "core/operations/totals.hpp"
 #include "cuda/dialect/dialect.cuh"
 #include "cuda/library/cub.cuh"
 

@@ -110,24 +110,25 @@ cudaError_t cudaMemcpyToSymbol(T& symbol, const void* from, size_t bytes, size_t
 namespace warpglass::module {
 
 // What rewrite_launches() turns kernel<<<grid, block>>>(arguments) into.
-class Launch {
+class ChevronLaunch {
  public:
-  Launch(const char* name, int line, dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t = nullptr)
-      : pass_{name,
-              {grid.x, grid.y, grid.z},
-              {block.x, block.y, block.z},
-              static_cast<unsigned>(shared_bytes),
-              nullptr,
-              {},
-              line} {}
+  ChevronLaunch(const char* name, int line, dim3 grid, dim3 block, size_t shared_bytes = 0,
+                cudaStream_t = nullptr)
+      : launch_{name,
+                {grid.x, grid.y, grid.z},
+                {block.x, block.y, block.z},
+                static_cast<unsigned>(shared_bytes),
+                nullptr,
+                {},
+                line} {}
 
   template <class Kernel, class... Arguments>
   void operator()(Kernel kernel, Arguments... arguments) const {
-    emulator::launch_threads(*launcher, pass_, [=]() WARPGLASS_UNSEEN { kernel(arguments...); });
+    emulator::launch_threads(*launcher, launch_, [=]() WARPGLASS_UNSEEN { kernel(arguments...); });
   }
 
  private:
-  Pass pass_;
+  Launch launch_;
 };
 
 }  // namespace warpglass::module

@@ -29,24 +29,24 @@ class GpuLauncher final : public Launcher {
                             static_cast<cudaStream_t>(stream()));
   }
 
-  void launch(const Pass& pass, void** arguments) override {
-    Pass shared = pass;
+  void launch(const Launch& launch, void** arguments) override {
+    Launch shared = launch;
     // With an older CUDA, a file is compiled only to find its errors.
 #if CUDART_VERSION >= 12080
     cudaKernel_t handle = nullptr;
-    cudaGetKernel(&handle, pass.kernel);
+    cudaGetKernel(&handle, launch.kernel);
     shared.kernel = handle;
 #endif
     launch_by_handle(shared, arguments);
   }
 
-  void launch_by_handle(const Pass& pass, void** arguments) {
+  void launch_by_handle(const Launch& launch, void** arguments) {
 #ifdef WARPGLASS_PROBED
-    const Probe probe = outer_->probe(pass);
+    const Probe probe = outer_->probe(launch);
     cudaMemcpyToSymbolAsync(warpglass_probe, &probe, sizeof probe, 0, cudaMemcpyHostToDevice,
                             static_cast<cudaStream_t>(stream()));
 #endif
-    outer_->launch(pass, arguments);
+    outer_->launch(launch, arguments);
   }
 
  private:

@@ -14,13 +14,13 @@ void launch_lone(void (* /*kernel*/)(In*, Out*, Numbers...), const char* name, c
   double values[sizeof...(Numbers)] = {static_cast<double>(work.width), static_cast<double>(work.height)};
   for (std::size_t i = 2; i < sizeof...(Numbers); ++i) values[i] = work.setting(settings[i - 2]);
   const auto launch = [&](In* in, Out* out, Numbers... numbers) {
-    Pass pass{name, work.grid_over_picture(), work.block, work.shared_bytes};
+    Launch launch{name, work.grid_over_picture(), work.block, work.shared_bytes};
 #ifdef __CUDACC__
     void* arguments[] = {static_cast<void*>(&in), static_cast<void*>(&out), static_cast<void*>(&numbers)...};
-    pass.kernel = reinterpret_cast<const void*>(Kernel);
-    launcher.launch(pass, arguments);
+    launch.kernel = reinterpret_cast<const void*>(Kernel);
+    launcher.launch(launch, arguments);
 #else
-    emulator::launch_threads(launcher, pass, [=]() WARPGLASS_UNSEEN { Kernel(in, out, numbers...); });
+    emulator::launch_threads(launcher, launch, [=]() WARPGLASS_UNSEEN { Kernel(in, out, numbers...); });
 #endif
   };
   [&]<std::size_t... Index>(std::index_sequence<Index...>) {

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/launcher.hpp"
+#include "core/model/launcher.hpp"
 
 namespace warpglass::module {
 

@@ -1,0 +1,79 @@
+#include "app/cli/command_context.hpp"
+
+#include "app/cli/commands.hpp"
+#include "app/wiring.hpp"
+#include "core/base/text.hpp"
+#include "core/run/grading/kernel_file.hpp"
+
+namespace warpglass::cli {
+namespace {
+
+RunRequest with_flags(RunRequest job, const Arguments& args) {
+  const RunRequest& flags = args.job;
+  if (args.op_given && flags.op != job.op) return flags;
+  if (args.variant_given && flags.variant != job.variant)
+    job = {.op = job.op, .variant = flags.variant, .settings = job.settings};
+  if (flags.backend != "auto") job.backend = flags.backend;
+  job.device = flags.device;
+  if (flags.launch.block) job.launch.block = flags.launch.block;
+  if (flags.launch.grid) job.launch.grid = flags.launch.grid;
+  if (flags.launch.shared_bytes != 0) job.launch.shared_bytes = flags.launch.shared_bytes;
+  if (flags.transfer != Transfer::pinned) job.transfer = flags.transfer;
+  for (const auto& [name, value] : flags.settings) job.settings[name] = value;
+  return job;
+}
+
+}  // namespace
+
+CommandContext::CommandContext(const Arguments& args) : job(args.job) {
+  if (!args.gpu.empty()) model = &find_gpu_model(args.gpu);
+  if (!args.recording.empty() || (!args.image.empty() && is_lab_file(args.image))) {
+    OpenedLab opened = args.recording.empty() ? open_lab(args.image) : open_recording(args.recording);
+    picture = args.size ? resized(opened.picture, *args.size) : opened.picture;
+    lab = std::move(opened.file);
+  } else {
+    picture = args.pattern ? open_picture(*args.pattern, args.size) : open_picture(args.image, args.size);
+  }
+  // The window can switch to any back end.
+  services = make_services(args.opens_window() ? "auto" : job.backend);
+  if (lab) job = with_flags(job_for(*lab, services), args);
+  job.picture = picture.image;
+  if (args.lab_kernel && !(lab && lab->kernel()))
+    fail(Cause::bad_request, "--lab-kernel takes a lab (.wglab) that holds a kernel, and this is none.");
+  if (!args.command.empty()) choose_kernel(args);
+}
+
+void CommandContext::choose_kernel(const Arguments& args) {
+  if (!args.kernel.empty()) {
+    build_kernel(source_of_file(args.kernel, job.op), args.kernel, args.op_given);
+  } else if (const auto kernel = lab ? lab->kernel() : std::nullopt; kernel && args.lab_kernel) {
+    if (!args.op_given && kernel->op != job.op) job.settings = args.job.settings;
+    if (!job.launch.block && !job.launch.grid && !lab->job.source.empty()) {
+      job.launch = lab->job.launch;
+      if (args.job.launch.shared_bytes != 0) job.launch.shared_bytes = args.job.launch.shared_bytes;
+    }
+    build_kernel({kernel->text, args.op_given ? job.op : kernel->op}, args.image, args.op_given);
+  } else if (kernel && !args.variant_given) {
+    notice = fmt::format(
+        "The lab's own kernel was not run: this is the built-in {} {}. To run it, read it in the window, then add --lab-kernel.",
+        job.op, job.variant);
+  } else if (lab && !args.variant_given && job.op == lab->job.op && job.variant != lab->job.variant) {
+    notice = fmt::format("The lab's variant, {}, cannot run here: this is {}.", printable(lab->job.variant),
+                         job.variant);
+  }
+  if (!notice.empty()) say(notice);
+}
+
+void CommandContext::build_kernel(const KernelSource& source, const std::string& path, bool op_given) {
+  BuiltKernel built = services.compiler->build(source, job.backend != "emulator", {});
+  if (op_given) built = require_operation(std::move(built), source.op);
+  if (!built.kernel) {
+    fail(built.findings[0].fails() ? Cause::bad_file : Cause::unavailable, "Cannot run \"{}\". {}",
+         printable(path), built.findings[0].message);
+  }
+  job.kernel = built.kernel;
+  job.op = built.kernel->variant().op;
+  job.variant = users_variant;
+}
+
+}  // namespace warpglass::cli

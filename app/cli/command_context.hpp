@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/cli/arguments.hpp"
+#include "core/documents/labs/lab_file.hpp"
+
+namespace warpglass::cli {
+
+// What the flags ask for, with the files opened and the back ends started.
+struct CommandContext {
+  // The picture comes first, so that a bad file is refused before the GPU is started. A lab gives the picture
+  // and whatever of the job the flags leave open.
+  explicit CommandContext(const Arguments& args);
+
+  [[nodiscard]] PlanPtr plan() const { return make_plan(job, services); }
+  // Builds the user's kernel if one is asked for, or says what runs in place of the lab's. A window does
+  // this for itself.
+  void choose_kernel(const Arguments& args);
+
+  const GpuModel* model = nullptr;  // without --gpu
+  Picture picture;
+  std::optional<LabFile> lab;
+  Services services;
+  RunRequest job;
+  std::string notice;  // set if the job is not the lab's own
+
+ private:
+  void build_kernel(const KernelSource& source, const std::string& path, bool op_given);
+};
+
+}  // namespace warpglass::cli

@@ -1,0 +1,41 @@
+#include "core/analysis/performance_text.hpp"
+
+#include <cmath>
+
+#include "core/base/text.hpp"
+
+namespace warpglass {
+
+std::vector<WhyFigure> figures_of(const PerformanceReport& report) {
+  const Occupancy& occupancy = report.occupancy;
+  const double waves = report.waves();
+  const double last_wave = waves - std::ceil(waves) + 1;
+  const double ways = report.conflict_ways();
+  const bool uses_shared = report.cost.shared_requests > 0;
+  return {
+      {"Registers", report.registers != 0 ? std::to_string(report.registers) : "unknown",
+       report.registers != 0 ? "a thread" : fmt::format("{} assumed", assumed_registers),
+       "An SM's registers are shared out among its threads. Only compiling for a real GPU tells how many a kernel needs."},
+      {"Shared memory",
+       report.shared_bytes != 0 ? grouped(static_cast<double>(report.shared_bytes)) + " B" : "none",
+       report.shared_bytes != 0 ? "a block" : "", "What the kernel declares, and what the launch adds."},
+      {"Occupancy", percent_text(occupancy.share()), "limited by " + printable(occupancy.limit),
+       "The warps that an SM holds at once, out of the most that it could. While some wait for memory, others run.",
+       occupancy.share()},
+      {"Waves", ratio_text(waves),
+       last_wave < 0.01 ? "the last nearly empty" : "the last " + percent_text(last_wave) + " full",
+       "The grid over the blocks that the whole GPU holds at once. A last wave that is nearly empty leaves most SMs idle.",
+       waves / std::ceil(waves)},
+      {"Idle lanes", percent_text(report.idle_lanes()), "of issued instructions",
+       "A warp's 32 lanes share one instruction. Those beyond the block, past the picture's edge or in another branch wait.",
+       report.idle_lanes(), true},
+      {"Sector use", percent_text(report.sector_use()), "of the bytes moved",
+       "Global memory moves in sectors of 32 bytes. This is how much of them the warps asked for.",
+       report.sector_use()},
+      {"Bank conflicts", uses_shared && ways > 1.05 ? ratio_text(ways) + "-way" : "none",
+       uses_shared ? "on average" : "",
+       "Shared memory has 32 banks. Lanes that want different words of one bank are served in turn.",
+       uses_shared ? 1 / ways : -1}};
+}
+
+}  // namespace warpglass

@@ -1,0 +1,180 @@
+#include "core/base/child_process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <fstream>
+#include <mutex>
+#include <thread>
+
+#include "core/base/failure.hpp"
+#include "core/base/file_system.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr int channel_in_child = 3;
+
+// A process that has used the GPU takes a while to die, and the window's thread must not wait for that.
+class Reaper {
+ public:
+  Reaper() = default;
+  Reaper(const Reaper&) = delete;
+  Reaper& operator=(const Reaper&) = delete;
+  ~Reaper() {
+    for (const pid_t pid : dying_) waitpid(pid, nullptr, 0);
+  }
+
+  void take(pid_t pid) {
+    const std::scoped_lock lock(mutex_);
+    dying_.push_back(pid);
+    std::erase_if(dying_, [](pid_t each) { return waitpid(each, nullptr, WNOHANG) != 0; });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<pid_t> dying_;
+};
+
+void catch_crashes(void (*on_crash)(int)) {
+  // The handler has its own stack, because the crash may be a stack overflow.
+  static std::array<char, 65'536> stack;
+  const stack_t place{stack.data(), 0, stack.size()};
+  sigaltstack(&place, nullptr);
+  struct sigaction action{};
+  action.sa_handler = on_crash;
+  action.sa_flags = SA_ONSTACK;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
+}
+
+// However the parent ends, its end of the channel closes.
+[[noreturn]] void end_with_parent(const std::string& folder) {
+  for (pollfd wait{channel_in_child, POLLRDHUP, 0}; poll(&wait, 1, -1) <= 0;) {
+  }
+  std::signal(SIGTERM, SIG_IGN);
+  kill(0, SIGTERM);
+  usleep(50'000);
+  remove_all(folder);
+  kill(0, SIGKILL);
+  _exit(0);
+}
+
+void transfer_all(void* data, std::size_t bytes, bool sending) {
+  for (auto* at = static_cast<char*>(data); bytes > 0;) {
+    const ssize_t count =
+        sending ? send(channel_in_child, at, bytes, MSG_NOSIGNAL) : recv(channel_in_child, at, bytes, 0);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) {
+      for (;;) pause();  // until end_with_parent() has tidied up
+    }
+    at += count;
+    bytes -= static_cast<std::size_t>(count);
+  }
+}
+
+}  // namespace
+
+ChildProcess::ChildProcess(std::vector<std::string> arguments) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    fail(Cause::unavailable, "Cannot start a child process: {}.", std::generic_category().message(errno));
+  channel_ = Descriptor(ends[0]);
+  const Descriptor childs_end(ends[1]);
+  arguments.insert(arguments.begin(), own_program);
+  process_ = spawn(arguments, true, ends[1]);
+  fcntl(process_.output.number(), F_SETFL, O_NONBLOCK);
+}
+
+ChildProcess::~ChildProcess() {
+  static Reaper reaper;
+  if (process_.pid == 0) return;
+  kill(-process_.pid, SIGKILL);
+  reaper.take(process_.pid);
+}
+
+void ChildProcess::kill_and_wait() {
+  const pid_t pid = std::exchange(process_.pid, 0);
+  kill(-pid, SIGKILL);
+  waitpid(pid, nullptr, 0);
+  for (int tries = 0; tries < 20 && kill(-pid, 0) == 0; ++tries) usleep(5000);
+}
+
+std::optional<std::size_t> ChildProcess::transfer_some(void* data, std::size_t bytes, bool sending) {
+  std::array<pollfd, 2> waits{{{channel_.number(), static_cast<short>(sending ? POLLOUT : POLLIN), 0},
+                               {process_.output.number(), POLLIN, 0}}};
+  poll(waits.data(), waits.size(), 25);
+  const ssize_t count = sending ? send(channel_.number(), data, bytes, MSG_DONTWAIT | MSG_NOSIGNAL)
+                                : recv(channel_.number(), data, bytes, MSG_DONTWAIT);
+  if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) return std::nullopt;
+  return std::max<ssize_t>(count, 0);
+}
+
+void ChildProcess::take_output(std::string& output, std::size_t most_bytes) const {
+  std::array<char, 65'536> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const ssize_t count = read(process_.output.number(), buffer.data(), buffer.size());
+  if (count > 0)
+    output.append(buffer.data(), std::min(static_cast<std::size_t>(count), most_bytes - output.size()));
+}
+
+std::size_t ChildProcess::resident_bytes() const {
+  std::size_t pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process_.pid)) >> pages >> pages;
+  return pages * static_cast<std::size_t>(getpagesize());
+}
+
+bool ChildProcess::was_killed() const {
+  siginfo_t end{};
+  for (int tries = 0; tries < 100 && end.si_pid == 0; ++tries) {
+    waitid(P_PID, static_cast<id_t>(process_.pid), &end, WEXITED | WNOHANG | WNOWAIT);
+    if (end.si_pid == 0) usleep(5000);
+  }
+  return end.si_code == CLD_KILLED && (end.si_status == SIGKILL || end.si_status == SIGTERM);
+}
+
+bool parent::exists() {
+  int type = 0;
+  socklen_t length = sizeof type;
+  return getsockopt(channel_in_child, SOL_SOCKET, SO_TYPE, &type, &length) == 0 && getpgrp() == getpid();
+}
+
+void parent::attach(const std::string& folder, void (*on_crash)(int)) {
+  setenv("TMPDIR", folder.c_str(), 1);
+  setenv("LC_ALL", "C", 1);
+  constexpr rlimit no_core{0, 0};
+  constexpr rlimit largest_file{256U << 20U, 256U << 20U};
+  setrlimit(RLIMIT_CORE, &no_core);
+  setrlimit(RLIMIT_FSIZE, &largest_file);
+  catch_crashes(on_crash);
+  std::thread(end_with_parent, folder).detach();
+}
+
+void parent::send(const void* data, std::size_t bytes) { transfer_all(const_cast<void*>(data), bytes, true); }
+void parent::receive(void* data, std::size_t bytes) { transfer_all(data, bytes, false); }
+
+void parent::send_and_exit(const void* data, std::size_t bytes) {
+  ::send(channel_in_child, data, bytes, MSG_NOSIGNAL);
+  _exit(1);
+}
+
+void parent::forward_output(bool on) {
+  std::fflush(stdout);
+  const Descriptor nowhere(on ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC));
+  dup2(on ? STDERR_FILENO : nowhere.number(), STDOUT_FILENO);
+}
+
+CrashKind crash_kind(int signal) {
+  switch (signal) {
+    case SIGFPE: return CrashKind::division;
+    case SIGABRT: return CrashKind::abort;
+    case SIGILL: return CrashKind::illegal_instruction;
+    default: return CrashKind::bad_address;
+  }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,56 @@
+// A second process of this program, with a channel to its parent: both sides of it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/base/process.hpp"
+
+namespace warpglass {
+
+// Destroying it kills it, and every program that it has started.
+class ChildProcess {
+ public:
+  explicit ChildProcess(std::vector<std::string> arguments);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  // Waits up to 25 ms, and sends or receives what it can. Returns the bytes moved, or nothing once the
+  // channel has closed.
+  std::optional<std::size_t> transfer_some(void* data, std::size_t bytes, bool sending);
+  // Appends what it has printed, up to `most_bytes` in all. It never waits.
+  void take_output(std::string& output, std::size_t most_bytes) const;
+  [[nodiscard]] std::size_t resident_bytes() const;
+  // Whether it was killed from outside. Only for one whose channel has closed.
+  [[nodiscard]] bool was_killed() const;
+  // Returns once none of its programs can write a file any more.
+  void kill_and_wait();
+
+ private:
+  Descriptor channel_;
+  Spawned process_;
+};
+
+// The child's side.
+namespace parent {
+
+// Whether a ChildProcess has started this one.
+bool exists();
+// Gives the child its limits and its temporary folder. However the parent ends, the child then kills its
+// programs, removes the folder and ends too. `on_crash` runs in a signal handler, and must not return.
+void attach(const std::string& folder, void (*on_crash)(int signal));
+void send(const void* data, std::size_t bytes);
+void receive(void* data, std::size_t bytes);
+// For `on_crash`.
+[[noreturn]] void send_and_exit(const void* data, std::size_t bytes);
+// Whether the parent gets what is printed to standard output. It always gets standard error.
+void forward_output(bool on);
+
+}  // namespace parent
+
+enum class CrashKind : std::uint8_t { division, abort, illegal_instruction, bad_address };
+
+CrashKind crash_kind(int signal);
+
+}  // namespace warpglass

@@ -1,0 +1,31 @@
+#include "core/base/dynamic_library.hpp"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <new>
+
+namespace warpglass {
+
+void* open_library(const std::string& file, bool global) {
+  return dlopen(file.c_str(), RTLD_LAZY | (global ? RTLD_GLOBAL : RTLD_LOCAL));
+}
+
+void* open_library_in_memory(std::string_view bytes) {
+  // The descriptor stays open, which keeps the libraries' names apart.
+  const int file = memfd_create("library", MFD_CLOEXEC);
+  if (file < 0 || write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) throw std::bad_alloc();
+  return dlopen(("/proc/self/fd/" + std::to_string(file)).c_str(), RTLD_NOW);
+}
+
+void* find_function(void* library, const char* name) {
+  return dlsym(library != nullptr ? library : RTLD_DEFAULT, name);
+}
+
+std::string library_error() {
+  const char* error = dlerror();
+  return error != nullptr ? error : "no reason given";
+}
+
+}  // namespace warpglass

@@ -1,0 +1,91 @@
+#include "core/base/syntax.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+
+namespace warpglass {
+namespace {
+
+constexpr std::string_view keywords =
+    " auto bool break case char class const constexpr continue default do double else enum extern false float for if"
+    " inline int long namespace nullptr reinterpret_cast return short signed size_t sizeof static static_cast struct"
+    " switch template true typedef typename unsigned using void volatile while"
+    " buffer constant global kernel layout readonly uniform writeonly ivec2 uchar uint uvec3 uvec4 vec2 vec3 vec4"
+    " dim3 float2 float3 float4 int2 int3 int4 uchar2 uchar3 uchar4 uint2 uint3 uint4 ";
+constexpr std::string_view builtins = " threadIdx blockIdx blockDim gridDim warpSize ";
+
+bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
+bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+bool listed(std::string_view list, std::string_view word) {
+  return list.find(" " + std::string(word) + " ") != std::string_view::npos;
+}
+
+std::string_view while_true(std::string_view text, std::size_t from, bool (*test)(char)) {
+  return {text.begin(), std::find_if_not(text.begin() + from, text.end(), test)};
+}
+
+std::string_view quoted(std::string_view text) {
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
+  return text.substr(0, end + 1);
+}
+
+Token next_token(std::string_view text) {
+  if (text.starts_with("//")) return {TokenKind::comment, text.substr(0, text.find('\n'))};
+  if (text.starts_with("/*")) {
+    const std::size_t end = text.find("*/", 2);
+    return {TokenKind::comment, end == std::string_view::npos ? text : text.substr(0, end + 2)};
+  }
+  if (text[0] == '"' || text[0] == '\'') return {TokenKind::number, quoted(text)};
+  if (text[0] == '#') return {TokenKind::keyword, while_true(text, 1, in_word)};
+  if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]))) {
+    return {TokenKind::number,
+            while_true(text, 1, [](char c) { return in_word(c) || c == '.' || c == '\''; })};
+  }
+  if (!in_word(text[0])) {
+    return {TokenKind::plain, while_true(text, 1, [](char c) {
+              return !in_word(c) && std::string_view("/\"'#.").find(c) == std::string_view::npos;
+            })};
+  }
+  const std::string_view word = while_true(text, 1, in_word);
+  if (word.starts_with("__") || word.starts_with("atomic") || word.starts_with("gl_") ||
+      word.starts_with("get_") || listed(builtins, word))
+    return {TokenKind::builtin, word};
+  if (listed(keywords, word)) return {TokenKind::keyword, word};
+  return {text.substr(word.size()).starts_with('(') ? TokenKind::function : TokenKind::plain, word};
+}
+
+}  // namespace
+
+std::vector<SourceLine> highlight(std::string_view source) {
+  std::vector<SourceLine> lines(1);
+  while (!source.empty()) {
+    Token token = next_token(source);
+    source.remove_prefix(token.text.size());
+    for (std::size_t end = token.text.find('\n'); end != std::string_view::npos;
+         end = token.text.find('\n')) {
+      if (end > 0) lines.back().push_back({token.kind, token.text.substr(0, end)});
+      lines.emplace_back();
+      token.text.remove_prefix(end + 1);
+    }
+    if (!token.text.empty()) lines.back().push_back(token);
+  }
+  return lines;
+}
+
+std::string essence_of(std::string_view source) {
+  source = source.substr(0, source.find("WARPGLASS_VARIANT("));
+  std::string kept;
+  while (!source.empty()) {
+    const std::string_view line = source.substr(0, source.find('\n'));
+    source.remove_prefix(std::min(line.size() + 1, source.size()));
+    const bool preamble =
+        line.empty() || line.starts_with("//") || line.starts_with("#include") || line == "namespace {";
+    if (!kept.empty() || !preamble) kept += std::string(line) + "\n";
+  }
+  return kept.erase(kept.find_last_not_of('\n') + 1);
+}
+
+}  // namespace warpglass

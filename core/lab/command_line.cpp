@@ -1,0 +1,78 @@
+#include "core/lab/command_line.hpp"
+
+#include "core/base/file_system.hpp"
+#include "core/base/text.hpp"
+
+namespace warpglass {
+namespace {
+
+std::string quoted(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("-_=.,/+").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string text = "'";
+  for (const char c : word) text += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+  return text + "'";
+}
+
+std::string shape_flag(Dim3 shape) {
+  std::string text =
+      shape.y == 1 && shape.z == 1 ? fmt::format("{}", shape.x) : fmt::format("{}x{}", shape.x, shape.y);
+  return shape.z == 1 ? text : fmt::format("{}x{}", text, shape.z);
+}
+
+std::vector<std::string> words_for_lab(const Snapshot& lab, const ViewChoice& view) {
+  RunRequest job = lab.plan->job;
+  // So that it also runs on a machine with another first choice.
+  if (job.backend == (lab.backends.front().available() ? lab.backends.front().name : "emulator"))
+    job.backend = "auto";
+  std::vector<std::string> words = job_flags(job, lab.picture);
+  if (job.variant == users_variant) {
+    const Draft draft = lab.editor.draft.value_or(Draft{});
+    if (draft.path.empty() || draft.unsaved)
+      fail(Cause::bad_request, "Save your kernel first, so that a command can name its file.");
+    *std::ranges::find(words, "--variant=" + job.variant) = "--kernel=" + draft.path;
+  }
+  if (view.tab != Tab::source) words.push_back(fmt::format("--tab={}", tab_name(view.tab)));
+  if (view.mode != CompareMode::wipe) words.push_back(fmt::format("--view={}", mode_name(view.mode)));
+  if (view.block_grid) words.emplace_back("--show-blocks");
+  return words;
+}
+
+}  // namespace
+
+std::vector<std::string> job_flags(const RunRequest& job, const Picture& picture) {
+  std::vector<std::string> flags;
+  if (!picture.is_sample()) flags.push_back(absolute_path(picture.path));
+  if (!picture.recording.empty()) flags.push_back("--recording=" + picture.recording);
+  flags.insert(flags.end(), {"--op=" + job.op, "--variant=" + job.variant});
+  if (job.backend != "auto") flags.push_back("--backend=" + job.backend);
+  if (job.device >= 0) flags.push_back(fmt::format("--device={}", job.device));
+  if (job.launch.block) flags.push_back("--block=" + shape_flag(*job.launch.block));
+  if (job.launch.grid) flags.push_back("--grid=" + shape_flag(*job.launch.grid));
+  if (job.launch.shared_bytes != 0) flags.push_back(fmt::format("--shmem={}", job.launch.shared_bytes));
+  if (job.transfer != Transfer::pinned)
+    flags.push_back(fmt::format("--transfer={}", transfer_name(job.transfer)));
+  for (const auto& [name, value] : job.settings) flags.push_back(fmt::format("--set={}={}", name, value));
+  if (picture.is_sample() && picture.recording.empty() && picture.pattern != Pattern::sample)
+    flags.push_back(fmt::format("--pattern={}", pattern_name(picture.pattern)));
+  if (const Size size = picture.image.size(); size != picture.natural_size())
+    flags.push_back(fmt::format("--size={}x{}", size.width, size.height));
+  return flags;
+}
+
+std::string command_line_of(const Snapshot& lab, const ViewChoice& view, bool as_lesson) {
+  const LessonState& lesson_state = lab.lesson_state;
+  std::string line = "warpglass";
+  for (const std::string& word :
+       lesson_state.lesson&& as_lesson
+           ? std::vector<std::string>{"lesson", lesson_state.lesson->name,
+                                      fmt::format("--step={}", lesson_state.index + 1)}
+           : words_for_lab(lab, view))
+    line += " " + quoted(word);
+  return line;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,232 @@
+#include "core/lab/editor_controller.hpp"
+
+#include "core/base/file_system.hpp"
+#include "core/base/text.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr double look_every_us = 60'000;
+constexpr double slider_rest_us = 400'000;
+// A larger picture would make the verdict slow, and shows nothing new.
+constexpr Size largest_reviewed{2560, 1440};
+
+}  // namespace
+
+EditorController::EditorController(const Services& services, const Snapshot& state, EditorState& editor,
+                                   Notices& notices, std::string folder, OnKernel on_kernel,
+                                   std::function<void()> wake)
+    : services_(&services),
+      state_(&state),
+      editor_(&editor),
+      notices_(&notices),
+      folder_(std::move(folder)),
+      on_kernel_(std::move(on_kernel)),
+      worker_(std::move(wake)) {
+  if (const std::vector<Draft> kept = kept_drafts(folder_); !kept.empty()) {
+    replace_draft(kept.front());
+    notices.note("Your unsaved kernel is back in the editor.");
+  }
+}
+
+void EditorController::apply(const command::ForEditor& any) {
+  const Plan& plan = *state_->plan;
+  std::visit(
+      Overloaded{[&](const command::NewKernel& make) {
+                   open_text(
+                       make.copy ? std::string(plan.variant->source()) : starter_kernel(*plan.operation),
+                       plan.job.op);
+                 },
+                 [&](const command::RestoreDraft& which) { restore(which.autosave_path); },
+                 [&](const command::EditKernel& change) { edit(change.text, change.op); },
+                 [&](command::RunKernel) { run(); }, [&](const command::SaveKernel& to) { save(to.path); },
+                 [&](command::CloseKernel) { discard(); }},
+      any);
+}
+
+Draft& EditorController::draft() {
+  if (!editor_->draft) fail(Cause::bad_request, "There is no kernel in the editor.");
+  return *editor_->draft;
+}
+
+void EditorController::replace_draft(std::optional<Draft> fresh) {
+  EditorState& editor = *editor_;
+  if (editor.draft && editor.draft->unsaved) {
+    keep_draft(folder_, *editor.draft);
+    if (editor.draft->autosave_path.empty())
+      fail(Cause::bad_request, "Save the kernel in the editor first, or discard it.");
+    notices_->note("The unsaved text is set aside; the editor's menu brings it back.");
+  }
+  worker_.cancel();
+  editor = {.draft = std::move(fresh),
+            .drafts_opened = editor.drafts_opened + 1,
+            .set_aside = kept_drafts(folder_)};
+  built_ = {};
+  first_of_draft_ = true;
+  if (!editor.draft) return;
+  Draft& now = *editor.draft;
+  std::erase_if(editor.set_aside,
+                [&](const Draft& other) { return other.autosave_path == now.autosave_path; });
+  saved_text_ = now.unsaved ? "" : now.file.text;
+  seen_ = loaded_ = file_status(now.path);
+  attempt([&] { keep_draft(folder_, now); });  // under this process's name
+}
+
+void EditorController::open_file(const std::string& path) {
+  const std::string absolute = absolute_path(path);
+  const FileStatus before_reading = file_status(absolute);
+  replace_draft(Draft{state_->plan->job.op, absolute, read_kernel_file(path)});
+  seen_ = loaded_ = before_reading;
+  run();
+}
+
+void EditorController::open_text(const std::string& text, const std::string& op) {
+  replace_draft(Draft{op, "", decode_kernel_file(text)});
+}
+
+void EditorController::restore(const std::string& autosave_path) {
+  const auto found = std::ranges::find(editor_->set_aside, autosave_path, &Draft::autosave_path);
+  if (found != editor_->set_aside.end()) replace_draft(*found);
+}
+
+void EditorController::edit(const std::string& text, const std::string& op) {
+  Draft& now = draft();
+  now.file.text = text;
+  now.op = op;
+  now.unsaved = text != saved_text_;
+  keep_draft(folder_, now);
+}
+
+void EditorController::discard() {
+  draft().unsaved = false;
+  keep_draft(folder_, draft());
+  replace_draft(std::nullopt);
+}
+
+void EditorController::save(const std::string& path) {
+  Draft& now = draft();
+  const std::string target = path.empty() ? now.path : path;
+  if (!now.file.editable)
+    fail(Cause::bad_request, "This file's encoding cannot be kept, so edit and save it in your own editor.");
+  write_kernel_file(target, now.file);
+  now.path = target;
+  saved_text_ = now.file.text;
+  seen_ = loaded_ = file_status(target);
+  now.unsaved = false;
+  keep_draft(folder_, now);
+  run();
+}
+
+void EditorController::run() {
+  const Draft& now = draft();
+  const KernelSource source{now.file.text, now.op, parent_folder(now.path)};
+  editor_->building = true;
+  editor_->reviewing = false;
+  worker_.start(
+      [this, source, for_gpu = !state_->device_fault](const Progress& progress) {
+        return [this, source, built = services_->compiler->build(source, for_gpu, progress.stop)] {
+          built_ = built;
+          editor_->setup_would_help = built.setup_would_help;
+          reviewed_.reset();
+          editor_->building = false;
+          editor_->build_failed = !built.kernel;
+          editor_->run_text = source.text;
+          editor_->review = built.kernel ? nullptr : std::make_shared<const Review>(Review{built.findings});
+          if (!built.kernel) return;
+          draft().op = built.kernel->variant().op;
+          if (const auto failure =
+                  attempt([&] { on_kernel_(built.kernel, std::exchange(first_of_draft_, false)); }))
+            notices_->error(failure->message());
+        };
+      },
+      [this](const Failure& failure) {
+        editor_->building = false;
+        reviewed_.reset();
+        notices_->error(failure.message());
+      });
+}
+
+// A file is read once it has looked the same twice, so that a save under way is not run half-written.
+bool EditorController::follow_file() {
+  if (!editor_->draft || editor_->draft->path.empty() || now_us() < next_look_us_) return false;
+  next_look_us_ = now_us() + look_every_us;
+  const FileStatus status = file_status(draft().path);
+  if (std::exchange(seen_, status) != status || status == loaded_ || status.bytes == 0) return false;
+  loaded_ = status;
+  const auto failure = attempt([&] {
+    KernelFile file = read_kernel_file(draft().path);
+    if (draft().unsaved) {
+      const bool first = first_of_draft_;
+      replace_draft(Draft{draft().op, draft().path, file});
+      first_of_draft_ = first;
+      seen_ = loaded_ = status;
+    }
+    saved_text_ = file.text;
+    draft().file = std::move(file);
+    run();
+  });
+  if (failure) notices_->error(failure->message());
+  return true;
+}
+
+std::optional<RunRequest> EditorController::job_to_review() const {
+  const Plan& plan = *state_->plan;
+  if (!built_.kernel || plan.variant != &built_.kernel->variant()) return std::nullopt;
+  RunRequest job = plan.job;
+  job.launch.grid.reset();  // no one grid suits every size
+  return job;
+}
+
+bool EditorController::review_is_due() const {
+  const auto job = job_to_review();
+  return job && job != reviewed_;
+}
+
+void EditorController::start_review(const RunRequest& job) {
+  reviewed_ = job;
+  editor_->reviewing = true;
+  const Size size = job.picture.size();
+  worker_.start(
+      [this, job, size, built = built_](const Progress& progress) {
+        // In a child of its own, so that the sliders stay live.
+        BuiltKernel twin = built;
+        twin.kernel = built.kernel->twin();
+        const auto extra = size.pixels() <= largest_reviewed.pixels() ? std::optional(size) : std::nullopt;
+        return
+            [this, found = std::make_shared<const Review>(review(twin, job, extra, *services_, progress))] {
+              editor_->reviewing = false;
+              editor_->review = found;
+            };
+      },
+      [this](const Failure& failure) {
+        editor_->reviewing = false;
+        notices_->error(failure.message());
+      });
+}
+
+bool EditorController::update(bool results_are_in) {
+  bool changed = worker_.finish();
+  changed = follow_file() || changed;
+  if (editor_->building || !review_is_due()) {
+    waiting_.reset();
+    return changed;
+  }
+  if (const auto job = job_to_review(); job != waiting_) {
+    waiting_ = job;
+    waiting_since_us_ = reviewed_ ? now_us() : 0;
+    if (editor_->reviewing) worker_.cancel();
+    editor_->reviewing = false;
+    editor_->review.reset();
+    reviewed_.reset();
+  }
+  if (!results_are_in || now_us() - waiting_since_us_ < slider_rest_us) return changed;
+  start_review(*waiting_);
+  return true;
+}
+
+double EditorController::next_due_us() const {
+  const bool watching = waiting_ || (editor_->draft && !editor_->draft->path.empty());
+  return watching ? now_us() + look_every_us : std::numeric_limits<double>::infinity();
+}
+
+}  // namespace warpglass

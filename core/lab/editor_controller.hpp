@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/file_system.hpp"
+#include "core/base/worker.hpp"
+#include "core/lab/notices.hpp"
+
+namespace warpglass {
+
+// Keeps the user's draft, follows its file, and builds and reviews it in the background.
+class EditorController {
+ public:
+  using OnKernel = std::function<void(const std::shared_ptr<UserKernel>&, bool first_of_draft)>;
+
+  // Drafts are kept in `folder`, unless that is empty. The newest that is there is opened again.
+  EditorController(const Services& services, const Snapshot& state, EditorState& editor, Notices& notices,
+                   std::string folder, OnKernel on_kernel, std::function<void()> wake);
+
+  // Each sets any unsaved draft aside. A file is run at once, and a text only when the user says so.
+  void open_file(const std::string& path);
+  void open_text(const std::string& text, const std::string& op);
+  void apply(const command::ForEditor& any);
+
+  // Returns whether anything changed. The review waits until `results_are_in`.
+  bool update(bool results_are_in);
+  [[nodiscard]] bool working() const { return worker_.busy(); }
+  [[nodiscard]] bool settled() const { return !working() && !review_is_due(); }
+  // When update() next has something to look at, on the clock of now_us().
+  [[nodiscard]] double next_due_us() const;
+
+ private:
+  void restore(const std::string& autosave_path);
+  void edit(const std::string& text, const std::string& op);
+  void discard();
+  void run();
+  // To its own file, if `path` is empty; then it runs.
+  void save(const std::string& path);
+  Draft& draft();
+  void replace_draft(std::optional<Draft> fresh);
+  bool follow_file();
+  [[nodiscard]] std::optional<RunRequest> job_to_review() const;
+  [[nodiscard]] bool review_is_due() const;
+  void start_review(const RunRequest& job);
+
+  const Services* services_;
+  const Snapshot* state_;
+  EditorState* editor_;
+  Notices* notices_;
+  std::string folder_;
+  OnKernel on_kernel_;
+  bool first_of_draft_ = true;
+  std::string saved_text_;
+  FileStatus loaded_{};
+  FileStatus seen_{};
+  double next_look_us_ = 0;
+  BuiltKernel built_;
+  std::optional<RunRequest> reviewed_;
+  std::optional<RunRequest> waiting_;  // for the sliders to come to rest
+  double waiting_since_us_ = 0;
+  Worker worker_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/documents/drafts.hpp"
+#include "core/run/grading/review.hpp"
+
+namespace warpglass {
+
+// The kernel that the user is writing, and what is known of it.
+struct EditorState {
+  std::optional<Draft> draft;
+  int drafts_opened = 0;
+  std::vector<Draft> set_aside;  // other unsaved texts
+
+  bool building = false;
+  bool reviewing = false;
+  bool build_failed = false;
+  bool setup_would_help = false;  // the last build found no CUDA compiler
+  // Of the text that was last run, which the draft may have moved on from.
+  std::string run_text{};
+  std::shared_ptr<const Review> review{};
+};
+
+}  // namespace warpglass

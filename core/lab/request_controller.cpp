@@ -1,0 +1,150 @@
+#include "core/lab/request_controller.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/documents/labs/lab_file.hpp"
+#include "core/run/launch_check.hpp"
+
+namespace warpglass {
+
+RequestController::RequestController(const Services& services, Selection& selection,
+                                     const EditorState& editor, Notices& notices,
+                                     std::function<void()> on_plan)
+    : services_(&services),
+      selection_(&selection),
+      editor_(&editor),
+      notices_(&notices),
+      on_plan_(std::move(on_plan)) {
+  selection.backends = services.backends.infos();
+}
+
+void RequestController::apply(const command::ForRequests& any) {
+  const RunRequest current = selection_->plan->job;
+  std::visit(
+      Overloaded{
+          [&](const command::SelectOperation& select) { select_operation(select.name); },
+          [&](const command::SelectVariant& select) { switch_to(current.op, select.name, current.backend); },
+          [&](const command::SelectBackend& select) { select_backend(select.name, select.device); },
+          [&](command::StartBackends) { start_backends(); },
+          [&](const command::SetLaunch& to) { change([&](RunRequest& job) { job.launch = to.launch; }); },
+          [&](const command::SetSetting& to) {
+            change([&](RunRequest& job) { job.settings[to.name] = to.value; });
+          },
+          [&](const command::SetTransfer& to) {
+            change([&](RunRequest& job) { job.transfer = to.transfer; });
+          }},
+      any);
+}
+
+void RequestController::set(RunRequest job, const Picture& picture) {
+  job.picture = picture.image;
+  job.kernel = kernel_ && kernel_->variant().op == job.op ? kernel_ : nullptr;
+  PlanPtr plan = make_plan(std::move(job), *services_);
+  if (selection_->device_fault && plan->on_cuda()) {
+    fail(Cause::unavailable, "After a fault the GPU cannot be used until Warpglass restarts.");
+  }
+  selection_->picture = picture;
+  if (selection_->plan && selection_->plan->job == plan->job) return;
+  launches_[{plan->job.op, plan->job.variant}] = plan->job.launch;
+  settings_[plan->job.op] = plan->job.settings;
+  selection_->plan = std::move(plan);
+  on_plan_();
+}
+
+void RequestController::change(const std::function<void(RunRequest&)>& edit) {
+  RunRequest job = selection_->plan->job;
+  edit(job);
+  set(std::move(job), selection_->picture);
+}
+
+void RequestController::switch_to(const std::string& op, const std::string& variant,
+                                  const std::string& backend, std::optional<int> device) {
+  const LaunchRequest launch =
+      launches_[{op, variant == users_variant ? variant : find_variant(op, variant, backend).name}];
+  Transfer transfer = selection_->plan->job.transfer;
+  if (transfer == Transfer::overlapped && (find_operation(op).reach == nullptr || variant == users_variant))
+    transfer = Transfer::pinned;
+  set({.op = op,
+       .variant = variant,
+       .backend = backend,
+       .settings = settings_[op],
+       .launch = launch,
+       .transfer = transfer,
+       .device =
+           device.value_or(backend == selection_->plan->job.backend ? selection_->plan->job.device : -1)},
+      selection_->picture);
+  notices_->dismiss_error();
+}
+
+void RequestController::select_operation(const std::string& name) {
+  std::string backend = selection_->plan->job.backend;
+  if (variants_on(name, backend).empty()) {
+    notices_->note(
+        fmt::format("{} has no variant for the {} back end, so this is its CUDA kernel.", name, backend));
+    backend = services_->backends.has("cuda") && !selection_->device_fault ? "cuda" : "emulator";
+  }
+  switch_to(name, "textbook", backend);
+}
+
+void RequestController::select_backend(const std::string& name, int device) {
+  const Plan& plan = *selection_->plan;
+  switch_to(plan.job.op, plan.variant->runs_on(name) ? plan.job.variant : "textbook", name, device);
+}
+
+void RequestController::start_backends() {
+  services_->backends.start_all();
+  for (const BackendInfo& info : services_->backends.infos()) {
+    BackendInfo& known = *std::ranges::find(selection_->backends, info.name, &BackendInfo::name);
+    if (!known.started) known = info;
+  }
+}
+
+void RequestController::return_to(const Setup& setup, Transfer transfer) {
+  RunRequest job{.op = setup.op,
+                 .variant = setup.variant,
+                 .settings = setup.settings,
+                 .launch = setup.launch,
+                 .kernel = kernel_};
+  if (setup.source.empty()) job = job_for(setup, *services_);
+  if (job.variant != setup.variant) fail(Cause::unavailable, "{} cannot run here.", printable(setup.variant));
+  const std::string& current = selection_->plan->job.backend;
+  if (variant_for(job, job.backend).runs_on(current)) job.backend = current;
+  job.transfer = transfer;
+  set(std::move(job), selection_->picture);
+}
+
+void RequestController::run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft) {
+  const Variant& variant = kernel->variant();
+  // A new kernel starts with the launch that is on the sliders, unless it has rules of its own.
+  if (first_of_draft) {
+    const bool free =
+        rules_text(variant.spec.rules).empty() && variant.spec.block == selection_->plan->variant->spec.block;
+    launches_[{variant.op, variant.name}] =
+        launch_held_for_draft().value_or(free ? selection_->plan->job.launch : LaunchRequest{});
+  }
+  held_draft_.reset();
+  kernel_ = kernel;
+  const std::string& current = selection_->plan->job.backend;
+  switch_to(variant.op, variant.name, variant.runs_on(current) ? current : variant.backends().front());
+}
+
+void RequestController::hold_launch_for_draft(const LaunchRequest& launch) {
+  held_draft_ = editor_->drafts_opened;
+  held_launch_ = launch;
+}
+
+std::optional<LaunchRequest> RequestController::launch_held_for_draft() const {
+  return held_draft_ == editor_->drafts_opened ? std::optional(held_launch_) : std::nullopt;
+}
+
+void RequestController::leave_device(const Failure& failure) {
+  if (selection_->device_fault) return;
+  selection_->device_fault = failure.message();
+  for (BackendInfo& info : selection_->backends) {
+    if (info.name == "cuda" && info.available()) info.reason = "It had a fault. Restart to use it again.";
+  }
+  if (selection_->plan->on_cuda()) select_backend("emulator", -1);
+}
+
+}  // namespace warpglass

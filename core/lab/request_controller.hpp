@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/lab/notices.hpp"
+#include "core/run/planning.hpp"
+
+namespace warpglass {
+
+// Turns the user's choices into the current plan, and remembers them for each variant and operation.
+class RequestController {
+ public:
+  // `on_plan` is called after the plan has changed.
+  RequestController(const Services& services, Selection& selection, const EditorState& editor,
+                    Notices& notices, std::function<void()> on_plan);
+
+  void apply(const command::ForRequests& any);
+  // Fails as make_plan does, and then changes nothing.
+  void set(RunRequest job, const Picture& picture);
+  // Goes back to a history entry's request, on the current picture and, if it can, the current back end.
+  void return_to(const Setup& setup, Transfer transfer);
+
+  void run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft);
+  [[nodiscard]] bool has_built(std::string_view source) const {
+    return kernel_ && kernel_->variant().text == source;
+  }
+  // The editor's draft came from a lab with this launch, which it gets when the user first runs it.
+  void hold_launch_for_draft(const LaunchRequest& launch);
+  [[nodiscard]] std::optional<LaunchRequest> launch_held_for_draft() const;
+
+  // Gives the GPU up after a fault, and moves to the emulator.
+  void leave_device(const Failure& failure);
+
+ private:
+  void change(const std::function<void(RunRequest&)>& edit);
+  void select_operation(const std::string& name);
+  void select_backend(const std::string& name, int device);
+  void start_backends();
+  void switch_to(const std::string& op, const std::string& variant, const std::string& backend,
+                 std::optional<int> device = {});
+
+  const Services* services_;
+  Selection* selection_;
+  const EditorState* editor_;
+  Notices* notices_;
+  std::function<void()> on_plan_;
+  std::map<std::pair<std::string, std::string>, LaunchRequest> launches_;
+  std::map<std::string, Settings> settings_;
+  std::shared_ptr<UserKernel> kernel_;  // the last that was built
+  std::optional<int> held_draft_;       // by its count in drafts_opened
+  LaunchRequest held_launch_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,75 @@
+#include "core/lab/saver.hpp"
+
+#include "core/analysis/replay/export.hpp"
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+#include "core/documents/labs/lab_file.hpp"
+#include "core/documents/reports/export.hpp"
+#include "core/media/save.hpp"
+
+namespace warpglass {
+
+void Saver::start(const std::string& path, std::function<void(const Progress&)> save) {
+  if (worker_.busy()) fail(Cause::bad_request, "Another file is still being saved.");
+  activity_ = "Saving " + display_name(path);
+  worker_.start(
+      [this, path, save = std::move(save)](const Progress& progress) {
+        save(progress);
+        return [this, path] { notices_->note("Saved " + printable(path)); };
+      },
+      [this](const Failure& failure) {
+        ++*failed_saves_;
+        notices_->error(failure.message());
+      });
+}
+
+void Saver::write(const command::SaveOutput& save) {
+  const Result* result = state_->result();
+  if (result == nullptr || !result->outputs) fail(Cause::bad_request, "There is no output to save yet.");
+  check_yields_picture(*state_->plan->operation);
+  start(save.path, [save, checked = state_->readings.result](const Progress& progress) {
+    save_image(output_to_save(*checked), save.path, progress);
+  });
+}
+
+void Saver::write(const command::SaveLab& save) {
+  LabFile lab = lab_of(*state_->plan, state_->picture, studies_->history_to_save());
+  if (const auto& draft = state_->editor.draft) {
+    // Until the lab's kernel is run, `textbook` only stands in for it.
+    if (const auto launch = requests_->launch_held_for_draft();
+        launch && lab.job.op == draft->op && lab.job.variant == "textbook") {
+      lab.job.variant = users_variant;
+      lab.job.source = draft->file.text;
+      lab.job.launch = *launch;
+    }
+    if (lab.job.source != draft->file.text || lab.job.op != draft->op)
+      lab.editor = {draft->op, draft->file.text};
+  }
+  start(save.path,
+        [save, lab = std::move(lab)](const Progress& progress) { save_lab(lab, save.path, progress); });
+}
+
+void Saver::write(const command::ExportTrace& save) {
+  const Result* result = state_->result();
+  if (!state_->studies.trace.answer || result == nullptr)
+    fail(Cause::bad_request, "There is no replay to export yet.");
+  start(save.path, [save, trace = state_->studies.trace.answer,
+                    pictures = pictures_of(*result)](const Progress& progress) {
+    export_trace(trace, pictures, save.colouring, save.path, progress);
+  });
+}
+
+void Saver::write(const command::Export& save) {
+  if (state_->result() == nullptr) fail(Cause::bad_request, "There is no result to export yet.");
+  const TimedResult result{*state_->result(), state_->readings.timings};
+  const bool reviewed =
+      !result.plan->variant->text.empty() && result.plan->variant->text == state_->editor.run_text;
+  start(save.path, [save, result,
+                    names = ReportNames{state_->picture.name(),
+                                        state_->editor.draft ? state_->editor.draft->name() : ""},
+                    review = reviewed ? state_->editor.review : nullptr](const Progress& /*progress*/) {
+    export_result(result, names, review.get(), save.path);
+  });
+}
+
+}  // namespace warpglass

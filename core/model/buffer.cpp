@@ -1,0 +1,52 @@
+#include "core/model/buffer.hpp"
+
+#include <array>
+#include <atomic>
+#include <numeric>
+
+#include "core/base/failure.hpp"
+
+namespace warpglass {
+
+std::size_t bytes_of(ElementType element) {
+  constexpr std::array sizes{sizeof(Pixel), sizeof(std::int32_t), sizeof(std::uint64_t), sizeof(float),
+                             sizeof(double)};
+  return sizes[static_cast<std::size_t>(element)];
+}
+
+std::size_t BufferType::count() const {
+  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>{});
+}
+
+std::uint64_t new_buffer_id() {
+  static std::atomic<std::uint64_t> last_id{0};
+  return ++last_id;
+}
+
+Buffer::Buffer(BufferType type, std::shared_ptr<const PageBuffer> pages) {
+  if (type.offset + type.bytes() > pages->size())
+    fail(Cause::failed, "The buffer {} does not fit its memory.", type.name);
+  contents_ = std::make_shared<const Contents>(Contents{std::move(type), std::move(pages), new_buffer_id()});
+}
+
+const void* Buffer::data() const {
+  return static_cast<const std::byte*>(contents_->pages->data()) + type().offset;
+}
+
+void Buffer::check_element_size(std::size_t bytes) const {
+  if (bytes != bytes_of(type().element))
+    fail(Cause::failed, "The buffer {} is read as another type than it has.", type().name);
+}
+
+double Buffer::number(std::size_t index) const {
+  switch (type().element) {
+    case ElementType::int32: return static_cast<const std::int32_t*>(data())[index];
+    case ElementType::uint64: return static_cast<double>(static_cast<const std::uint64_t*>(data())[index]);
+    case ElementType::float32: return static_cast<const float*>(data())[index];
+    case ElementType::float64: return static_cast<const double*>(data())[index];
+    case ElementType::rgba8: break;
+  }
+  fail(Cause::failed, "The buffer {} holds pixels, not numbers.", type().name);
+}
+
+}  // namespace warpglass

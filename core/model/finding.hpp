@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/model/launch_analyzer.hpp"
+
+namespace warpglass {
+
+// Those up to `crash` fail a kernel. `unchecked` says what could not be done, and the rest are advice.
+enum class FindingKind : std::uint8_t {
+  compile_error,
+  invalid_launch,
+  timeout,
+  out_of_bounds,
+  divergent_barrier,
+  race,
+  unwritten,
+  wrong_value,
+  crash,
+  unchecked,
+  uncoalesced,
+  bank_conflict,
+  idle_lanes,
+  double_precision,
+  repeated_write,
+};
+
+constexpr auto names_of(FindingKind /*tag*/) {
+  return std::array{"compile-error", "invalid-launch",    "timeout",
+                    "out-of-bounds", "divergent-barrier", "race",
+                    "unwritten",     "wrong-value",       "crash",
+                    "unchecked",     "uncoalesced",       "bank-conflict",
+                    "idle-lanes",    "double-precision",  "repeated-write"};
+}
+
+// Pixels, gathered into square cells so that there are never too many to draw.
+struct Marks {
+  int cell = 1;
+  std::vector<PixelRun> runs{};  // in cells; some may lie beyond the picture
+};
+
+Marks marks_of(std::vector<PixelAt> pixels);
+
+struct Finding {
+  FindingKind kind = FindingKind::crash;
+  std::string message;
+  int line = 0;      // zero for none
+  double count = 0;  // of threads, or of pixels
+  std::optional<Dim3> block_index{};
+  std::optional<Dim3> thread_index{};
+  Size size{};  // of the picture that showed it first
+  Marks marks{};
+  std::string topic{};    // tells findings of one kind and line apart
+  std::string picture{};  // the test picture's name
+
+  [[nodiscard]] bool fails() const { return kind <= FindingKind::crash; }
+  [[nodiscard]] const char* kind_name() const { return names_of(kind)[static_cast<std::size_t>(kind)]; }
+};
+
+using Findings = std::vector<Finding>;
+
+// "At 557x313, "
+std::string at_size(Size size);
+// " (line 9)", or nothing for line 0.
+std::string on_line(int line);
+
+// The faults found by running a launch on the emulator with its accesses recorded.
+struct Diagnosis {
+  Findings findings;
+  bool sampled = false;  // it was too much work to watch every block
+  int write_line = 0;    // where the output is first written
+  int launch_line = 0;
+  std::string overlap_hint{};  // set if several threads write one output pixel
+
+  // A finding because of which the launch must not be tried; null if there is none.
+  [[nodiscard]] const Finding* obstacle(bool on_gpu) const;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,131 @@
+#include "core/model/operation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <deque>
+
+#include "core/base/failure.hpp"
+#include "core/base/text.hpp"
+#include "core/model/variant.hpp"
+
+namespace warpglass {
+namespace {
+
+std::deque<Operation>& registry() {
+  static std::deque<Operation> all;
+  return all;
+}
+
+BufferLayout layout_of(const std::vector<BufferDeclaration>& buffers, Size picture,
+                       const Settings& settings) {
+  std::vector<BufferType> types;
+  types.reserve(buffers.size());
+  for (const BufferDeclaration& buffer : buffers)
+    types.push_back({buffer.name, buffer.element, buffer.shape(picture, settings)});
+  return BufferLayout(std::move(types));
+}
+
+void check_setting(const Operation& operation, const std::string& name, double value) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : operation.parameters) {
+    names.emplace_back(parameter.name);
+    if (name != parameter.name) continue;
+    if (value >= parameter.min && value <= parameter.max && (!parameter.whole || value == std::floor(value)))
+      return;
+    fail(Cause::bad_request, "{}'s {} is a {}number from {} to {}; not {}.", operation.name, name,
+         parameter.whole ? "whole " : "", parameter.min, parameter.max, value);
+  }
+  fail(Cause::bad_request, "{} has no setting \"{}\". It has {}.", operation.name, printable(name),
+       names.empty() ? "none" : joined(names));
+}
+
+}  // namespace
+
+double Work::setting(const char* name) const {
+  for (std::size_t i = 0; i < setting_count; ++i) {
+    if (std::string_view(settings[i].name) == name) return settings[i].value;
+  }
+  fail(Cause::failed, "The variant asked for a setting \"{}\", which its operation does not have.", name);
+}
+
+int radius_of(const Work& work) { return static_cast<int>(work.setting("radius")); }
+
+void* Work::buffer(const char* name) const {
+  for (const BufferPlace& place : std::span(buffers, buffer_count)) {
+    if (std::string_view(place.name) != name) continue;
+    auto* start = static_cast<std::byte*>(place.is_output ? output : const_cast<void*>(input));
+    return start != nullptr ? start + place.offset : nullptr;
+  }
+  fail(Cause::failed, "The variant asked for a buffer \"{}\", which its operation does not have.", name);
+}
+
+BufferSet Operation::make_inputs(const Image& picture, const Settings& settings) const {
+  if (inputs.size() == 1 && takes_picture()) return BufferSet(picture);
+  const BufferLayout layout = layout_of(inputs, picture.size(), settings);
+  PageBuffer pages(layout.bytes());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const BufferType& type = layout.types()[i];
+    void* elements = static_cast<std::byte*>(pages.data()) + type.offset;
+    if (inputs[i].fill) {
+      inputs[i].fill(elements, type.count());
+    } else {
+      std::memcpy(elements, picture.data(), std::min(type.bytes(), picture.size().bytes()));
+    }
+  }
+  return {layout, std::move(pages)};
+}
+
+BufferLayout Operation::output_layout(Size picture, const Settings& settings) const {
+  return layout_of(outputs, picture, settings);
+}
+
+void check_yields_picture(const Operation& operation) {
+  if (!operation.yields_picture())
+    fail(Cause::bad_request, "{} yields numbers, not a picture, so there is nothing to save.",
+         operation.name);
+}
+
+const Operation& add_operation(Operation operation, const std::string& path) {
+  if (std::ranges::find(registry(), operation.name, &Operation::name) != registry().end())
+    fail(Cause::bad_request, "There is an operation \"{}\" already.", printable(operation.name));
+  const Operation& added = registry().emplace_back(std::move(operation));
+  Variant plain{.op = added.name, .name = "plain", .order = baseline_order, .path = path};
+  plain.spec = {.lesson = "One CPU core, one pixel at a time: the loop that defines the right answer.",
+                .kind = Kind::baseline};
+  plain.host_code["cpu"] = added.reference;
+  register_loaded_variant(plain);
+  return added;
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): two built-in operations of one name must stop the program
+bool register_operation(const char* path, Operation (*describe)()) noexcept {
+  add_operation(describe(), path);
+  return true;
+}
+
+std::vector<const Operation*> operations() {
+  std::vector<const Operation*> all;
+  for (const Operation& operation : registry()) all.push_back(&operation);
+  std::ranges::sort(all, {}, &Operation::order);
+  return all;
+}
+
+const Operation& find_operation(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Operation* operation : operations()) {
+    if (name == operation->name) return *operation;
+    names.emplace_back(operation->name);
+  }
+  fail(Cause::bad_request, "There is no operation \"{}\". Choose from {}.", printable(name), joined(names));
+}
+
+Settings complete_settings(const Operation& operation, const Settings& given) {
+  for (const auto& [name, value] : given) check_setting(operation, name, value);
+  Settings all = given;
+  for (const Parameter& parameter : operation.parameters)
+    all.try_emplace(parameter.name, parameter.fallback(all));
+  return all;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/model/buffer_set.hpp"
+#include "core/model/launcher.hpp"
+
+namespace warpglass {
+
+using Settings = std::map<std::string, double, std::less<>>;
+using HostFunction = std::function<void(Launcher&, const Work&)>;
+using Values = std::vector<std::pair<std::string, double>>;
+
+struct Parameter {
+  std::string name;
+  std::string help;
+  double min = 0;
+  double max = 0;
+  bool whole = true;
+  // May read the parameters listed before this one.
+  std::function<double(const Settings&)> fallback;
+};
+
+struct BufferDeclaration {
+  std::string name;
+  ElementType element = ElementType::rgba8;
+  std::function<Shape(Size picture, const Settings&)> shape = [](Size picture, const Settings&) {
+    return shape_of(picture);
+  };
+  // Makes an input's elements. An input without it is the picture.
+  std::function<void(void* elements, std::size_t count)> fill{};
+};
+
+// How outputs are held against the reference's.
+struct Comparison {
+  // The largest difference that is allowed in a pixel's channel, and why any is.
+  int tolerance = 0;
+  std::string reason{};
+  // The share of the pixels that may be beyond that.
+  double outlier_share = 0;
+  // For numbers: the largest difference, as a share of the reference's.
+  double relative_tolerance = 0;
+  // Where the outputs are totals: the named values that follow from them. These are compared instead.
+  std::function<Values(const BufferSet& outputs, Size size)> summarize{};
+};
+
+// What is computed, whichever way.
+struct Operation {
+  std::string name;
+  std::string summary;
+  int order = 0;  // in menus
+  std::vector<Parameter> parameters{};
+  std::vector<BufferDeclaration> inputs{{"in"}};
+  std::vector<BufferDeclaration> outputs{{"out"}};
+  Comparison comparison{};
+  // The plain loop that defines the result. It is also the CPU variant `plain`.
+  HostFunction reference{};
+  // The same loop for some rows, where it is so slow that a check should share it among the cores.
+  std::function<void(Launcher&, const Work&, int begin, int end)> reference_rows{};
+  // How many rows away an output pixel looks. Empty if the picture cannot be worked on in bands.
+  std::function<int(const Work&)> reach{};
+  // Output pixel (x, y) comes from input pixel (y, x).
+  bool transposes = false;
+  // False if only the size of its input matters.
+  bool reads_input = true;
+
+  [[nodiscard]] bool takes_picture() const { return !inputs.empty() && !inputs[0].fill; }
+  [[nodiscard]] bool yields_picture() const { return outputs.at(0).element == ElementType::rgba8; }
+  [[nodiscard]] bool yields_totals() const { return static_cast<bool>(comparison.summarize); }
+  [[nodiscard]] bool yields_array() const { return !yields_picture() && !yields_totals(); }
+
+  // These two take complete settings.
+  [[nodiscard]] BufferSet make_inputs(const Image& picture, const Settings& settings) const;
+  [[nodiscard]] BufferLayout output_layout(Size picture, const Settings& settings) const;
+};
+
+// Adds it, with its variant `plain`, whose source is the embedded file `path`. No other thread may be using
+// the registry.
+const Operation& add_operation(Operation operation, const std::string& path = {});
+// The same, for a constant at namespace scope.
+bool register_operation(const char* path, Operation (*describe)()) noexcept;
+
+// Fails if there would be nothing to save.
+void check_yields_picture(const Operation& operation);
+
+// In menu order.
+std::vector<const Operation*> operations();
+const Operation& find_operation(std::string_view name);
+// Every parameter's value. Fails on an unknown name or a value out of range.
+Settings complete_settings(const Operation& operation, const Settings& given);
+
+}  // namespace warpglass

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/base/failure.hpp"
+#include "core/model/backend.hpp"
+#include "core/model/run_request.hpp"
+#include "core/model/variant.hpp"
+
+namespace warpglass {
+
+// A request with every name and default resolved, and the launches that follow from it.
+struct Plan {
+  std::uint64_t id = 0;  // unique in the process, and never zero
+  RunRequest job;        // names the real variant and back end, never an alias
+  const Operation* operation = nullptr;
+  const Variant* variant = nullptr;
+  Backend* backend = nullptr;
+  LaunchAnalyzer* analyzer = nullptr;
+  int multiprocessors = 1;
+  unsigned threads_per_sm = 2048;
+  std::vector<Setting> settings;
+  BufferSet inputs;
+  BufferLayout outputs;
+  std::vector<BufferPlace> buffer_places;
+  // The first input and the first output, as rows and columns of elements. With no input, 1 x 1.
+  Size size;
+  Size output_size;
+  std::vector<Launch> launches;  // empty for a user's kernel, which has to run to show them
+  // Why it must not be launched. A refused plan can still be shown.
+  std::optional<Failure> refusal;
+
+  [[nodiscard]] Dim3 block() const {
+    return variant->takes_launch() ? job.launch.block.value_or(variant->spec.block) : variant->spec.block;
+  }
+  // The launch that the user's block and grid go to; null if the variant launches nothing itself.
+  [[nodiscard]] const Launch* main_launch() const { return launches.empty() ? nullptr : launches.data(); }
+  [[nodiscard]] bool on_gpu() const { return backend->info().processor == Processor::gpu; }
+  [[nodiscard]] bool on_cuda() const { return job.backend == "cuda"; }
+  // Whether it runs the rung's version in another language.
+  [[nodiscard]] bool is_port() const { return variant->ports.contains(job.backend); }
+  // The picture whose pixels can be inspected. Totals are no picture, so for them it is the input.
+  [[nodiscard]] Size inspected_size() const { return operation->yields_totals() ? size : output_size; }
+  // What any variant must move: the input once and the output once.
+  [[nodiscard]] std::size_t useful_bytes() const {
+    return (operation->reads_input ? inputs.bytes() : 0) + outputs.bytes();
+  }
+  // Null if its copies and kernels can overlap, band by band.
+  [[nodiscard]] const char* why_no_overlap() const;
+  [[nodiscard]] bool allows(Transfer transfer) const {
+    return transfer != Transfer::overlapped || why_no_overlap() == nullptr;
+  }
+  // Whether both plans have the same right answer.
+  [[nodiscard]] bool same_problem(const Plan& other) const;
+
+  [[nodiscard]] Work work(const void* in, void* out) const;
+  // Runs the variant's host code on the back end's own buffers.
+  void issue(Launcher& launcher, const void* in, void* out) const;
+  void issue(Launcher& launcher, const Work& part) const;
+};
+
+using PlanPtr = std::shared_ptr<const Plan>;
+
+// As find_variant() and variants_on(), with the job's own kernel.
+const Variant& variant_for(const RunRequest& job, std::string_view backend);
+std::vector<const Variant*> variants_for(const RunRequest& job);
+
+std::uint64_t new_plan_id();
+// Runs the host code for its launches alone.
+std::vector<Launch> launches_of(const Plan& plan);
+
+}  // namespace warpglass

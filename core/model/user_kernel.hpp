@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+
+#include "core/model/finding.hpp"
+#include "core/model/variant.hpp"
+
+namespace warpglass {
+
+class Backend;
+
+// The variant's name for whichever kernel the user has built.
+inline constexpr std::string_view users_variant = "yours";
+
+struct IncludedFile {
+  std::string path;  // relative, with no ".." in it
+  std::string text;
+};
+
+struct KernelSource {
+  std::string text;
+  std::string op = "gray";
+  std::string folder{};  // for its own includes
+  // For a file from an archive. `folder` is then relative, as their paths are.
+  std::vector<IncludedFile> includes{};
+};
+
+// A built kernel file. It runs in a child process, which is started again whenever it has died. Calls
+// that run it come from one thread at a time.
+class UserKernel {
+ public:
+  UserKernel() = default;
+  UserKernel(const UserKernel&) = delete;
+  UserKernel& operator=(const UserKernel&) = delete;
+  virtual ~UserKernel() = default;
+
+  // Its host code is null: only the child has any.
+  [[nodiscard]] virtual const Variant& variant() const = 0;
+  // The child's counterparts of this process's own.
+  virtual Backend& backend(Backend& local) = 0;
+  virtual LaunchAnalyzer& analyzer() = 0;
+  virtual Diagnosis diagnose(const Plan& plan, const std::stop_token& stop) = 0;
+  // The same kernel with a child of its own.
+  [[nodiscard]] virtual std::shared_ptr<UserKernel> twin() const = 0;
+};
+
+struct BuiltKernel {
+  std::shared_ptr<UserKernel> kernel;  // null if there is nothing here that can run it
+  Findings findings;                   // compile errors, or what cannot be checked and why
+  std::string form{};                  // "kernel", "course" or "rung"
+  std::vector<std::string> notes{};    // on what this computer lacks
+  bool setup_would_help = false;       // there is no CUDA compiler
+};
+
+class KernelCompiler {
+ public:
+  KernelCompiler() = default;
+  KernelCompiler(const KernelCompiler&) = delete;
+  KernelCompiler& operator=(const KernelCompiler&) = delete;
+  virtual ~KernelCompiler() = default;
+
+  // For the emulator, and for the GPU if there is one and it is wanted. Fails only if it is cancelled.
+  [[nodiscard]] virtual BuiltKernel build(const KernelSource& source, bool for_gpu,
+                                          const std::stop_token& stop) const = 0;
+  // Downloads a CUDA compiler, says each step, and returns its name.
+  virtual std::string install(const std::function<void(std::string_view)>& say,
+                              const std::stop_token& stop) const = 0;
+};
+
+// Runs built-in variants that stray out of their buffers in a child process.
+class VariantIsolator {
+ public:
+  VariantIsolator() = default;
+  VariantIsolator(const VariantIsolator&) = delete;
+  VariantIsolator& operator=(const VariantIsolator&) = delete;
+  virtual ~VariantIsolator() = default;
+
+  // Any thread may ask.
+  virtual UserKernel& stand_in_for(const Variant& variant) = 0;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,23 @@
+#include <numeric>
+
+#include "core/operations/pixels.hpp"
+
+namespace warpglass {
+namespace {
+
+// Counting sort, which is stable.
+void sort(Launcher& /*host*/, const Work& work) {
+  Histogram next = luma_histogram(input_of(work));
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+  for (const Pixel p : input_of(work)) output_of(work)[next[luma(p)]++] = p;
+}
+
+const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+  return Operation{.name = "sort",
+                   .summary = "All pixels from dark to bright, ties in their old order.",
+                   .order = 90,
+                   .reference = sort};
+});
+
+}  // namespace
+}  // namespace warpglass

@@ -1,0 +1,94 @@
+#include "core/run/grading/kernel_file.hpp"
+
+#include "core/base/file_system.hpp"
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+
+namespace warpglass {
+namespace {
+
+constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+}  // namespace
+
+bool is_kernel_name(const std::string& path) { return lower_case(path).ends_with(".cu"); }
+
+void check_kernel_name(const std::string& path) {
+  if (!is_kernel_name(path))
+    fail(Cause::bad_request, "Cannot save \"{}\": end the name in .cu.", printable(path));
+}
+
+KernelFile decode_kernel_file(std::string_view bytes) {
+  KernelFile file;
+  std::string narrowed;
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    bytes = narrowed = from_utf16(bytes);
+    file.editable = false;
+  }
+  file.byte_order_mark = bytes.starts_with(utf8_mark);
+  if (file.byte_order_mark) bytes.remove_prefix(utf8_mark.size());
+  if (bytes.find('\0') != std::string_view::npos) fail(Cause::bad_file, "it is not a text file.");
+  file.crlf = bytes.find("\r\n") != std::string_view::npos;
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    if (!bytes.substr(at).starts_with("\r\n")) file.text += bytes[at] == '\r' ? '\n' : bytes[at];
+  }
+  for (std::string_view rest = file.text; !rest.empty();)
+    file.editable = take_code_point(rest) < 0xFFFD && file.editable;
+  return file;
+}
+
+KernelFile read_kernel_file(const std::string& path) {
+  KernelFile file;
+  const auto failure = attempt([&] {
+    const InputFile input(path);
+    if (input.size() > most_kernel_bytes)
+      fail(Cause::bad_file, "it is over {}, too large for a kernel.", bytes_text(most_kernel_bytes));
+    file = decode_kernel_file(input.read_all());
+  });
+  if (failure) fail(failure->cause(), "Cannot open \"{}\": {}", printable(path), failure->message());
+  return file;
+}
+
+KernelSource source_of_file(const std::string& path, const std::string& op) {
+  return {read_kernel_file(path).text, op, parent_folder(absolute_path(path))};
+}
+
+std::string encode_kernel_file(const KernelFile& file) {
+  std::string bytes(file.byte_order_mark ? utf8_mark : "");
+  for (const char c : file.text) bytes.append(c == '\n' && file.crlf ? 1 : 0, '\r') += c;
+  return bytes;
+}
+
+void write_kernel_file(const std::string& path, const KernelFile& file) {
+  write_file(path, [&](OutputFile& output) { output.write(encode_kernel_file(file)); });
+}
+
+std::string kernel_parameters(const Operation& operation) {
+  std::string text = "(const uchar4* in, uchar4* out, int width, int height";
+  for (const Parameter& parameter : operation.parameters)
+    text += fmt::format(", {} {}", parameter.whole ? "int" : "float", parameter.name);
+  return text + ")";
+}
+
+std::string starter_kernel(const Operation& operation) {
+  if (!operation.yields_picture())
+    fail(Cause::bad_request, "{} yields no picture, so it has no starter. Edit a copy of one of its rungs.",
+         operation.name);
+  return fmt::format(
+      R"(// {0}: {1}
+// Ctrl+Enter runs it, with the block and the grid of the sliders.
+// A pixel's x, y, z and w are red, green, blue and alpha.{3}
+__global__ void my_{0}{2} {{
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height) return;
+
+  uchar4 p = in[y * width + x];
+  out[y * width + x] = p;  // a copy, so far
+}}
+)",
+      operation.name, operation.summary, kernel_parameters(operation),
+      operation.transposes ? "\n// The output is `height` pixels wide." : "");
+}
+
+}  // namespace warpglass

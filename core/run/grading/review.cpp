@@ -1,0 +1,217 @@
+#include "core/run/grading/review.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/run/grading/output_findings.hpp"
+#include "core/run/grading/test_pictures.hpp"
+
+namespace warpglass {
+namespace {
+
+using Content = TestPicture::Content;
+
+constexpr Size uneven_size{557, 313};  // no multiple of any block
+constexpr Size timed_size{1920, 1080};
+constexpr Size least_size{1, 1};
+
+std::vector<TestPicture> pictures_to_try(const Operation& operation, std::optional<Size> extra_size) {
+  std::vector<TestPicture> pictures;
+  if (extra_size) pictures.push_back({Content::noise, *extra_size});
+  for (const Size size : {uneven_size, Size{313, 557}, Size{512, 512}, timed_size, least_size}) {
+    if (size != extra_size) pictures.push_back({Content::noise, size});
+  }
+  if (!operation.takes_picture() || !operation.reads_input) return pictures;
+  // Noise has hardly any equal neighbours, small differences or extreme values.
+  const auto before_least = pictures.back().size == least_size ? pictures.end() - 1 : pictures.end();
+  pictures.insert(
+      before_least,
+      {{Content::black, uneven_size}, {Content::white, uneven_size}, {Content::smooth, uneven_size}});
+  return pictures;
+}
+
+class Reviewer {
+ public:
+  Reviewer(RunRequest job, const Services& services, std::stop_token stop)
+      : job_(std::move(job)), runner_(services), stop_(std::move(stop)) {}
+
+  Review report;
+
+  // Returns whether another picture is worth trying.
+  bool try_picture(const TestPicture& picture) {
+    picture_ = picture;
+    job_.picture = picture.render(!job_.kernel->variant().own_launch);
+    PlanPtr plan = make_plan(job_, runner_.services());
+    Diagnosis diagnosis;
+    std::optional<Failure> failure = plan->refusal;
+    if (!failure && job_.kernel->variant().runs_on("emulator"))
+      failure = attempt([&] { diagnosis = job_.kernel->diagnose(*plan, stop_); });
+    for (const Finding& finding : diagnosis.findings) add(finding);
+    if (diagnosis.sampled && picture.content == Content::noise)
+      note("only some of the blocks were watched; every pixel was still compared.");
+    if (!failure && diagnosis.obstacle(false) == nullptr) {
+      if (diagnosis.obstacle(plan->on_gpu()) != nullptr) plan = on_emulator();
+      failure = run(plan, diagnosis);
+    }
+    if (failure && !add_failure(*failure, diagnosis)) return false;
+    if (picture.content == Content::noise) report.sizes.push_back(picture.size);
+    if (std::ranges::find(report.pictures, picture.name()) == report.pictures.end())
+      report.pictures.emplace_back(picture.name());
+    return !has(FindingKind::timeout);
+  }
+
+ private:
+  [[nodiscard]] PlanPtr on_emulator() const {
+    RunRequest job = job_;
+    job.backend = "emulator";
+    return make_plan(job, runner_.services());
+  }
+
+  std::optional<Failure> run(PlanPtr plan, const Diagnosis& diagnosis) {
+    Result result = runner_.check(plan, stop_);
+    if (result.failure && result.failure->cause() == Cause::too_slow && plan->on_gpu() &&
+        plan->variant->runs_on("emulator")) {
+      note("it is too slow for a GPU that drives a display, so the emulator gave the result.");
+      plan = on_emulator();
+      result = runner_.check(plan, stop_);
+    }
+    if (report.prints.empty()) report.prints = result.prints;
+    if (result.failure) return result.failure;
+    judge(result, diagnosis);
+    if (plan->size != timed_size || report.grade() == Grade::fail) return std::nullopt;
+    report.device = plan->backend->info().device;
+    report.method = method_for(*plan, Method::warm);
+    return attempt(
+        [&] { report.kernel_us = median(plan->backend->time(*plan, Method::warm, {1, 15, 50'000}, stop_)); });
+  }
+
+  void judge(const Result& result, const Diagnosis& diagnosis) {
+    const Verdict& verdict = result.verdict;
+    const Operation& operation = *result.plan->operation;
+    if (verdict.correct() && verdict.inexact != 0 && !std::exchange(explained_rounding_, true)) {
+      note(fmt::format("{} {} off by {}, which is allowed. {}",
+                       counted(static_cast<double>(verdict.inexact), "pixel"),
+                       verdict.inexact == 1 ? "is" : "are", verdict.max_error, operation.comparison.reason));
+    }
+    if (result.launches().empty())
+      add(FindingKind::invalid_launch,
+          "no kernel is launched. Host code cannot work on the device's memory itself.");
+    if (verdict.stray_writes != 0 && !has(FindingKind::out_of_bounds))
+      add(FindingKind::out_of_bounds,
+          "the kernel writes outside the output. Check the index and the bounds check.", 0,
+          static_cast<double>(verdict.stray_writes));
+    if (!operation.yields_picture()) {
+      if (verdict.wrong + verdict.unwritten != 0)
+        add(FindingKind::wrong_value, "the result is wrong. " + verdict_text(verdict, operation), 0, 1);
+      return;
+    }
+    if (verdict.unwritten != 0 && !has(FindingKind::unwritten)) add(unwritten_pixels(result, diagnosis));
+    if (verdict.wrong != 0 && !has(FindingKind::wrong_value))
+      add(wrong_pixels(result, picture_.content, runner_.reference().picture(), diagnosis, report.findings,
+                       runner_.services(), stop_));
+  }
+
+  // Returns whether it is the kernel's fault.
+  bool add_failure(const Failure& failure, const Diagnosis& diagnosis) {
+    switch (failure.cause()) {
+      case Cause::cancelled: throw Failure(failure);
+      case Cause::unavailable:
+      case Cause::out_of_memory:
+        report.findings.push_back(
+            {FindingKind::unchecked,
+             picture_.introduction() + "this computer could not run it. " + failure.message()});
+        return false;
+      case Cause::invalid_launch:
+        add(FindingKind::invalid_launch, "the run fails. " + failure.message(), diagnosis.launch_line);
+        return true;
+      default:
+        add(failure.cause() == Cause::too_slow ? FindingKind::timeout : FindingKind::crash,
+            "the run fails. " + failure.message(), failure.line());
+        return true;
+    }
+  }
+
+  [[nodiscard]] bool has(FindingKind kind) const {
+    return std::ranges::find(report.findings, kind, &Finding::kind) != report.findings.end();
+  }
+
+  void add(FindingKind kind, const std::string& text, int line = 0, double count = 0) {
+    add({kind, at_size(picture_.size) + text, line, count, {}, {}, picture_.size});
+  }
+
+  void add(Finding finding) {
+    const bool known = std::ranges::any_of(report.findings, [&](const Finding& other) {
+      return other.kind == finding.kind && other.line == finding.line && other.topic == finding.topic;
+    });
+    if (known) return;
+    // The checkers know only the picture's size, so its name is added here.
+    if (const std::string size = at_size(picture_.size); finding.message.starts_with(size))
+      finding.message.replace(0, size.size(), picture_.introduction());
+    finding.picture = picture_.name();
+    report.findings.push_back(std::move(finding));
+  }
+
+  void note(const std::string& text) { report.notes.push_back(picture_.introduction() + text); }
+
+  RunRequest job_;
+  Runner runner_;
+  std::stop_token stop_;
+  TestPicture picture_{};
+  bool explained_rounding_ = false;
+};
+
+}  // namespace
+
+const char* grade_name(Grade grade) {
+  return std::array{"pass", "fail", "unchecked"}[static_cast<std::size_t>(grade)];
+}
+
+Grade Review::grade() const {
+  if (std::ranges::any_of(findings, &Finding::fails)) return Grade::fail;
+  return complete ? Grade::pass : Grade::unchecked;
+}
+
+std::string Review::cause() const {
+  std::vector<std::string> causes;
+  for (const Finding& finding : findings) {
+    if (finding.kind == FindingKind::unchecked) causes.push_back(finding.message);
+  }
+  return grade() == Grade::unchecked ? joined(causes, " ") : "";
+}
+
+BuiltKernel require_operation(BuiltKernel built, std::string_view op) {
+  if (built.form != "course" || op == "gray") return built;
+  return {
+      nullptr,
+      {{FindingKind::compile_error,
+        fmt::format(
+            "This file solves another problem: your_rgba_to_greyscale computes gray, and {} was asked for.",
+            op)}},
+      built.form};
+}
+
+Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extra_size,
+              const Services& services, const Progress& progress) {
+  if (!built.kernel) return {built.findings};
+  job.kernel = built.kernel;
+  job.op = built.kernel->variant().op;
+  job.variant = users_variant;
+  job.transfer = Transfer::pinned;
+  const std::vector<TestPicture> pictures = pictures_to_try(find_operation(job.op), extra_size);
+  Reviewer reviewer(std::move(job), services, progress.stop);
+  reviewer.report.findings = built.findings;
+  reviewer.report.notes = built.notes;
+  std::size_t tried = 0;
+  while (tried < pictures.size() && reviewer.try_picture(pictures[tried]))
+    progress.report(static_cast<double>(++tried), static_cast<double>(pictures.size()));
+  Review report = std::move(reviewer.report);
+  report.complete = tried == pictures.size();
+  if (report.grade() != Grade::pass) report.kernel_us = 0;
+  // A fault that only a single pixel shows is seldom the one to mend first.
+  std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
+    return std::tuple(!finding.fails(), finding.size == least_size, finding.kind);
+  });
+  return report;
+}
+
+}  // namespace warpglass

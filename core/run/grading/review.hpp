@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/model/user_kernel.hpp"
+#include "core/run/runner.hpp"
+
+namespace warpglass {
+
+enum class Grade : std::uint8_t { pass, fail, unchecked };
+
+const char* grade_name(Grade grade);
+
+struct Review {
+  Findings findings;                    // those that fail it first
+  std::vector<Size> sizes{};            // that were tried
+  std::vector<std::string> pictures{};  // the same, by name
+  bool complete = false;                // every picture was tried
+  std::vector<std::string> notes{};
+  std::string prints{};
+  // Of the largest picture, if the kernel is right.
+  std::string device{};
+  Method method = Method::emulated;
+  double kernel_us = 0;
+
+  [[nodiscard]] Grade grade() const;
+  // Why the grade is `unchecked`; empty if it is not.
+  [[nodiscard]] std::string cause() const;
+};
+
+// A course file computes gray, whatever is asked of it. For any other `op`, this makes it a failed build.
+BuiltKernel require_operation(BuiltKernel built, std::string_view op);
+
+// Judges a built kernel on pictures and sizes that are known to expose mistakes, and first at `extra_size`.
+// The job gives the back end, the settings and the launch.
+Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extra_size,
+              const Services& services, const Progress& progress);
+
+}  // namespace warpglass
