@@ -1,4 +1,4 @@
-set(backends warpglass_documents warpglass_cpu warpglass_kernels warpglass_libraries warpglass_user warpglass_portable warpglass_render)
+set(backends warpglass_documents warpglass_cpu warpglass_kernels warpglass_libraries warpglass_capture warpglass_portable warpglass_render)
 file(GLOB worker CONFIGURE_DEPENDS worker/*.cpp)
 if(WARPGLASS_HAS_CUDA)
   warpglass_library(warpglass_wiring ${worker} wiring.cpp wiring_cuda.cpp LINKS ${backends} warpglass_interop)

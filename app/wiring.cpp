@@ -1,11 +1,12 @@
 #include "app/wiring.hpp"
 
 #include "app/worker/remote_kernel.hpp"
+#include "core/analysis/accesses/recorder.hpp"
 #include "core/base/process.hpp"
 #include "core/base/text.hpp"
 #include "cpu/cpu_backend.hpp"
+#include "cuda/capture/workspace.hpp"
 #include "cuda/emulator/emulator_backend.hpp"
-#include "cuda/recorder/recorder.hpp"
 #include "portable/backends.hpp"
 #include "render/compute.hpp"
 
@@ -56,7 +57,7 @@ Services make_services(std::string_view wanted) {
   services.backends.add_on_demand("gl", render::start_gl);
   services.backends.add_on_demand("opencl", start_opencl_after_trial);
   services.backends.add_on_demand("openacc", start_openacc);
-  services.analyzer = make_recorder();
+  services.analyzer = make_recorder(capture::make_workspace);
   services.compiler = worker::make_compiler(services.backends.gpu_architecture());
   services.isolator = worker::make_isolator(services.backends.gpu_architecture());
   return services;
@@ -65,8 +66,8 @@ Services make_services(std::string_view wanted) {
 Services make_child_services(bool with_gpu) {
   Services services;
   if (with_gpu) add_cuda_backend(services.backends, true);
-  services.backends.add(user::make_roomy_emulator(describe_emulator()));
-  services.analyzer = make_recorder();
+  services.backends.add(capture::make_interpreter_backend(describe_emulator()));
+  services.analyzer = make_recorder(capture::make_workspace);
   return services;
 }
 

@@ -3,7 +3,7 @@
 
 #include "core/run/live_runner.hpp"
 #include "core/run/planning.hpp"
-#include "cuda/user/module_loader.hpp"
+#include "cuda/capture/module_loader.hpp"
 
 namespace warpglass {
 
@@ -20,7 +20,7 @@ void answer_opencl_trial(int argc, const char* const* argv);
 Services make_child_services(bool with_gpu);
 
 void add_cuda_backend(Backends& backends, bool for_users_code);
-user::CubinLoader cubin_loader();
+capture::CubinLoader cubin_loader();
 // Null without a working CUDA device.
 std::unique_ptr<LiveRunner> make_live_runner(const Services& services);
 

@@ -14,12 +14,7 @@ void add_cuda_backend(Backends& backends, bool for_users_code) {
   }
 }
 
-user::CubinLoader cubin_loader() {
-  return [](const user::GpuCode& code, const user::Reading& reading, bool probed) {
-    return gpu::load_lone_kernel(
-        {code.bytes, code.entry, reading.kernel, reading.number_types, reading.settings}, probed);
-  };
-}
+capture::CubinLoader cubin_loader() { return gpu::load_lone_kernel; }
 
 std::unique_ptr<LiveRunner> make_live_runner(const Services& services) {
   for (const BackendInfo& info : services.backends.infos()) {

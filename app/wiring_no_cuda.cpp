@@ -10,7 +10,7 @@ void add_cuda_backend(Backends& backends, bool /*for_users_code*/) {
            "This build was made without a CUDA compiler. Build again with scripts/run, which downloads one, or says why it cannot."});
 }
 
-user::CubinLoader cubin_loader() { return nullptr; }
+capture::CubinLoader cubin_loader() { return nullptr; }
 
 std::unique_ptr<LiveRunner> make_live_runner(const Services& /*services*/) { return nullptr; }
 

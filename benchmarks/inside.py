@@ -31,6 +31,7 @@ def beside_ncu(op: str, variant: str, block: str, size: str) -> None:
     why = run_json("why", *job, "--exact")
     metrics = {"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum": why["load_sectors"],
                "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum": why["store_sectors"],
+               "derived__memory_l1_wavefronts_shared_excessive": why["bank_conflicts"],
                "sm__maximum_warps_per_active_cycle_pct": round(100 * why["occupancy"], 2),
                "launch__waves_per_multiprocessor": round(why["waves"], 2)}
     lines = subprocess.run(["ncu", "--clock-control", "none", "--csv", "--kernel-name", why["pass"], "--launch-count", "1",
@@ -48,8 +49,9 @@ if __name__ == "__main__":
     sweep = run_json("sweep", *SIZE, "--variant", "textbook")
     print(f"sweep of {len(sweep['results'])} shapes: {sweep['took_ms']:.0f} ms")
     if has_gpu() and shutil.which("ncu"):
-        print("Ours / ncu's: load sectors, store sectors, occupancy %, waves")
+        print("Ours / ncu's: load sectors, store sectors, bank conflicts, occupancy %, waves")
         for case in ["gray textbook 16x16 1920x1080", "gray textbook 1x256 1920x1080", "gray textbook 8x3 557x313",
                      "gray wide 256 1920x1080", "transpose textbook 32x8 1920x1080", "transpose padded 32x8 1920x1080",
+                     "transpose tiled 32x8 1920x1080", "transpose tiled 32x4 557x313", "sobel tiled 16x16 1920x1080", "stats tree 256 1920x1080",
                      "sobel registers 128 1920x1080", "blur registers 128 1920x1080"]:
             beside_ncu(*case.split())

@@ -23,8 +23,8 @@ def checks(folder: Path) -> None:
 
 
 def saves(folder: Path, count: int) -> None:
-    # The emulator cannot run assembly, so the trap is a real fault of the GPU.
-    faults = ["out = nullptr;", LONG_LOOP, 'asm("trap;");' if has_gpu() else "if (i / (x - x * (width > 0)) == -5) return;"]
+    # The interpreter stops at a register that it lacks, so the trap after it is a real fault of the GPU.
+    faults = ["out = nullptr;", LONG_LOOP, 'asm volatile("{ .reg .b32 r; mov.u32 r, %envreg3; trap; }");' if has_gpu() else "if (i / (x - x * (width > 0)) == -5) return;"]
     file = folder / "k.cu"
     file.write_text(lone())
     window = Window(folder, "--kernel", file, size="1600x900")

@@ -8,6 +8,7 @@ find_package(glfw3 3.3 REQUIRED)
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET
   stb cgif libpng libjpeg libexif libwebp libwebpdemux libheif>=1.13 libtiff-4>=4.5)

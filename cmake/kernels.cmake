@@ -1,28 +1,43 @@
 # CUDA code compares int with the unsigned built-in variables, unrolls by pragma, and reuses memory as other types.
 set(WARPGLASS_EMULATED_FLAGS -Wno-sign-compare -Wno-unknown-pragmas -fno-math-errno -fno-strict-aliasing)
 
-# A call before every access through a pointer and at every basic block, to hooks that cuda/recorder defines.
-# Any optimisation would move a read below the bounds check that follows it. -fno-weak keeps these slow copies
-# of inline functions from replacing the rest of the program's.
-set(WARPGLASS_RECORDED_FLAGS -O0 -g1 -fno-weak -fno-exceptions -fno-stack-protector -ffp-contract=off -DWARPGLASS_RECORDED
-  -fsanitize=kernel-address -fsanitize-coverage=trace-pc --param=asan-instrumentation-with-call-threshold=0
-  --param=asan-stack=0 --param=asan-globals=0)
+# clang makes PTX with no toolkit. The last flag chooses today's launch calls for the host.
+set(WARPGLASS_CLANG_FLAGS -x cuda -nocudainc -nocudalib --cuda-path=/none --cuda-gpu-arch=sm_75 -Wno-c++11-narrowing
+  -Xclang -target-sdk-version=11.0)
+find_program(WARPGLASS_CLANG NAMES clang++ clang++-22 clang++-19 clang++-16 clang++-14)
 
-set(WARPGLASS_CAN_RECORD OFF)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  set(WARPGLASS_CAN_RECORD ON)
-endif()
-
-function(warpglass_recorded_flavour result path)
-  set(stem "${PROJECT_BINARY_DIR}/flavours/${path}.recorded")
-  add_custom_command(OUTPUT "${stem}.s"
-    COMMAND warpglass_instrument source "${path}" "${PROJECT_SOURCE_DIR}/${path}" "${stem}.cpp"
-    COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -w -fPIE ${WARPGLASS_EMULATED_FLAGS} ${WARPGLASS_RECORDED_FLAGS}
-      "-I${PROJECT_SOURCE_DIR}" -MMD -MF "${stem}.d" -MQ "${stem}.s" -S "${stem}.cpp" -o "${stem}.plain"
-    COMMAND warpglass_instrument assembly "${path}" "${stem}.plain" "${stem}.s"
-    DEPENDS warpglass_instrument "${PROJECT_SOURCE_DIR}/${path}" DEPFILE "${stem}.d"
-    COMMENT "Instrumenting ${path}" VERBATIM)
-  set(${result} "${stem}.s" PARENT_SCOPE)
+# warpglass_embed_ptx(NAME FILES...)
+# Builds the kernels' PTX into the program, for the interpreter.
+function(warpglass_embed_ptx name)
+  if(WARPGLASS_HAS_CUDA)
+    separate_arguments(flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
+    set(compile "${CMAKE_CUDA_COMPILER}" -ccbin "$<IF:$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>,${CMAKE_CUDA_HOST_COMPILER},g++>" ${flags}
+      -arch=compute_75 -lineinfo -ptx)
+    set(no_fusing --fmad=false)
+  elseif(WARPGLASS_CLANG)
+    set(compile "${WARPGLASS_CLANG}" ${WARPGLASS_CLANG_FLAGS} -include cuda/compiler/include/without_toolkit.cuh
+      --cuda-device-only -Xclang -target-feature -Xclang +ptx64 -O2 -gline-directives-only -S)
+    set(no_fusing -ffp-contract=off)
+  else()
+    message(STATUS "There is neither nvcc nor clang, so the kernels of ${name} cannot be looked into")
+    return()
+  endif()
+  foreach(file IN LISTS ARGN)
+    file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${file}")
+    set(ptx "${PROJECT_BINARY_DIR}/flavours/${path}.ptx")
+    file(STRINGS "${file}" asked REGEX "--fmad=false")
+    set(rounding)
+    if(asked)
+      set(rounding ${no_fusing})
+    endif()
+    add_custom_command(OUTPUT "${ptx}"
+      COMMAND ${compile} ${rounding} -std=c++20 -w "-I${PROJECT_SOURCE_DIR}" -DWARPGLASS_THIS_FILE=0
+        -MD -MF "${ptx}.d" -MT "${ptx}" "${file}" -o "${ptx}"
+      DEPENDS "${file}" DEPFILE "${ptx}.d" COMMENT "Making PTX of ${path}" VERBATIM)
+    list(APPEND files "${ptx}")
+    list(APPEND names "ptx/${path}")
+  endforeach()
+  warpglass_embed(${name} ${files} AS ${names})
 endfunction()
 
 # A kernel file whose comment names --fmad=false is built with it.
@@ -34,8 +49,8 @@ function(warpglass_rounding file gpu_source)
 endfunction()
 
 # warpglass_kernels(NAME FILES...)
-# Builds each kernel file in four flavours: emulated and recorded with the host compiler, and, if there is nvcc,
-# timed and probed. Those two share a source file, since most of nvcc's time goes on its own headers.
+# Builds each kernel file in four flavours: emulated, as PTX, and, if there is nvcc, timed and probed. Those two
+# share a source file, since most of nvcc's time goes on its own headers.
 function(warpglass_kernels name)
   set(sources)
   foreach(file IN LISTS ARGN)
@@ -45,10 +60,6 @@ function(warpglass_kernels name)
     file(CONFIGURE OUTPUT "${stem}.emulated.cpp" CONTENT "${once}")
     set_source_files_properties("${stem}.emulated.cpp" PROPERTIES COMPILE_OPTIONS "${WARPGLASS_EMULATED_FLAGS}")
     list(APPEND sources "${stem}.emulated.cpp")
-    if(WARPGLASS_CAN_RECORD)
-      warpglass_recorded_flavour(recorded "${path}")
-      list(APPEND sources "${recorded}")
-    endif()
     if(WARPGLASS_HAS_CUDA)
       file(CONFIGURE OUTPUT "${stem}.gpu.cu"
         CONTENT "${once}#include \"cuda/dialect/probe.cuh\"\nnamespace probed {\n#include \"${path}\"\n}\n")
@@ -58,6 +69,7 @@ function(warpglass_kernels name)
   endforeach()
   warpglass_library(${name} ${sources} LINKS warpglass_emulator)
   warpglass_embed(${name} ${ARGN})
+  warpglass_embed_ptx(${name} ${ARGN})
 endfunction()
 
 # warpglass_nested_kernels(NAME FILES...)
@@ -77,6 +89,7 @@ function(warpglass_nested_kernels name)
     warpglass_rounding("${file}" "${stem}.gpu.cu")
   endforeach()
   warpglass_embed(${name} ${ARGN})
+  warpglass_embed_ptx(${name} ${ARGN})
   if(NOT WARPGLASS_HAS_CUDA)
     return()
   endif()

@@ -6,7 +6,7 @@ function(warpglass_layer folder)
   warpglass_precompile(warpglass_${folder})
 endfunction()
 
-warpglass_layer(base fmt::fmt Threads::Threads PkgConfig::zlib ${CMAKE_DL_LIBS})
+warpglass_layer(base fmt::fmt Threads::Threads PkgConfig::zlib PkgConfig::dw ${CMAKE_DL_LIBS})
 warpglass_layer(model warpglass_base)
 warpglass_layer(media warpglass_model PkgConfig::codecs)
 warpglass_layer(operations warpglass_model)

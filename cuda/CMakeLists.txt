@@ -1,12 +1,7 @@
-file(GLOB instrument CONFIGURE_DEPENDS instrument/*.cpp)
-list(FILTER instrument EXCLUDE REGEX "main\\.cpp$")
-warpglass_library(warpglass_rewriting ${instrument})
-add_executable(warpglass_instrument instrument/main.cpp)
-target_link_libraries(warpglass_instrument PRIVATE warpglass_rewriting warpglass_base)
+add_subdirectory(ptx)
 
-file(GLOB emulator CONFIGURE_DEPENDS emulator/*.cpp recorder/*.cpp)
-warpglass_library(warpglass_emulator ${emulator} LINKS warpglass_analysis warpglass_rewriting Boost::context)
-warpglass_precompile(warpglass_emulator)
+file(GLOB emulator CONFIGURE_DEPENDS emulator/*.cpp)
+warpglass_library(warpglass_emulator ${emulator} LINKS warpglass_run Boost::context)
 
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*/*.cu)
 warpglass_kernels(warpglass_kernels ${kernels})
@@ -19,8 +14,7 @@ if(WARPGLASS_HAS_CUDA)
   warpglass_library(warpglass_interop interop/cuda_live_runner.cpp LINKS warpglass_cuda)
 endif()
 
-list(JOIN WARPGLASS_EMULATED_FLAGS "\",\"" emulated_flags)
-list(JOIN WARPGLASS_RECORDED_FLAGS "\",\"" recorded_flags)
+list(JOIN WARPGLASS_CLANG_FLAGS "\",\"" clang_flags)
 file(CONFIGURE OUTPUT generated/toolchain_settings.hpp CONTENT [[
 #define WARPGLASS_CXX "@CMAKE_CXX_COMPILER@"
 #define WARPGLASS_NVCC "@CMAKE_CUDA_COMPILER@"
@@ -28,8 +22,7 @@ file(CONFIGURE OUTPUT generated/toolchain_settings.hpp CONTENT [[
 #define WARPGLASS_TRIAL_KEY "@WARPGLASS_TRIAL_KEY@"
 #define WARPGLASS_LIBRARY_ROOTS "@CUDAToolkit_LIBRARY_ROOT@;@WARPGLASS_NPP_ROOT@"
 #define WARPGLASS_CUDA_VERSION "@CUDAToolkit_VERSION@"
-#define WARPGLASS_EMULATED_FLAGS "@emulated_flags@"
-#define WARPGLASS_RECORDED_FLAGS "@recorded_flags@"
+#define WARPGLASS_CLANG_FLAGS "@clang_flags@"
 ]] @ONLY)
 warpglass_library(warpglass_toolkit toolkit/toolkit.cpp LINKS warpglass_base)
 warpglass_embed(warpglass_toolkit "${PROJECT_SOURCE_DIR}/scripts/lib/toolkit.sh")
@@ -37,18 +30,28 @@ target_include_directories(warpglass_toolkit_objects PUBLIC "${CMAKE_CURRENT_BIN
 
 add_subdirectory(library)
 
-# Users' files are built at run time, against these headers and with the same flags as the kernels above.
-file(GLOB user CONFIGURE_DEPENDS user/*.cpp)
-warpglass_library(warpglass_user ${user} LINKS warpglass_emulator warpglass_toolkit)
-warpglass_precompile(warpglass_user)
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/* user/include/*
+# Users' files are built at run time, against these headers.
+file(GLOB compiler CONFIGURE_DEPENDS compiler/*.cpp)
+warpglass_library(warpglass_compiler ${compiler} LINKS warpglass_run warpglass_ptx warpglass_toolkit)
+warpglass_precompile(warpglass_compiler)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/*.cuh compiler/include/*
   "${PROJECT_SOURCE_DIR}/core/operations/*.hpp")
 list(APPEND headers core/base/geometry.hpp core/model/launcher.hpp core/model/probe.hpp)
 list(TRANSFORM headers PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE files)
 list(TRANSFORM headers PREPEND headers/)
-warpglass_embed(warpglass_user ${files} AS ${headers})
+warpglass_embed(warpglass_compiler ${files} AS ${headers})
+
+# The stand-in CUDA runtime. The program carries it, to link users' host code against it and to load it.
+file(GLOB cudart CONFIGURE_DEPENDS capture/cudart/*.cpp)
+add_library(warpglass_cudart SHARED ${cudart})
+target_link_libraries(warpglass_cudart PRIVATE warpglass_options)
+set_target_properties(warpglass_cudart PROPERTIES CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+warpglass_embed(warpglass_compiler "${CMAKE_CURRENT_BINARY_DIR}/libwarpglass_cudart.so" AS libwarpglass_cudart.so)
+
+file(GLOB capture CONFIGURE_DEPENDS capture/*.cpp)
+warpglass_library(warpglass_capture ${capture} LINKS warpglass_compiler)
+warpglass_precompile(warpglass_capture)
 # What a loaded file may call in the program.
-foreach(symbol _ZN9warpglass8emulator* _ZN9warpglass6module* _ZNK9warpglass4Work* _ZN9warpglass9radius_of*
-    _ZN9warpglass8GaussianC* _ZN9warpglass5PlaneC* warpglass_site warpglass_bare_store __asan_* __sanitizer_*)
-  target_link_options(warpglass_user INTERFACE "LINKER:--export-dynamic-symbol=${symbol}")
+foreach(symbol _ZN9warpglass6module* _ZNK9warpglass4Work* _ZN9warpglass9radius_of* _ZN9warpglass8GaussianC* _ZN9warpglass5PlaneC*)
+  target_link_options(warpglass_capture INTERFACE "LINKER:--export-dynamic-symbol=${symbol}")
 endforeach()

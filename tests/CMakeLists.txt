@@ -16,7 +16,7 @@ add_test(NAME gpu COMMAND warpglass_tests --gtest_filter=*cuda* --gtest_brief=1)
 set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 
 # Compiled here too, so that the compiler and the linters see them without a fuzzing build.
-warpglass_library(warpglass_fuzz_targets fuzz/targets.cpp LINKS warpglass_documents)
+warpglass_library(warpglass_fuzz_targets fuzz/targets.cpp LINKS warpglass_documents warpglass_ptx)
 
 # The real program, plus a report of what each frame shows, a kernel that faults, and other computers' CUDA.
 warpglass_kernels(warpglass_faulting_kernel "${CMAKE_CURRENT_SOURCE_DIR}/faulting/gray/90_faults.cu")

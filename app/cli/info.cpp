@@ -61,8 +61,11 @@ ExitStatus info_command(const Arguments& args) {
     print_json(document);
     return right;
   }
-  fmt::print("{:<10}{}\n{:<10}for the emulator: {}\n", "compiler", compiler_text(toolkit), "",
+  fmt::print("{:<10}{}\n{:<10}for host code: {}\n", "compiler", compiler_text(toolkit), "",
              toolkit.cxx.empty() ? "none; install g++" : printable(toolkit.cxx));
+  if (toolkit.nvcc.empty())
+    fmt::print("{:<10}for PTX: {}\n", "",
+               toolkit.clang.empty() ? "none; install clang" : printable(toolkit.clang));
   for (const std::string& line : toolkit.passed_over) fmt::print("{:<10}{}\n", "", line);
   return right;
 }

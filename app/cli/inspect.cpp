@@ -66,7 +66,7 @@ void print_inspection(const Inspection& found, const Result& result) {
   if (found.spare_threads != 0)
     fmt::print("The block has {}.\n", counted(found.spare_threads, "spare thread"));
   fmt::print(
-      "In all, its warp reads {} of the input and writes {} of the output. As recorded on the emulator:\n",
+      "In all, its warp reads {} of the input and writes {} of the output. As recorded on the interpreter:\n",
       counted(static_cast<double>(found.sectors_read), "32-byte sector"), found.sectors_written);
   for (const auto& request : found.requests) {
     fmt::print(

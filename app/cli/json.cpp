@@ -44,6 +44,7 @@ Json compiler_json(const Toolkit& toolkit) {
           {"version", text_json(toolkit.version)},
           {"host_compiler", text_json(toolkit.nvcc_host_cxx)},
           {"emulator_compiler", text_json(toolkit.cxx)},
+          {"clang", text_json(toolkit.clang)},
           {"passed_over", toolkit.passed_over}};
 }
 

@@ -26,6 +26,7 @@ Json why_json(const PerformanceReport& report, const Result& result) {
   json["store_sectors"] = std::llround(report.cost.store_sectors);
   json["sector_use"] = report.sector_use();
   json["conflict_ways"] = report.conflict_ways();
+  json["bank_conflicts"] = std::llround(report.cost.bank_conflicts);
   json["operations_per_byte"] = report.arithmetic / report.bytes;
   json["ceiling_gb_per_s"] = figure_json(report.ceilings.gigabytes_per_second);
   json["ceiling_gflops"] = figure_json(report.ceilings.gigaflops);

@@ -100,6 +100,12 @@ void Child::fail_as_dead(const Header& crash_report, Watch& watch) {
     fail(Cause::unavailable, "Its process was killed from outside. Is the computer short of memory?");
   if (crash_report.signal == 0)
     fail(Cause::failed, "It ends the whole program; does it call exit()?{}", quote);
+  if (crash_report.in_device_memory) {
+    throw Failure(Cause::failed,
+                  fmt::format("The host touches device memory{}, which only a kernel can. Use cudaMemcpy.{}",
+                              on_line(crash_report.line), quote))
+        .on_line(crash_report.line);
+  }
   throw Failure(Cause::failed,
                 fmt::format("{}{}.{}", signal_text(crash_report.signal), on_line(crash_report.line), quote))
       .on_line(crash_report.line);

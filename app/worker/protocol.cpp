@@ -19,7 +19,10 @@ template <>
 inline constexpr bool store::stored_raw<Span> = true;
 
 constexpr auto names_of(Method /*tag*/) { return std::array{"warm", "cold", "emulated"}; }
-constexpr auto names_of(Space /*tag*/) { return std::array{"input", "output", "scratch", "shared"}; }
+constexpr auto names_of(Space /*tag*/) {
+  return std::array{"input", "output", "scratch", "variable", "shared", "constant", "local", "parameter"};
+}
+constexpr auto names_of(LoneKernel::Number /*tag*/) { return std::array{"integer", "single", "real"}; }
 constexpr auto names_of(Use /*tag*/) { return std::array{"read", "write", "atomic"}; }
 constexpr auto names_of(Cause /*tag*/) {
   return std::array{"bad_request", "bad_file", "invalid_launch", "too_slow", "out_of_memory",
@@ -37,15 +40,18 @@ WARPGLASS_FIELDS(Inspection, pixel, found, by_reading, launch_index, launch, blo
                  sectors_read, sectors_written, requests)
 WARPGLASS_FIELDS(Marks, cell, runs)
 WARPGLASS_FIELDS(Finding, kind, message, line, count, block_index, thread_index, size, marks, topic)
-WARPGLASS_FIELDS(Diagnosis, findings, sampled, write_line, launch_line, overlap_hint)
-WARPGLASS_FIELDS(Toolkit, cxx, nvcc, nvcc_host_cxx, version, library_roots)
+WARPGLASS_FIELDS(Diagnosis, findings, sampled, cut_short, write_line, launch_line, overlap_hint)
+WARPGLASS_FIELDS(Toolkit, cxx, clang, nvcc, nvcc_host_cxx, version, library_roots)
+WARPGLASS_FIELDS(SourceFlaw, unset, line, name)
+WARPGLASS_FIELDS(LoneKernel, name, numbers, settings)
 WARPGLASS_FIELDS(IncludedFile, path, text)
 WARPGLASS_FIELDS(KernelSource, text, op, folder, includes)
 
 namespace user {
 
 WARPGLASS_FIELDS(GpuCode, bytes, entry)
-WARPGLASS_FIELDS(Build, source, toolkit, form, expanded, emulated, recorded, gpu, findings)
+WARPGLASS_FIELDS(Build, source, toolkit, form, ptx, debug_ptx, source_flaws, lone, entry, host_code, gpu,
+                 findings)
 
 }  // namespace user
 

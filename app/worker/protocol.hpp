@@ -4,7 +4,7 @@
 
 #include "core/analysis/performance_report.hpp"
 #include "core/analysis/trace.hpp"
-#include "cuda/user/toolchain.hpp"
+#include "cuda/compiler/toolchain.hpp"
 
 namespace warpglass::worker {
 
@@ -17,6 +17,7 @@ struct Header {
   // A dying child sends a header alone, with these set.
   int signal = 0;
   int line = 0;
+  bool in_device_memory = false;
 };
 
 enum class Action : std::uint8_t {

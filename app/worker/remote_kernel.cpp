@@ -5,6 +5,8 @@
 #include <set>
 
 #include "app/worker/child.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass::worker {
 namespace {
@@ -35,6 +37,12 @@ Finding finding_for_load(const Failure& failure) {
   }
 }
 
+BackendInfo as_run_by_child(BackendInfo info) {
+  if (info.processor == Processor::emulated_gpu)
+    info.device = "PTX interpreter on " + counted(thread_count(), "CPU thread");
+  return info;
+}
+
 class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
  public:
   RemoteKernel(user::Build build, Description description, int architecture, std::unique_ptr<Child> child)
@@ -46,7 +54,7 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
                      .block = description_.block,
                      .rules = description_.rules,
                      .strides = description_.strides};
-    if (!build_.emulated.empty()) variant_.host_code["emulator"] = nullptr;
+    if (!build_.ptx.empty()) variant_.host_code["emulator"] = nullptr;
     if (!build_.gpu.bytes.empty()) variant_.host_code["cuda"] = nullptr;
     user::describe_build(variant_, build_);
   }
@@ -74,7 +82,7 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
   class RemoteBackend final : public Backend {
    public:
     RemoteBackend(RemoteKernel& kernel, Backend& local)
-        : Backend(local.info()), kernel_(&kernel), local_(&local) {}
+        : Backend(as_run_by_child(local.info())), kernel_(&kernel), local_(&local) {}
 
     [[nodiscard]] std::size_t pixels_that_fit() const override { return local_->pixels_that_fit(); }
 
@@ -183,9 +191,13 @@ BuiltKernel build_in_child(const KernelSource& source, int architecture, const s
     built.setup_would_help = toolkit.nvcc.empty();
     if (toolkit.cxx.empty())
       fail(Cause::unavailable, "That takes g++, and none was found. Install it: sudo apt install g++");
+    if (toolkit.nvcc.empty() && toolkit.clang.empty())
+      fail(
+          Cause::unavailable,
+          "That takes a CUDA compiler, which `warpglass setup` downloads, or else clang: sudo apt install clang");
     if (toolkit.nvcc.empty()) {
       built.notes.emplace_back(
-          "There is no CUDA compiler, so g++ alone has built it, for the emulator. `warpglass setup` downloads one.");
+          "There is no CUDA compiler, so clang has built it, for the emulator. `warpglass setup` downloads one.");
     } else if (architecture != 0 && !toolkit.builds_for_gpu()) {
       built.notes.emplace_back(
           "It ran on the emulator. For the GPU, both Warpglass and your kernel have to be built with CUDA 12.8 or newer.");

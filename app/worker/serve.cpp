@@ -2,13 +2,14 @@
 #include "app/worker/session.hpp"
 #include "core/base/child_process.hpp"
 #include "core/base/file_system.hpp"
-#include "cuda/emulator/observer.hpp"
 
 namespace warpglass::worker {
 namespace {
 
-void report_crash(int signal) {
-  const Header report{.signal = signal, .line = warpglass_site.line};
+void report_crash(int signal, std::uintptr_t address) {
+  const Header report{.signal = signal,
+                      .line = capture::crashed_line(),
+                      .in_device_memory = capture::is_device_address(address)};
   parent::send_and_exit(&report, sizeof report);
 }
 
@@ -31,7 +32,6 @@ void serve(const SessionSetup& setup) {
       picture = Image(std::move(canvas));
     }
     BufferSet outputs;
-    warpglass_site = {};
     bytes = encode(session.answer(decode_request(bytes), picture, outputs));
     header = {.bytes = bytes.size(), .output_bytes = outputs ? outputs.bytes() : 0};
     parent::send(&header, sizeof header);

@@ -2,11 +2,12 @@
 
 #include <bit>
 
+#include "core/analysis/checks/diagnosis.hpp"
 #include "core/base/child_process.hpp"
 #include "core/media/patterns.hpp"
 #include "core/run/verdict.hpp"
-#include "cuda/recorder/diagnosis.hpp"
-#include "cuda/user/module_loader.hpp"
+#include "cuda/capture/module_loader.hpp"
+#include "cuda/capture/workspace.hpp"
 
 namespace warpglass::worker {
 namespace {
@@ -40,6 +41,10 @@ Computed gray_from_bytes(const Plan& plan, const std::array<Computed, 2>& runs,
   return {BufferSet(Image(std::move(canvas))), stray};
 }
 
+Diagnosis diagnose_plan(const Plan& plan, Depth depth) {
+  return diagnose(*capture::make_workspace(plan), depth);
+}
+
 void throw_obstacle(const Finding* finding) {
   if (finding == nullptr) return;
   Cause cause = finding->kind == FindingKind::timeout ? Cause::too_slow : Cause::failed;
@@ -62,12 +67,12 @@ void Session::load(Answer& answer) {
   if (!build_.runs()) return;
   const bool on_gpu = setup_.with_gpu && !build_.gpu.bytes.empty();
   if (on_gpu) static_cast<void>(services_.backends.get("cuda"));
-  const VariantSpec& spec = user::load_build(build_, on_gpu, setup_.load_cubin).spec;
+  const VariantSpec& spec = capture::load_build(build_, on_gpu, setup_.load_cubin).spec;
   answer.description = {spec.lesson, spec.block, spec.rules, spec.strides};
 }
 
 PlanPtr Session::plan_for(RunRequest job) {
-  user::HostContext& context = user::host_context();
+  capture::HostContext& context = capture::host_context();
   context.backend = &services_.backends.get(job.backend).info();
   PlanPtr plan = make_plan(std::move(job), services_);
   context.pixels = plan->inputs.data();
@@ -76,8 +81,8 @@ PlanPtr Session::plan_for(RunRequest job) {
 
 void Session::note_launches() {
   if (!plan_->variant->own_launch) return;
-  std::vector<Launch> launches = user::host_context().launches;
-  // Only the emulator's build knows the kernels' names.
+  std::vector<Launch> launches = capture::host_context().launches;
+  // Only the interpreter knows the kernels' names.
   for (std::size_t i = 0; i < std::min(launches.size(), plan_->launches.size()); ++i)
     launches[i].name = plan_->launches[i].name;
   plan_->launches = std::move(launches);
@@ -88,16 +93,16 @@ PlanPtr Session::checked_plan(const RunRequest& job) {
   if (plan_ && plan_->job == plan->job) return plan_;
   plan_.reset();
   if (plan->refusal) throw Failure(*plan->refusal);
-  user::host_context().launches.clear();
-  if (plan->variant->recorded != nullptr) {
+  capture::host_context().launches.clear();
+  if (plan->variant->runs_on("emulator")) {
     RunRequest small = job;
     small.picture = render_pattern(Pattern::noise, {40, 24});
     small.launch.grid.reset();
     // Only a timeout counts here: another fault may be due to the small picture.
-    for (const Finding& finding : diagnose(*plan_for(small), emulator::Depth::thorough).findings)
+    for (const Finding& finding : diagnose_plan(*plan_for(small), Depth::thorough).findings)
       throw_obstacle(finding.kind == FindingKind::timeout ? &finding : nullptr);
     plan = plan_for(job);
-    throw_obstacle(diagnose(*plan, emulator::Depth::quick).obstacle(plan->on_gpu()));
+    throw_obstacle(diagnose_plan(*plan, Depth::quick).obstacle(plan->on_gpu()));
   }
   plan_ = std::make_shared<Plan>(*plan);
   note_launches();
@@ -109,7 +114,7 @@ Computed Session::compute(const Plan& plan, Pixel poison) {
   const std::array poisons{Pixel{0x5A, 0x5A, 0x5A, 0x5A}, Pixel{0xA5, 0xA5, 0xA5, 0xA5}};
   std::array<Computed, 2> runs;
   {
-    const PrintCapture capture;
+    const PrintCapture prints;
     runs[0] = plan.backend->compute(plan, in_bytes ? poisons[0] : poison, {});
   }
   note_launches();
@@ -138,8 +143,9 @@ void Session::run(const WorkerRequest& request, Answer& answer, BufferSet& outpu
     case Action::round_trip: answer.round_trip = plan->backend->time_round_trip(*plan, request.effort); break;
     case Action::trace:
       if (studies_gpu && !has_probes_)
-        user::load_probed(build_, user::BuildFolder(setup_.folder).build_probed(build_, request.architecture),
-                          setup_.load_cubin);
+        capture::load_probed(build_,
+                             user::BuildFolder(setup_.folder).build_probed(build_, request.architecture),
+                             setup_.load_cubin);
       has_probes_ = has_probes_ || studies_gpu;
       answer.trace = plan->analyzer->trace(plan, model, request.with_layers, {});
       break;
@@ -160,9 +166,7 @@ Answer Session::answer(WorkerRequest request, const Image& picture, BufferSet& o
         build_ = std::move(request.build);
         load(answer);
         break;
-      case Action::diagnose:
-        answer.diagnosis = diagnose(*plan_for(request.job), emulator::Depth::thorough);
-        break;
+      case Action::diagnose: answer.diagnosis = diagnose_plan(*plan_for(request.job), Depth::thorough); break;
       case Action::forget: services_.analyzer->forget(); break;
       default: run(request, answer, outputs); break;
     }

@@ -4,7 +4,7 @@
 
 #include "app/worker/protocol.hpp"
 #include "core/run/planning.hpp"
-#include "cuda/user/module_loader.hpp"
+#include "cuda/capture/module_loader.hpp"
 
 namespace warpglass::worker {
 
@@ -12,7 +12,7 @@ struct SessionSetup {
   std::string folder;
   bool with_gpu = false;
   Services (*make_services)(bool with_gpu) = nullptr;
-  user::CubinLoader load_cubin = nullptr;
+  capture::CubinLoader load_cubin = nullptr;
 };
 
 // The child's side: it builds or loads one kernel, and runs it as asked.
@@ -26,7 +26,7 @@ class Session {
  private:
   void load(Answer& answer);
   PlanPtr plan_for(RunRequest job);
-  // Fails unless a run on the emulator shows that the launch is safe.
+  // Fails unless a run on the interpreter shows that the launch is safe.
   PlanPtr checked_plan(const RunRequest& job);
   Computed compute(const Plan& plan, Pixel poison);
   void note_launches();

@@ -33,9 +33,22 @@ int bytes_used(const std::vector<Sector>& sectors) {
 
 int bank_of(std::int64_t offset) { return static_cast<int>(offset >> 2U & (bank_count - 1)); }
 
+unsigned lanes_served_together(const Request& request) {
+  if (request.bytes <= 4) return warp_size;
+  const auto paired = [&](unsigned distance) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      const std::int64_t own = request.offsets[lane];
+      const std::int64_t other = request.offsets[lane ^ distance];
+      if (own != other && own != Request::idle && other != Request::idle) return false;
+    }
+    return true;
+  };
+  const unsigned lanes = request.bytes >= 16 ? 8 : 16;
+  return request.use == Use::read && (paired(1) || paired(2)) ? 2 * lanes : lanes;
+}
+
 std::array<int, warp_size> bank_turns(const Request& request) {
-  const unsigned group =
-      warp_size / static_cast<unsigned>(request.bytes >= 16 ? 4 : std::max(request.bytes / 4, 1));
+  const unsigned group = lanes_served_together(request);
   std::array<int, warp_size> turns{};
   std::array<int, bank_count> queued{};
   for (unsigned lane = 0; lane < warp_size; ++lane) {
@@ -43,15 +56,25 @@ std::array<int, warp_size> bank_turns(const Request& request) {
     const std::int64_t offset = request.offsets[lane];
     turns[lane] = -1;
     if (offset == Request::idle) continue;
-    for (unsigned other = lane - lane % group; other < lane; ++other) {
+    int& in_bank = queued[static_cast<std::size_t>(bank_of(offset))];
+    for (unsigned other = lane - lane % group; in_bank != 0 && other < lane && turns[lane] < 0; ++other) {
       if (request.offsets[other] >> 2U == offset >> 2U) turns[lane] = turns[other];
     }
-    if (turns[lane] < 0) turns[lane] = queued[static_cast<std::size_t>(bank_of(offset))]++;
+    if (turns[lane] < 0) turns[lane] = in_bank++;
   }
   return turns;
 }
 
-int conflict_ways(const Request& request) { return std::max(1, std::ranges::max(bank_turns(request)) + 1); }
+BankUse bank_use(const Request& request) {
+  const std::array<int, warp_size> turns = bank_turns(request);
+  const unsigned group = lanes_served_together(request);
+  BankUse use;
+  for (unsigned first = 0; first < warp_size; first += group) {
+    const int extra = std::max(0, *std::max_element(turns.begin() + first, turns.begin() + first + group));
+    use = {std::max(use.ways, extra + 1), use.conflicts + extra};
+  }
+  return use;
+}
 
 std::string cost_text(const Request& request) {
   if (request.space == Space::shared) {

@@ -62,8 +62,8 @@ Schedule simulate(const std::vector<Launch>& launches, const Profile& profile, c
         occupancy_of(gpu, threads, 0, profile[i].static_shared_bytes + launch.shared_bytes).blocks;
     if (resident == 0)
       fail(Cause::invalid_launch, "A block of this launch does not fit on an SM of the {}.", gpu.name);
-    using Slot = std::pair<double, std::uint32_t>;  // when it comes free, and its number
-    std::priority_queue<Slot, std::vector<Slot>, std::greater<>> slots;
+    using Vacancy = std::pair<double, std::uint32_t>;  // when it comes free, and its number
+    std::priority_queue<Vacancy, std::vector<Vacancy>, std::greater<>> slots;
     for (std::uint32_t slot = 0; slot < sms * static_cast<std::uint32_t>(resident); ++slot)
       slots.emplace(now, slot);
     const double neighbours = std::min<double>(resident, std::ceil(launch.grid.count() / sms));

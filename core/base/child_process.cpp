@@ -42,14 +42,17 @@ class Reaper {
   std::vector<pid_t> dying_;
 };
 
-void catch_crashes(void (*on_crash)(int)) {
+void catch_crashes(void (*on_crash)(int, std::uintptr_t)) {
   // The handler has its own stack, because the crash may be a stack overflow.
-  static std::array<char, 65'536> stack;
+  static std::array<char, 1U << 20U> stack;
   const stack_t place{stack.data(), 0, stack.size()};
   sigaltstack(&place, nullptr);
   struct sigaction action{};
-  action.sa_handler = on_crash;
-  action.sa_flags = SA_ONSTACK;
+  static const auto handler = on_crash;
+  action.sa_sigaction = [](int signal, siginfo_t* about, void* /*context*/) {
+    handler(signal, reinterpret_cast<std::uintptr_t>(about->si_addr));
+  };
+  action.sa_flags = SA_ONSTACK | SA_SIGINFO;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
 }
 
@@ -143,7 +146,7 @@ bool parent::exists() {
   return getsockopt(channel_in_child, SOL_SOCKET, SO_TYPE, &type, &length) == 0 && getpgrp() == getpid();
 }
 
-void parent::attach(const std::string& folder, void (*on_crash)(int)) {
+void parent::attach(const std::string& folder, void (*on_crash)(int, std::uintptr_t)) {
   setenv("TMPDIR", folder.c_str(), 1);
   setenv("LC_ALL", "C", 1);
   constexpr rlimit no_core{0, 0};

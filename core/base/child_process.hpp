@@ -39,7 +39,7 @@ namespace parent {
 bool exists();
 // Gives the child its limits and its temporary folder. However the parent ends, the child then kills its
 // programs, removes the folder and ends too. `on_crash` runs in a signal handler, and must not return.
-void attach(const std::string& folder, void (*on_crash)(int signal));
+void attach(const std::string& folder, void (*on_crash)(int signal, std::uintptr_t address));
 void send(const void* data, std::size_t bytes);
 void receive(void* data, std::size_t bytes);
 // For `on_crash`.

@@ -1,9 +1,11 @@
 #include "core/base/dynamic_library.hpp"
 
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <memory>
 #include <new>
 
 namespace warpglass {
@@ -26,6 +28,14 @@ void* find_function(void* library, const char* name) {
 std::string library_error() {
   const char* error = dlerror();
   return error != nullptr ? error : "no reason given";
+}
+
+std::string demangled(std::string_view symbol) {
+  std::string mangled(symbol);
+  if (!symbol.starts_with("_Z")) return mangled;
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : mangled;
 }
 
 }  // namespace warpglass

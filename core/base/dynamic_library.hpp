@@ -13,4 +13,7 @@ void* find_function(void* library, const char* name);
 // Why the last of these failed.
 std::string library_error();
 
+// A C++ symbol as the source writes it. Any other comes back as it is.
+std::string demangled(std::string_view symbol);
+
 }  // namespace warpglass

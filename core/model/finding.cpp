@@ -28,11 +28,18 @@ std::string at_size(Size size) { return fmt::format("At {}x{}, ", size.width, si
 
 std::string on_line(int line) { return line != 0 ? fmt::format(" (line {})", line) : ""; }
 
+const char* what_a_gap_leaves(bool on_gpu) {
+  return on_gpu
+             ? " The GPU's pictures are compared, but nothing looks for stray reads or races from there on."
+             : " Without a GPU, the kernel has not been run to its end.";
+}
+
 const Finding* Diagnosis::obstacle(bool on_gpu) const {
   const auto found = std::ranges::find_if(findings, [&](const Finding& finding) {
     // Threads at different barriers can hang a GPU.
     return finding.kind == FindingKind::invalid_launch || finding.kind == FindingKind::timeout ||
-           finding.kind == FindingKind::crash || (on_gpu && finding.kind == FindingKind::divergent_barrier);
+           finding.kind == FindingKind::crash || finding.kind == FindingKind::bad_copy ||
+           (on_gpu && finding.kind == FindingKind::divergent_barrier);
   });
   return found != findings.end() ? &*found : nullptr;
 }

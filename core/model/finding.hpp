@@ -12,6 +12,8 @@ enum class FindingKind : std::uint8_t {
   out_of_bounds,
   divergent_barrier,
   race,
+  bad_copy,
+  uninitialised,
   unwritten,
   wrong_value,
   crash,
@@ -24,11 +26,11 @@ enum class FindingKind : std::uint8_t {
 };
 
 constexpr auto names_of(FindingKind /*tag*/) {
-  return std::array{"compile-error", "invalid-launch",    "timeout",
-                    "out-of-bounds", "divergent-barrier", "race",
-                    "unwritten",     "wrong-value",       "crash",
-                    "unchecked",     "uncoalesced",       "bank-conflict",
-                    "idle-lanes",    "double-precision",  "repeated-write"};
+  return std::array{"compile-error",     "invalid-launch", "timeout",    "out-of-bounds",
+                    "divergent-barrier", "race",           "bad-copy",   "uninitialised",
+                    "unwritten",         "wrong-value",    "crash",      "unchecked",
+                    "uncoalesced",       "bank-conflict",  "idle-lanes", "double-precision",
+                    "repeated-write"};
 }
 
 // Pixels, gathered into square cells so that there are never too many to draw.
@@ -62,11 +64,15 @@ std::string at_size(Size size);
 // " (line 9)", or nothing for line 0.
 std::string on_line(int line);
 
-// The faults found by running a launch on the emulator with its accesses recorded.
+// The sentence that follows one about something which the interpreter or the stand-in runtime lacks.
+const char* what_a_gap_leaves(bool on_gpu);
+
+// The faults found by running a launch on the interpreter, with the checkers watching.
 struct Diagnosis {
   Findings findings;
-  bool sampled = false;  // it was too much work to watch every block
-  int write_line = 0;    // where the output is first written
+  bool sampled = false;    // it was too much work to watch every block
+  bool cut_short = false;  // the interpreter lacks something, which the last finding names
+  int write_line = 0;      // where the output is first written
   int launch_line = 0;
   std::string overlap_hint{};  // set if several threads write one output pixel
 

@@ -13,7 +13,7 @@ constexpr std::array cost_fields{&Cost::blocks,       &Cost::warp_instructions, 
                                  &Cost::longest_warp, &Cost::arithmetic,        &Cost::requests,
                                  &Cost::load_sectors, &Cost::store_sectors,     &Cost::bytes_used,
                                  &Cost::bytes_read,   &Cost::atomics,           &Cost::shared_requests,
-                                 &Cost::shared_turns};
+                                 &Cost::shared_turns, &Cost::bank_conflicts};
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-// What running a kernel on the emulator, with its accesses recorded, can tell.
+// What running a kernel on the interpreter, with its accesses recorded, can tell.
 #pragma once
 
 #include <array>
@@ -8,6 +8,7 @@
 
 #include "core/base/progress.hpp"
 #include "core/model/image.hpp"
+#include "core/model/observer.hpp"
 
 namespace warpglass {
 
@@ -15,9 +16,6 @@ struct GpuModel;
 struct Plan;
 struct Trace;
 struct PerformanceReport;
-
-enum class Space : std::uint8_t { input, output, scratch, shared };
-enum class Use : std::uint8_t { read, write, atomic };
 
 inline constexpr int sector_bytes = 32;
 inline constexpr int bank_count = 32;
@@ -71,7 +69,8 @@ struct Cost {
   double bytes_read = 0;  // by each lane, shared or not with its neighbours
   double atomics = 0;     // on global memory
   double shared_requests = 0;
-  double shared_turns = 0;  // how many more than the requests is the bank conflicts
+  double shared_turns = 0;    // of the slowest part of each request
+  double bank_conflicts = 0;  // as Nsight Compute counts them: every turn but the first of each part
 
   Cost& operator+=(const Cost& other);
   [[nodiscard]] Cost times(double factor) const;
@@ -86,7 +85,7 @@ struct LaunchProfile {
 
 using Profile = std::vector<LaunchProfile>;
 
-// One load or store in the source, as one warp made it.
+// One load or store, as one warp made it.
 struct Request {
   static constexpr std::int64_t idle = INT64_MIN;
 

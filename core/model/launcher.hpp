@@ -56,6 +56,8 @@ struct Launch {
   // The pixels that a block covers, where that is not its shape times the footprint; else zero.
   Size tile{};
   int line = 0;  // of a user's own launch
+  // From the emulator's build: the mangled name of a type that has the kernel as its template argument.
+  const char* type_name = nullptr;
 
   [[nodiscard]] double threads() const { return grid.count() * block.count(); }
 };
@@ -146,7 +148,7 @@ struct VariantSpec {
   bool doubles = false;
   // `best` is a ladder's last rung. What wins on a GPU may lose on the emulator; this marks the winner there.
   bool best_emulated = false;
-  // Its kernels launch kernels, which neither the probes nor the recorder follow.
+  // Its kernels launch kernels, which neither the probes nor the interpreter follow.
   bool nested = false;
   // For a trap: the variant that puts it right, and whether it touches memory that it does not own.
   const char* fix = "";
@@ -156,7 +158,7 @@ struct VariantSpec {
 };
 
 // `path` ends in OP/NN_name.cu, which gives the operation, the place on its ladder and the name.
-// `backend` may also be "probed" or "recorded", for the instrumented builds of a kernel.
+// `backend` may also be "probed", for the build of a kernel that notes when its blocks run.
 // Returns true, so that a namespace-scope constant can make the call.
 bool register_variant(const char* path, const char* backend, const VariantSpec& spec) noexcept;
 

@@ -80,8 +80,8 @@ void register_loaded_variant(const Variant& variant) { entry_for(variant) = vari
 
 void add_variant(Variant variant, std::string_view backend, const VariantSpec& spec) {
   Variant& entry = entry_for(std::move(variant));
-  if (backend == "probed" || backend == "recorded") {
-    (backend == "probed" ? entry.probed : entry.recorded) = spec.launch;
+  if (backend == "probed") {
+    entry.probed = spec.launch;
     return;
   }
   entry.spec = spec;

@@ -23,10 +23,7 @@ struct Variant {
   std::string path;
   VariantSpec spec{};
   std::map<std::string, HostFunction, std::less<>> host_code{};
-  // Builds that are never timed: for a GPU with block probes, and for the emulator with its accesses
-  // recorded.
-  HostCode probed = nullptr;
-  HostCode recorded = nullptr;
+  HostFunction probed{};                             // for a GPU, with block probes; it is never timed
   std::map<std::string, Port, std::less<>> ports{};  // by back end
   std::string why_not_built{};
   std::string text{};  // a user's source; a built-in variant's is embedded

@@ -223,7 +223,7 @@ void check_shared_memory(const Launch& launch, const Limits& limits, std::size_t
   }
   if (!opted_in) {
     fail(
-        Cause::invalid_launch, Detail::needs_opt_in,
+        Cause::invalid_launch,
         "A block needs {} bytes of shared memory, and CUDA allows {} unless the program opts in to more. Use less, or "
         "first call cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize.",
         grouped(static_cast<double>(total)), grouped(by_default));

@@ -1,4 +1,4 @@
-// The one header that a kernel file includes. It lets the same source build with nvcc for the GPU and
+// The one header that a kernel file includes. It lets the same source build with a CUDA compiler and
 // with the host compiler for the emulator; no other file asks which compiler is reading it.
 #pragma once
 
@@ -8,11 +8,7 @@
 #define WARPGLASS_BACKEND "cuda"
 #else
 #include "cuda/dialect/emulated_cuda.hpp"
-#ifdef WARPGLASS_RECORDED
-#define WARPGLASS_BACKEND "recorded"
-#else
 #define WARPGLASS_BACKEND "emulator"
-#endif
 #endif
 
 #include "cuda/dialect/indexing.cuh"
@@ -48,7 +44,7 @@ __device__ bool launch_child([[maybe_unused]] void (*kernel)(Parameters...), [[m
 #ifdef __CUDACC_RDC__
   kernel<<<grid, block, 0, cudaStreamFireAndForget>>>(values...);
   return cudaGetLastError() == cudaSuccess;
-#elif defined(__CUDACC__) || defined(WARPGLASS_RECORDED)
+#elif defined(__CUDACC__)
   return false;
 #else
   auto thread = [=] { kernel(values...); };
@@ -72,7 +68,7 @@ struct Direct {
     launch.kernel = reinterpret_cast<const void*>(Kernel);
     launcher.launch(launch, arguments);
 #else
-    warpglass::emulator::launch_threads(launcher, launch, [=]() WARPGLASS_UNSEEN { Kernel(values...); });
+    warpglass::emulator::launch_threads<Kernel>(launcher, launch, values...);
 #endif
   }
 };

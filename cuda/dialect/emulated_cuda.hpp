@@ -39,7 +39,7 @@ inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 // A lane that takes no part gives back the caller's own value.
 template <class T>
-WARPGLASS_UNSEEN T shuffle(unsigned mask, T value, int source_lane) {
+T shuffle(unsigned mask, T value, int source_lane) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof value);
   const WarpValues& warp = warp_exchange(mask, bits);
@@ -71,7 +71,7 @@ T __shfl_xor_sync(unsigned mask, T value, int lane_mask, int width = warpSize) {
   return shuffle(mask, value, source >= (lane() & -width) + width ? lane() : source);
 }
 
-WARPGLASS_UNSEEN inline unsigned lanes_holding(const WarpValues& warp, std::uint64_t value) {
+inline unsigned lanes_holding(const WarpValues& warp, std::uint64_t value) {
   unsigned lanes = 0;
   for (int i = 0; i < warpSize; ++i) lanes |= static_cast<unsigned>(warp.values[i] == value) << i;
   return lanes & warp.lanes;
@@ -88,10 +88,7 @@ inline unsigned __match_any_sync(unsigned mask, unsigned value) {
 
 // Blocks run on several host threads at once, so these must really be atomic.
 template <class T, class Change>
-WARPGLASS_UNSEEN T atomic_update(T* address, Change change) {
-#ifdef WARPGLASS_RECORDED
-  note_atomic(address, sizeof(T));
-#endif
+T atomic_update(T* address, Change change) {
   T old;
   __atomic_load(address, &old, __ATOMIC_RELAXED);
   T fresh = change(old);

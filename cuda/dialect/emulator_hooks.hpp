@@ -2,11 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <typeinfo>
 
 #include "core/model/launcher.hpp"
-
-// On the emulator's own functions, whose accesses are not the kernel's.
-#define WARPGLASS_UNSEEN __attribute__((no_sanitize_address))
 
 namespace warpglass::emulator {
 
@@ -15,7 +13,7 @@ namespace warpglass::emulator {
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local Dim3 blockDim;
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local Dim3 gridDim;
 
-WARPGLASS_UNSEEN inline unsigned thread_number() {
+inline unsigned thread_number() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 inline int lane() { return static_cast<int>(thread_number() % warp_size); }
@@ -31,29 +29,22 @@ void block_barrier();
 // The answer holds until the caller next waits.
 const WarpValues& warp_exchange(unsigned mask, std::uint64_t value);
 void* dynamic_shared_memory();
-// Memory that stays with this host thread, and so with whichever block it is running.
-void* declare_shared_memory(const char* name, std::size_t bytes);
 [[noreturn]] void trap();
 // It runs once the launch under way has ended. `call` is copied.
 void queue_child(const Launch& launch, const void* call, std::size_t bytes);
-// Only a recording build calls this.
-void note_atomic(const volatile void* address, std::size_t bytes);
 
-// What rewrite_shared_declarations() turns declarations into.
-template <class T>
-T& static_shared_as(const char* name) {
-  return *static_cast<T*>(declare_shared_memory(name, sizeof(T)));
-}
-template <class T>
-T& dynamic_shared_as(const char* /*name*/) {
-  return *static_cast<T*>(dynamic_shared_memory());
-}
+template <auto Kernel>
+struct Named {};
 
-// To the emulator, a kernel is a function that runs one thread, and its one argument is that call.
-template <class Call>
-void launch_threads(Launcher& launcher, Launch launch, Call call) {
-  void* arguments[] = {&call};
-  launch.kernel = reinterpret_cast<const void*>(+[](void* thread) { (*static_cast<Call*>(thread))(); });
+// To the emulator, a kernel is a function that runs one thread, and its first argument is that call. The
+// rest, and the name, let the interpreter make the same launch from the kernel's PTX.
+template <auto Kernel, class... Parameters>
+void launch_threads(Launcher& launcher, Launch launch, Parameters... values) {
+  auto call = [=] { Kernel(values...); };
+  void* arguments[] = {&call, static_cast<void*>(&values)...};
+  launch.kernel =
+      reinterpret_cast<const void*>(+[](void* thread) { (*static_cast<decltype(call)*>(thread))(); });
+  launch.type_name = typeid(Named<Kernel>).name();
   launcher.launch(launch, arguments);
 }
 

@@ -10,14 +10,17 @@
 #include <vector>
 
 #include "core/base/failure.hpp"
+#include "core/base/page_buffer.hpp"
 #include "cuda/dialect/emulator_hooks.hpp"
 #include "cuda/emulator/fiber_stacks.hpp"
-#include "cuda/emulator/observer.hpp"
 
 namespace warpglass::emulator {
 namespace {
 
 using boost::context::fiber;
+
+// More than any launch is allowed.
+constexpr std::size_t most_shared_bytes = 256U << 10U;
 
 std::atomic<std::size_t> fiber_count{0};
 
@@ -228,14 +231,13 @@ void run_blocks(const Launch& launch, void** arguments, std::size_t first, std::
 
 std::size_t fibers_started() { return fiber_count; }
 
-void block_barrier() {
-  if (observer != nullptr) observer->barrier();
-  block.barrier();
-}
+void block_barrier() { block.barrier(); }
 
-const WarpValues& warp_exchange(unsigned mask, std::uint64_t value) {
-  if (observer != nullptr) observer->warp_barrier();
-  return block.exchange(mask, value);
+const WarpValues& warp_exchange(unsigned mask, std::uint64_t value) { return block.exchange(mask, value); }
+
+void* dynamic_shared_memory() {
+  thread_local const PageBuffer memory(most_shared_bytes);
+  return memory.data();
 }
 
 void trap() {

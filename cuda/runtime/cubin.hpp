@@ -1,23 +1,12 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "core/model/launcher.hpp"
+#include "core/model/operation.hpp"
+#include "core/run/lone_kernel.hpp"
 
 namespace warpglass::gpu {
 
-// A kernel that takes the input, the output, the width, the height, and then some of the operation's
-// settings.
-struct LoneKernel {
-  std::string cubin;
-  std::string entry;
-  std::string name;
-  std::vector<std::string> number_types;  // "int", "long", "float" or "double"
-  std::vector<std::string> settings;
-};
-
-// Host code that launches it over the picture. A process holds one such kernel, and one with probes.
-HostCode load_lone_kernel(LoneKernel kernel, bool probed);
+// Host code that launches the kernel called `entry` over the picture. It stays loaded.
+HostFunction load_lone_kernel(const LoneKernel& kernel, const std::string& cubin, const std::string& entry,
+                              bool probed);
 
 }  // namespace warpglass::gpu

@@ -51,6 +51,9 @@ Search run_script(const char* action, const std::function<void(std::string_view)
   throw_if_cancelled(stop);
   // Without root, conda-forge's g++ may be the only one.
   toolkit.cxx = find_program({WARPGLASS_CXX, "g++", toolkit.nvcc_host_cxx});
+  std::vector<std::string> clangs{"clang++"};
+  for (int version = 30; version >= 14; --version) clangs.push_back(fmt::format("clang++-{}", version));
+  toolkit.clang = find_program(clangs);
   for (const auto root : std::views::split(std::string_view(WARPGLASS_LIBRARY_ROOTS), ';')) {
     if (!root.empty()) toolkit.library_roots.emplace_back(root.begin(), root.end());
   }

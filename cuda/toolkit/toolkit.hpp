@@ -10,7 +10,8 @@ namespace warpglass {
 
 // What is empty was not found.
 struct Toolkit {
-  std::string cxx;  // builds for the emulator
+  std::string cxx;    // preprocesses and links users' files
+  std::string clang;  // makes their PTX where there is no nvcc
   std::string nvcc;
   std::string nvcc_host_cxx;
   std::string version;  // of CUDA, such as "13.0"

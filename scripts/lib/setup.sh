@@ -8,7 +8,7 @@ build=$root/build
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
   libglfw3-dev libgl1 libgl1-mesa-dri libimgui-dev libfreetype-dev fonts-inter fonts-jetbrains-mono
-  libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev
+  libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev libdw-dev
   zlib1g-dev libzip-dev libcgif-dev libpng-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev libtiff-dev
   libfontconfig-dev libfribidi-dev fonts-dejavu-core fonts-wqy-microhei fonts-freefont-ttf
   # The OpenCL and OpenACC back ends; the program does without them.
@@ -16,7 +16,7 @@ build_packages=(
   # Only newer releases split libheif's decoders out.
   '?libheif-plugin-libde265' '?libheif-plugin-dav1d'
 )
-test_packages=(ocl-icd-libopencl1 pocl-opencl-icd xauth libgtest-dev python3-pil python3-xlib xvfb x11-apps xdotool)
+test_packages=(ocl-icd-libopencl1 pocl-opencl-icd xauth libgtest-dev python3-pil python3-xlib xvfb x11-apps xdotool clang)
 
 # shellcheck source=scripts/lib/toolkit.sh
 source "$root/scripts/lib/toolkit.sh"
@@ -73,6 +73,8 @@ prepare_toolkit() {
   choose_toolkit download
   if [[ -z $nvcc ]]; then
     say "going on without CUDA: kernels will run on the emulator only"
+    # It makes the PTX that the interpreter runs.
+    install_packages clang
     toolkit_options=(-DWARPGLASS_CUDA=OFF)
     return
   fi

@@ -15,6 +15,7 @@
 #include "core/documents/preferences.hpp"
 #include "core/media/folder.hpp"
 #include "core/media/formats/identify.hpp"
+#include "cuda/ptx/program.hpp"
 
 namespace warpglass {
 namespace {
@@ -69,6 +70,15 @@ void lesson_target(Bytes bytes) {
   }
 }
 
+// Parses it, reads its DWARF, and decodes every kernel.
+void ptx_target(Bytes bytes) {
+  ptx::Memory memory;
+  ptx::Program program(std::string(formats::as_text(bytes)), "kernel.cu", memory);
+  for (const auto& [symbol, function] : program.module().functions) {
+    if (function.is_kernel && function.is_defined) program.kernel(function);
+  }
+}
+
 const Target& chosen_target() {
   static const std::map<std::string, Target> targets{{"bmp", picture_target(formats::decode_bmp)},
                                                      {"pnm", picture_target(formats::decode_pnm)},
@@ -84,6 +94,7 @@ const Target& chosen_target() {
                                                      {"identify", identify_target},
                                                      {"lab", lab_target},
                                                      {"lesson", lesson_target},
+                                                     {"ptx", ptx_target},
                                                      {"text", text_target}};
   const char* name = std::getenv("WARPGLASS_FUZZ_TARGET");
   return targets.at(name != nullptr ? name : "identify");

@@ -42,7 +42,7 @@ RIGHT: dict[str, tuple[str, set[str]]] = {
     "same_value_twice": (lone(guard="x = min(x, width - 1); y = min(y, height - 1); i = y * width + x;\n"), {"repeated-write"}),
     "shared_scalar": (lone("__shared__ int n, m[2]; if (threadIdx.x + threadIdx.y == 0) n = 0; __syncthreads(); atomicAdd(&n, 1);"), set()),
     "warp_barrier": (lone("__shared__ int s[256]; int t = threadIdx.y * 16 + threadIdx.x; s[t] = t; __syncwarp(); if (s[t ^ 1] < 0) return;"), set()),
-    "column_of_a_tile": (lone("__shared__ int s[16][32]; s[threadIdx.x][threadIdx.y] = i;"), {"bank-conflict"}),
+    "column_of_a_tile": (lone("__shared__ volatile int s[16][32]; s[threadIdx.x][threadIdx.y] = i;"), {"bank-conflict"}),
     "doubles": (lone(after=GRAY.replace("9f", "9")), {"double-precision"}),
     "course": (course(COVER, '#include "utils.h"\n#include <thrust/device_vector.h>\n#define width cols\n'), set()),
     "course_as_visual_studio_saves_it": ("\ufeff" + course("rgba_to_greyscale << <dim3(ceil(rows * cols / 64.0), 1, 1), 64 >> > (d, grey,\n rows, cols);",

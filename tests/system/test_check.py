@@ -98,7 +98,7 @@ class Check(Checking):
 
     def test_nothing_outlives_a_killed_parent(self):
         with subprocess.Popen([BIN / "warpglass", "check", self.write("k.cu", course(COVER, top='#include <regex>\n#include "utils.h"\n'))]) as parent:
-            while not list(self.scratch.glob("*/recorded.cpp")):
+            while not list(self.scratch.glob("*/debug.cu")):
                 self.assertIsNone(parent.poll())
                 time.sleep(0.01)
             parent.send_signal(signal.SIGKILL)

@@ -12,7 +12,7 @@ from checking import Checking
 from kernel_texts import COVER, GRAY, GUARD, HEAD, INDEX, course, lone
 from program import SHARED, has_gpu, run
 
-BEYOND_EMULATOR = 'int lane; asm("mov.u32 %0, %%laneid;" : "=r"(lane));'
+BEYOND_EMULATOR = 'int grid; asm volatile("mov.u32 %0, %%envreg3;" : "=r"(grid));'
 DYNAMIC = "extern __shared__ int d[]; d[threadIdx.x] = i; if (i < rows * cols) grey[i] = .299f * rgba[i].x + .587f * rgba[i].y + .114f * rgba[i].z;"
 
 
@@ -47,8 +47,8 @@ class Verdicts(Checking):
         job = [self.write("k.cu", lone(BEYOND_EMULATOR, after="out[i] = uchar4{};")), "--backend", "emulator"]
         row = self.check(*job, status=3)["k"]
         self.assertEqual((row["verdict"], row["sizes"], row["findings"][0]["line"]), ("unchecked", [], 3))
-        self.assertRegex(row["cause"], "inline assembly.*not been run")
-        self.assertRegex(run("check", *job).stdout, r"^unchecked .*\n +unchecked: The emulator lacks")
+        self.assertRegex(row["cause"], "lacks the instruction mov.u32.*not been run")
+        self.assertRegex(run("check", *job).stdout, r"^unchecked .*\n +unchecked: The interpreter lacks")
         cells = next(csv.DictReader(io.StringIO(run("check", *job, "--csv").stdout)))
         self.assertEqual((cells["verdict"], cells["messages"]), ("unchecked", row["cause"]))
 
@@ -66,19 +66,19 @@ class Verdicts(Checking):
     def test_a_broken_toolchain_is_nobodys_pass_or_fail(self):
         files = [self.write("right.cu", lone()), self.write("wrong.cu", lone(after="out[i] = in[i];")), self.write("course.cu", course(COVER))]
 
-        def assert_unchecked(pattern, **options):
-            for row in self.check(*files, status=3, **options).values():
+        def assert_unchecked(pattern, which=files, **options):
+            for row in self.check(*which, status=3, **options).values():
                 self.assertEqual(row["verdict"], "unchecked", row)
                 self.assertRegex(row["cause"], pattern)
 
         with mock.patch.dict(os.environ, TMPDIR=str(self.folder / "gone")):
             assert_unchecked("Cannot make the folder")
-        for limit in [1000, 60_000]:
+        for limit in [1000, 5000]:
             assert_unchecked("could not be built", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
         for said in ["Fatal error: No space left on device", "it is a bad day"]:
             self.write("bin/as", f"#!/bin/sh\necho {said}\nexit 1\n").chmod(0o755)
             with mock.patch.dict(os.environ, COMPILER_PATH=str(self.folder / "bin")):
-                assert_unchecked(r"g\+\+ fails on this computer.*" + said[-12:])
+                assert_unchecked(r"fails on this computer.*" + said[-12:], files[2:])
 
     def test_a_course_file_is_not_taken_for_another_operation(self):
         file = self.write("k.cu", course(COVER))
@@ -155,17 +155,17 @@ class Verdicts(Checking):
         }, "--op", "sobel")
 
     @unittest.skipUnless((SHARED / "cases").is_dir(), "needs ../shared")
-    def test_the_shared_cases_get_their_verdicts_or_none(self):
-        # These take an engine that runs PTX, or binding parameters by type.
-        beyond = {"saturating_cast", "sum_not_zeroed", "templated", "three_bytes_in_one_out", "output_first", "shared_never_written",
-                  "memcpy_to_device", "constant_overrun"}
+    def test_the_shared_cases_get_their_verdicts(self):
+        # These take binding parameters by type.
+        beyond = {"templated", "three_bytes_in_one_out", "output_first"}
         with open(SHARED / "cases" / "kernels" / "manifest.tsv") as manifest:
             cases = [case for case in csv.DictReader(manifest, delimiter="\t") if Path(case["file"]).stem not in beyond]
-        for op, status in [("gray", 3), ("blur", 1), ("median", 1)]:
-            wanted = {Path(case["file"]).stem: case["verdict"] for case in cases if case["op"] == op}
-            rows = self.check(*[SHARED / "cases" / "kernels" / f"{name}.cu" for name in wanted], "--op", op, "--backend", "emulator", status=status)
-            for name, verdict in wanted.items():
-                self.assertEqual(rows[name]["verdict"], "unchecked" if "emulator lacks" in (rows[name]["cause"] or "") else verdict, name)
+        for op in ["gray", "blur", "median"]:
+            wanted = {Path(case["file"]).stem: case for case in cases if case["op"] == op}
+            rows = self.check(*[SHARED / "cases" / "kernels" / f"{name}.cu" for name in wanted], "--op", op, "--backend", "emulator", status=1)
+            for name, case in wanted.items():
+                self.assertEqual(rows[name]["verdict"], case["verdict"], rows[name])
+                self.assertTrue(set(case["finding"].split("|")) & ({each["kind"] for each in rows[name]["findings"]} or {"-"}), rows[name])
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ namespace {
 struct Subject {
   const Variant* variant;
   std::string backend;
+  bool interpreted = false;  // from its PTX, in the emulator's place
 };
 
 std::vector<Subject> all_subjects() {
@@ -22,6 +23,7 @@ std::vector<Subject> all_subjects() {
     for (const Variant* variant : variants_of(operation->name)) {
       if (variant->spec.kind == Kind::trap) continue;
       for (const std::string& backend : variant->backends()) subjects.push_back({variant, backend});
+      if (variant->runs_on("emulator")) subjects.push_back({variant, "emulator", true});
     }
   }
   return subjects;
@@ -38,6 +40,12 @@ class Conformance : public testing::TestWithParam<Subject> {
   static const Variant& variant() { return *GetParam().variant; }
 
   static const Operation& operation() { return find_operation(variant().op); }
+
+  static Result check(const RunRequest& job) {
+    static const Services with_interpreter = make_child_services(false);
+    const Services& used = GetParam().interpreted ? with_interpreter : services();
+    return Runner(services()).check(make_plan(job, used), {});
+  }
 
   static RunRequest job_on(Image picture, LaunchRequest launch = {}) {
     Settings settings;
@@ -168,8 +176,8 @@ TEST_P(Conformance, HasALessonAndItsSource) {
 }
 
 std::string subject_name(const testing::TestParamInfo<Subject>& test) {
-  std::string name =
-      fmt::format("{}_{}_{}", test.param.variant->op, test.param.variant->name, test.param.backend);
+  std::string name = fmt::format("{}_{}_{}", test.param.variant->op, test.param.variant->name,
+                                 test.param.interpreted ? "interpreter" : test.param.backend);
   std::ranges::replace(name, '-', '_');
   return name;
 }

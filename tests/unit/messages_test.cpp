@@ -1,15 +1,15 @@
-// What g++'s errors are taken for where there is no CUDA compiler to ask.
-#include "cuda/user/messages.hpp"
+// What clang's errors are taken for where there is no CUDA compiler to ask.
+#include "cuda/compiler/messages.hpp"
 
 #include <gtest/gtest.h>
 
 namespace warpglass::user {
 namespace {
 
-Findings certain(const std::string& log) { return certain_errors(compile_errors(log, ""), ""); }
+Findings certain(const std::string& log) { return certain_errors(compile_errors(log, "")); }
 
 std::string undeclared(const std::string& name) {
-  return "kernel.cu:3:5: error: '" + name + "' was not declared in this scope\n";
+  return "kernel.cu:3:5: error: use of undeclared identifier '" + name + "'\n";
 }
 
 TEST(Messages, ATypoIsTheUsersError) {
@@ -20,8 +20,7 @@ TEST(Messages, ATypoIsTheUsersError) {
   EXPECT_NE(certain(undeclared("__syncthread")).at(0).message.find("Did you mean __syncthreads?"),
             std::string::npos);
   for (const char* error :
-       {"expected ';' before '}' token", "'struct warpglass::emulator::cuda::uchar4' has no member named 'r'",
-        "mine.h: No such file or directory"})
+       {"expected ';' before '}' token", "no member named 'r' in 'uchar4'", "'mine.h' file not found"})
     EXPECT_EQ(certain(std::string("kernel.cu:3:5: error: ") + error).size(), 1U) << error;
 }
 
@@ -29,9 +28,8 @@ TEST(Messages, WhatMayBeCudaIsNot) {
   for (const char* name : {"__syncthreads_or", "__dp4a", "cudaMallocPitch", "cudaMemcpy2D", "cudaMalloc3D",
                            "atomicAnd", "make_char4", "tex2D", "double4", "normcdff", "half2"})
     EXPECT_TRUE(certain(undeclared(name)).empty()) << name;
-  for (const char* error :
-       {"conversion from 'warpglass::Dim3' to non-scalar type 'uint3' requested",
-        "cuda_fp16.h: No such file or directory", "variable or field 'grey' declared void"})
+  for (const char* error : {"'cuda_fp16.h' file not found", "no member named 'clockRate' in 'cudaDeviceProp'",
+                            "unknown type name 'cudaArray_t'"})
     EXPECT_TRUE(
         certain(std::string("kernel.cu:3:5: error: ") + error + "\n" + undeclared("cudaTextureObject_t"))
             .empty())
@@ -40,7 +38,7 @@ TEST(Messages, WhatMayBeCudaIsNot) {
 
 TEST(Messages, ATypoAfterAGapIsStillFound) {
   const Findings found =
-      certain(undeclared("__dp4a") + "kernel.cu:9:1: error: '__syncthread' was not declared in this scope\n");
+      certain(undeclared("__dp4a") + "kernel.cu:9:1: error: use of undeclared identifier '__syncthread'\n");
   ASSERT_EQ(found.size(), 1U);
   EXPECT_EQ(found[0].line, 9);
 }

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/analysis/accesses/layout.hpp"
 #include "core/analysis/performance_report.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/analysis/trace.hpp"
-#include "cuda/instrument/shared_declarations.hpp"
-#include "cuda/recorder/layout.hpp"
+#include "cuda/capture/workspace.hpp"
 #include "tests/unit/support.hpp"
 
 namespace warpglass::test {
@@ -45,15 +45,15 @@ TEST(Requests, CountBankConflicts) {
         << bytes << " bytes, " << stride << " apart";
 }
 
-TEST(Rewriting, KeepsLinesAndLeavesCommentsAndMacrosAlone) {
-  const std::string text = emulator::rewrite_shared_declarations(
-      "// __shared__ int a;\n#define S __shared__ \\\n int b;\nvolatile __shared__ Pair<int, int> c[f(1, 2)],\n d;\n"
-      "extern __shared__ float e[];\n");
-  EXPECT_EQ(std::ranges::count(text, '\n'), 6);
-  for (const char* name : {"a", "b"}) EXPECT_FALSE(contains(text, std::string("auto& ") + name));
-  for (const char* part :
-       {"auto& c = warpglass::emulator::static", "auto& d = ", "auto& e = warpglass::emulator::dynamic"})
-    EXPECT_TRUE(contains(text, part));
+// As Nsight Compute counts them on an H100.
+TEST(Requests, ServeWideLoadsOfPairedLanesTogether) {
+  Request request = strided(Space::shared, 8, 0, 0);
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    request.offsets[lane] = 8 * (lane / 2 % 8 + lane / 16 * 16);
+  EXPECT_EQ(bank_use(request).conflicts, 1);
+  request.use = Use::write;
+  EXPECT_EQ(bank_use(request).conflicts, 0);
+  EXPECT_EQ(bank_use(strided(Space::shared, 16, 0, 32)).conflicts, 4);
 }
 
 TEST(Inspector, NamesTheThreadAndShowsItsArithmetic) {
@@ -120,9 +120,9 @@ TEST(Layout, ExtrapolatesToWhatRecordingEveryBlockFinds) {
     if (variant->op == "pi") continue;  // it touches no picture
     SCOPED_TRACE(variant->path);
     const PlanPtr plan = plan_of(variant->op.c_str(), variant->name.c_str(), {333, 131});
-    emulator::Workspace workspace(*plan);
-    const emulator::Survey quick = survey(workspace, true, {});
-    const emulator::Survey full = survey(workspace, false, {});
+    const auto workspace = capture::make_workspace(*plan);
+    const Survey quick = survey(*workspace, true, {});
+    const Survey full = survey(*workspace, false, {});
     extrapolated += quick.extrapolated ? 1 : 0;
     ASSERT_EQ(quick.layout.layers.size(), full.layout.layers.size());
     const auto block = [](Pixel word) { return std::bit_cast<Owner>(word).block(); };

@@ -188,7 +188,7 @@ void inspect_panel(Frame& frame, Rect area) {
                                   counted(static_cast<double>(found.sectors_read), "sector"));
   if (found.spare_threads != 0) total += "; the block has " + counted(found.spare_threads, "spare thread");
   draw_text(foot, total + (frame.view.inspection_held ? ". Click to let go." : ". Click to hold."), muted());
-  tooltip(foot, "All of this comes from running the block on the emulator, with every access recorded.");
+  tooltip(foot, "All of this comes from running the block on the interpreter, with every access recorded.");
   draw_requests(area, found);
 }
 

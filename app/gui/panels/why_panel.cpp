@@ -96,7 +96,7 @@ void why_panel(Frame& frame, Rect area) {
   foot.cut_left(draw_text(foot, report->setup.label() + ".", {Font::small, origin_colour(report->setup)}) +
                 px(6));
   draw_text(foot,
-            fmt::format("{}{} of {} recorded on the emulator.",
+            fmt::format("{}{} of {} run on the interpreter.",
                         report->launches > 1 ? "Pass " + printable(report->launch_name) + ": " : "",
                         grouped(report->sampled_blocks), counted(report->grid.count(), "block")),
             faint());

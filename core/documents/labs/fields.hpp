@@ -153,6 +153,7 @@ void fields(Cost& value, auto&& visit) {
   visit("atomics", value.atomics);
   visit("shared_requests", value.shared_requests);
   visit("shared_turns", value.shared_turns);
+  visit("bank_conflicts", value.bank_conflicts);
 }
 
 void fields(PerformanceReport& value, auto&& visit) {

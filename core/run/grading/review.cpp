@@ -46,7 +46,9 @@ class Reviewer {
     std::optional<Failure> failure = plan->refusal;
     if (!failure && job_.kernel->variant().runs_on("emulator"))
       failure = attempt([&] { diagnosis = job_.kernel->diagnose(*plan, stop_); });
+    if (diagnosis.cut_short) diagnosis.findings.back().message += what_a_gap_leaves(plan->on_gpu());
     for (const Finding& finding : diagnosis.findings) add(finding);
+    if (diagnosis.cut_short && !plan->on_gpu()) return false;
     if (diagnosis.sampled && picture.content == Content::noise)
       note("only some of the blocks were watched; every pixel was still compared.");
     if (!failure && diagnosis.obstacle(false) == nullptr) {

@@ -1,0 +1,77 @@
+#include "core/analysis/checks/advice.hpp"
+
+#include "core/analysis/accesses/warp_log.hpp"
+#include "core/analysis/requests.hpp"
+#include "core/base/text.hpp"
+
+namespace warpglass {
+namespace {
+
+std::optional<Finding> advice_on(const WarpLog::Stream& stream, Size size) {
+  const Request request = stream.request(0);
+  const std::vector<Sector> sectors = sectors_of(request);
+  const std::string subject = fmt::format("{}a warp's {} of `{}`{} ", at_size(size), use_name(request.use),
+                                          request.buffer, on_line(request.line));
+  Finding finding{FindingKind::uncoalesced,
+                  "",
+                  request.line,
+                  static_cast<double>(sectors.size()),
+                  {},
+                  {},
+                  size,
+                  {},
+                  request.buffer};
+  if (request.space == Space::shared) {
+    finding.kind = FindingKind::bank_conflict;
+    finding.count = conflict_ways(request);
+    finding.message =
+        subject +
+        fmt::format("has a {}-way bank conflict. Padding each row of the array by one usually cures it.",
+                    finding.count);
+    return finding.count >= 4 && request.use != Use::atomic ? std::optional(finding) : std::nullopt;
+  }
+  finding.message =
+      subject +
+      fmt::format(
+          "moves {}. Let threadIdx.x walk along a row, so that neighbouring threads take neighbouring pixels.",
+          cost_text(request));
+  return sectors.size() > 6 && bytes_used(sectors) * 3 <= std::ssize(sectors) * sector_bytes
+             ? std::optional(finding)
+             : std::nullopt;
+}
+
+}  // namespace
+
+Findings advise(OpenLaunch& open, Size size) {
+  const Launch& launch = open.launch;
+  Findings findings;
+  Cost cost;
+  for (const unsigned part : {3U, 4U, 5U}) {
+    // Well inside the picture.
+    const std::size_t block = number_in(launch.grid, {launch.grid.x / part, launch.grid.y / part, 0});
+    cost += CostCounter().record(open, block);
+    WarpLog log(0, 1);
+    open.run_block(block, log);
+    for (const WarpLog::Stream& stream : log.streams) {
+      if (auto finding = advice_on(stream, size)) findings.push_back(std::move(*finding));
+    }
+  }
+  const double idle = 1 - cost.lane_instructions / std::max(cost.warp_instructions * warp_size, 1.0);
+  if (idle < 0.3 || cost.warp_instructions == 0) return findings;
+  const auto threads = static_cast<unsigned>(launch.block.count());
+  const std::string cause = threads % warp_size != 0
+                                ? fmt::format("A warp has 32, and a block has {}; make it a multiple of 32.",
+                                              counted(threads, "thread"))
+                                : "Threads of one warp take different branches.";
+  findings.push_back({FindingKind::idle_lanes,
+                      fmt::format("{}{} of the lanes stand idle{}. {}", at_size(size), percent_text(idle),
+                                  on_line(launch.line), cause),
+                      launch.line,
+                      0,
+                      {},
+                      {},
+                      size});
+  return findings;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,165 @@
+#include "core/analysis/checks/diagnosis.hpp"
+
+#include <algorithm>
+
+#include "core/analysis/checks/advice.hpp"
+#include "core/analysis/checks/checkers.hpp"
+#include "core/analysis/checks/flaw_hints.hpp"
+#include "core/base/source_text.hpp"
+#include "core/base/text.hpp"
+
+namespace warpglass {
+namespace {
+
+// A step is one instruction of one warp, in the debug build. This many are about half a second's work.
+constexpr double steps_watched = 2.5e7;
+// A minute on the interpreter; a second on a small GPU.
+constexpr double most_steps_in_launch = 4e10;
+// A few hundred thousand pixels, one after another, each waiting for memory.
+constexpr double most_steps_in_gpu_thread = 4e7;
+
+// Mistakes gather at the grid's edges. About `each` blocks are taken from every edge, and from its end.
+bool tells_most(Dim3 grid, std::size_t block, std::size_t each) {
+  const Dim3 at = index_in(grid, block);
+  const auto spread = [&](unsigned index, unsigned count) {
+    return index % (count / each + 1) == 0 || index + 1 == count;
+  };
+  return ((at.x == 0 || at.x + 1 == grid.x) && spread(at.y, grid.y)) ||
+         ((at.y == 0 || at.y + 1 == grid.y) && spread(at.x, grid.x)) ||
+         static_cast<double>(block + each) >= grid.count();
+}
+
+// Room for one thread to do the whole picture, or for each to do a wide stencil.
+double most_steps_in_block(const Plan& plan, const Launch& launch) {
+  const double side =
+      plan.operation->reach != nullptr ? 2 * plan.operation->reach(plan.work(nullptr, nullptr)) + 1 : 1;
+  return 3e7 + 300 * static_cast<double>(plan.size.pixels()) + 20 * launch.block.count() * side * side;
+}
+
+Finding finding_for(const Failure& failure, Size size) {
+  Finding finding{FindingKind::crash, "", failure.line(), 0, {}, {}, size};
+  const std::string line = on_line(failure.line());
+  if (failure.detail() == Detail::unsupported)
+    return {FindingKind::unchecked, failure.message(), failure.line()};
+  if (failure.cause() == Cause::out_of_memory || failure.cause() == Cause::unavailable)
+    throw Failure(failure);
+  if (failure.cause() == Cause::too_slow) finding.kind = FindingKind::timeout;
+  if (failure.cause() == Cause::invalid_launch) finding.kind = FindingKind::invalid_launch;
+  if (failure.detail() == Detail::bad_copy) finding.kind = FindingKind::bad_copy;
+  const char* what = finding.kind == FindingKind::bad_copy ? "a copy fails" : "the launch is refused";
+  if (finding.kind == FindingKind::crash) what = "the kernel stops";
+  if (failure.detail() == Detail::deadlock) finding.kind = FindingKind::divergent_barrier;
+  finding.message = fmt::format("{}{}{}. {}", at_size(size), what, line, failure.message());
+  if (!line.empty() && failure.message().find(line) != nowhere)
+    finding.message = at_size(size) + "the run fails. " + failure.message();
+  if (failure.detail() == Detail::endless)
+    finding.message = fmt::format(
+        "{}a thread is still running long after it should have ended{}. Can the loop there end, or does every thread do the whole picture?",
+        at_size(size), line);
+  if (failure.line() != 0 && failure.detail() == Detail::block_too_large)
+    finding.message += " Keep the block's size fixed, and let the grid grow with the picture.";
+  return finding;
+}
+
+class Diagnoser {
+ public:
+  Diagnoser(Workspace& workspace, Depth depth)
+      : workspace_(&workspace),
+        plan_(&workspace.plan()),
+        code_(code_only(plan_->variant->source())),
+        checkers_(*plan_, workspace.source_flaws()),
+        quick_(depth == Depth::quick) {}
+
+  Diagnosis run() {
+    const Size size = plan_->size;
+    const auto failure = attempt([&] {
+      try {
+        workspace_->open_all(checkers_.unset, [&](OpenLaunch& open) { watch_launch(open); });
+        if (!quick_ && launches_seen_ != 0 && size.width >= 256 && size.height >= 256)
+          workspace_->open(0, {}, [&](OpenLaunch& open) { diagnosis_.findings = advise(open, size); });
+      } catch (const FlawLog::Ended&) {
+        diagnosis_.sampled = false;
+      }
+    });
+    diagnosis_.sampled = diagnosis_.sampled || checkers_.races.has_forgotten;
+    for (const Tally& tally : checkers_.log.tallies) {
+      if (tally.region.space == Space::output &&
+          (tally.flaw == Flaw::repeated_write || tally.flaw == Flaw::write_against_write))
+        diagnosis_.overlap_hint = overlap_hint(tally, code_);
+      if (!told_by_another(tally))
+        diagnosis_.findings.push_back(finding_of(tally, size, diagnosis_.sampled, code_));
+    }
+    diagnosis_.write_line = checkers_.log.write_line;
+    if (failure) diagnosis_.findings.push_back(finding_for(*failure, size));
+    diagnosis_.cut_short = failure && failure->detail() == Detail::unsupported;
+    if (quick_ && plan_->on_gpu() && checkers_.counter.most_in_warp > most_steps_in_gpu_thread) {
+      diagnosis_.findings.push_back(
+          {FindingKind::timeout,
+           at_size(size) +
+               "one thread does so much that it could freeze the display. Try more threads, or a smaller picture."});
+    }
+    return std::move(diagnosis_);
+  }
+
+ private:
+  // One account of a mistake is enough. A race is met from both sides, some bytes of two different values may
+  // be equal, and a read that comes before its write finds nothing set.
+  [[nodiscard]] bool told_by_another(const Tally& tally) const {
+    return std::ranges::any_of(checkers_.log.tallies, [&](const Tally& other) {
+      if (other.region.space != tally.region.space || other.region.name != tally.region.name) return false;
+      if (tally.flaw == Flaw::repeated_write)
+        return other.flaw == Flaw::write_against_write && other.line == tally.line;
+      if (other.flaw != Flaw::read_against_write) return false;
+      if (tally.flaw == Flaw::unset)
+        return (other.use == Use::read ? other.line : other.other_line) == tally.line;
+      return tally.flaw == other.flaw && tally.use == Use::write && other.use == Use::read &&
+             other.line == tally.other_line;
+    });
+  }
+
+  void watch_launch(OpenLaunch& open) {
+    const bool first = ++launches_seen_ == 1;
+    const StepCounter& counter = checkers_.counter;
+    // Host code that chooses its own launches may look at their results.
+    const bool needed_whole =
+        !quick_ && (plan_->variant->own_launch || launches_seen_ < plan_->launches.size());
+    // As with hundreds of passes.
+    const bool spent = counter.steps > 4 * steps_watched;
+    diagnosis_.sampled = diagnosis_.sampled || spent;
+    if ((!first && quick_) || (spent && !plan_->variant->own_launch)) return;
+    if (first) diagnosis_.launch_line = open.launch.line;
+    checkers_.begin_launch(open.launch);
+    const double steps_before = counter.steps;
+    const double blocks_before = counter.blocks;
+    const auto choose = [&](std::size_t block) {
+      const double watched = counter.blocks - blocks_before;
+      if (watched >= 4 &&
+          (counter.steps - steps_before) / watched * open.launch.grid.count() > most_steps_in_launch)
+        throw Failure(
+            Cause::too_slow,
+            "It would take minutes on the emulator, and could freeze a display. Is each thread doing too much?")
+            .on_line(open.launch.line);
+      if (counter.steps < (quick_ ? 1 : steps_watched) ||
+          (!spent && tells_most(open.launch.grid, block, quick_ ? 2 : 24)))
+        return OpenLaunch::Treatment::watch;
+      diagnosis_.sampled = true;
+      checkers_.unset.forget_global_memory();
+      return needed_whole ? OpenLaunch::Treatment::run : OpenLaunch::Treatment::skip;
+    };
+    open.run_blocks(choose, checkers_.all, most_steps_in_block(*plan_, open.launch));
+  }
+
+  Workspace* workspace_;
+  const Plan* plan_;
+  std::string code_;
+  Checkers checkers_;
+  bool quick_;
+  Diagnosis diagnosis_;
+  std::size_t launches_seen_ = 0;
+};
+
+}  // namespace
+
+Diagnosis diagnose(Workspace& workspace, Depth depth) { return Diagnoser(workspace, depth).run(); }
+
+}  // namespace warpglass

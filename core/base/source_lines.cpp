@@ -1,0 +1,48 @@
+#include "core/base/source_lines.hpp"
+
+#include <dlfcn.h>
+#include <elfutils/libdw.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <link.h>
+
+#include <array>
+#include <span>
+
+namespace warpglass {
+
+SourceLines::SourceLines(void* library, std::string file)
+    : file_(std::move(file)), dwarf_(nullptr, dwarf_end) {
+  link_map* loaded = nullptr;
+  if (dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) return;
+  start_ = loaded->l_addr;
+  // The descriptor stays open, as the library does.
+  dwarf_.reset(dwarf_begin(open(loaded->l_name, O_RDONLY | O_CLOEXEC), DWARF_C_READ));
+}
+
+int SourceLines::line_at(std::uintptr_t address) const {
+  Dwarf_Die unit;
+  for (Dwarf_CU* each = nullptr;
+       dwarf_get_units(dwarf_.get(), each, &each, nullptr, nullptr, &unit, nullptr) == 0;) {
+    Dwarf_Line* row = dwarf_haspc(&unit, address) == 1 ? dwarf_getsrc_die(&unit, address) : nullptr;
+    const char* path = row != nullptr ? dwarf_linesrc(row, nullptr, nullptr) : nullptr;
+    int line = 0;
+    if (path != nullptr && ("/" + std::string(path)).ends_with("/" + file_) && dwarf_lineno(row, &line) == 0)
+      return line;
+  }
+  return 0;
+}
+
+int SourceLines::calling_line() {
+  std::array<void*, 64> stack{};
+  for (const void* place :
+       std::span(stack).first(static_cast<std::size_t>(backtrace(stack.data(), stack.size())))) {
+    const auto [entry, fresh] = known_.try_emplace(place);
+    // A return address lies just behind its call.
+    if (fresh) entry->second = line_at(reinterpret_cast<std::uintptr_t>(place) - start_ - 1);
+    if (entry->second != 0) return entry->second;
+  }
+  return 0;
+}
+
+}  // namespace warpglass

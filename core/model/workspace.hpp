@@ -1,0 +1,69 @@
+// A plan's memory and launches on the interpreter, for analyses to run block by block.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+
+#include "core/model/observer.hpp"
+#include "core/model/plan.hpp"
+
+namespace warpglass {
+
+// A launch that is ready to run.
+class OpenLaunch {
+ public:
+  enum class Treatment : std::uint8_t { skip, run, watch };
+
+  explicit OpenLaunch(const Launch& opened) : launch(opened) {}
+  OpenLaunch(const OpenLaunch&) = delete;
+  OpenLaunch& operator=(const OpenLaunch&) = delete;
+  virtual ~OpenLaunch() = default;
+
+  Launch launch;
+  std::size_t static_shared_bytes = 0;
+
+  [[nodiscard]] std::size_t blocks() const { return static_cast<std::size_t>(launch.grid.count()); }
+
+  // Of the optimised code. Several threads may call it at once.
+  virtual void run_block(std::size_t number, Observer& observer) = 0;
+  // In order, on this thread. A block that is watched runs the debug build, in which the compiler has removed
+  // and moved nothing. A block fails with Detail::endless once it has run `most_steps` instructions. A
+  // skipped block is run after all if another one waits for it.
+  virtual void run_blocks(const std::function<Treatment(std::size_t)>& choose,
+                          std::span<Observer* const> observers, double most_steps) = 0;
+};
+
+// What the compiler has found, of which the PTX shows no trace.
+struct SourceFlaw {
+  bool unset = false;  // a variable is used before it is set; or else a constant index is outside its array
+  int line = 0;
+  std::string name{};
+};
+
+class Workspace {
+ public:
+  using Visit = std::function<void(OpenLaunch&)>;
+
+  explicit Workspace(Plan plan) : plan_(std::move(plan)) {}
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  virtual ~Workspace() = default;
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] virtual std::span<const SourceFlaw> source_flaws() const = 0;
+
+  // Runs the earlier launches, unless their results still stand, and calls `visit`.
+  virtual void open(std::size_t launch, const std::stop_token& stop, const Visit& visit) = 0;
+  // Runs the host code from the start, and leaves every launch to `visit`. The observer sees its allocations
+  // and copies.
+  virtual void open_all(Observer& of_host, const Visit& visit) = 0;
+
+ private:
+  Plan plan_;
+};
+
+using WorkspaceMaker = std::unique_ptr<Workspace> (*)(const Plan&);
+
+}  // namespace warpglass

@@ -1,0 +1,186 @@
+#include "cuda/capture/workspace.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/base/embedded.hpp"
+#include "core/run/guard_bands.hpp"
+#include "cuda/capture/interpreted_launch.hpp"
+#include "cuda/capture/module_loader.hpp"
+
+namespace warpglass::capture {
+namespace {
+
+std::shared_ptr<Device> device_for(const Variant& variant) {
+  if (!variant.runs_on("emulator"))
+    fail(Cause::bad_request, "The interpreter cannot run this kernel, so its accesses are unknown.");
+  if (!variant.text.empty()) return host_context().device;
+  const std::string_view ptx = embedded_file("ptx/" + variant.path);
+  if (ptx.empty())
+    fail(Cause::unavailable,
+         "This build has no PTX of its kernels. Install a CUDA compiler or clang, and build again.");
+  return std::make_shared<Device>(std::string(ptx), "", variant.path);
+}
+
+class InterpretedWorkspace final : public Workspace, private Launcher {
+ public:
+  explicit InterpretedWorkspace(const Plan& of)
+      : Workspace(of), device_(device_for(*of.variant)), guarded_(guarded_words(of) * sizeof(Pixel)) {
+    ptx::Memory& memory = device_->memory;
+    // The project's own kernels leave the input alone, which spares copying it.
+    const std::size_t input_bytes = of.inputs.bytes();
+    if (of.variant->isolated) input_copy_ = PageBuffer(input_bytes + 4);
+    input_ = &memory.map(Space::input, "input",
+                         of.variant->isolated ? input_copy_.data() : const_cast<void*>(of.inputs.data()),
+                         input_bytes);
+    input_->read_only = !of.variant->isolated;
+    input_->written = of.variant->isolated;
+    output_ = &memory.map(Space::output, "output", guarded() + guard_words(of),
+                          of.outputs.words() * of.variant->output_pixel_bytes);
+    output_->guard = guard_words(of) * sizeof(Pixel);
+  }
+
+  InterpretedWorkspace(const InterpretedWorkspace&) = delete;
+  InterpretedWorkspace& operator=(const InterpretedWorkspace&) = delete;
+
+  ~InterpretedWorkspace() override {
+    for (const ptx::Segment* segment : scratch_) device_->memory.release(*segment);
+    device_->memory.release(*input_);
+    device_->memory.release(*output_);
+  }
+
+  // The outputs, between their guard bands.
+  [[nodiscard]] Pixel* guarded() const { return static_cast<Pixel*>(guarded_.data()); }
+  [[nodiscard]] std::span<const SourceFlaw> source_flaws() const override { return device_->source_flaws; }
+
+  void run(const std::stop_token& stop) {
+    restart();
+    walk(SIZE_MAX, stop, nullptr, [](std::size_t /*position*/, InterpretedLaunch& launch) { launch.run(); });
+  }
+
+  void open(std::size_t wanted, const std::stop_token& stop, const Visit& visit) override {
+    // A user's host code may do anything, so it starts afresh.
+    if (!results_stand_ || launches_done_ > wanted || plan().variant->isolated) restart();
+    results_stand_ = false;
+    walk(wanted, stop, nullptr, [&](std::size_t position, InterpretedLaunch& launch) {
+      if (position < wanted) return launch.run();
+      launches_done_ = wanted;
+      for (const ptx::Segment* segment : scratch_) segment->written = false;
+      visit(launch);
+      results_stand_ =
+          std::ranges::none_of(scratch_, [](const ptx::Segment* segment) { return segment->written.load(); });
+    });
+  }
+
+  void open_all(Observer& of_host, const Visit& visit) override {
+    restart();
+    of_host.allocation(*output_);
+    walk(SIZE_MAX, {}, &of_host, [&](std::size_t /*position*/, InterpretedLaunch& launch) { visit(launch); });
+  }
+
+ private:
+  using OnLaunch = std::function<void(std::size_t, InterpretedLaunch&)>;
+
+  void restart() {
+    if (input_->written.exchange(false) && input_->bytes != 0)
+      std::memcpy(input_->data, plan().inputs.data(), input_->bytes);
+    launches_done_ = 0;
+    results_stand_ = false;
+  }
+
+  // Runs the host code, and hands over its launches from the first that is not done, up to `last`.
+  void walk(std::size_t last, const std::stop_token& stop, Observer* of_host, const OnLaunch& on_launch) {
+    on_launch_ = on_launch;
+    stop_ = stop;
+    first_ = launches_done_;
+    last_ = last;
+    position_ = scratch_used_ = 0;
+    device_->host_observer = of_host;
+    device_->begin_run();
+    const std::unique_ptr<Device, void (*)(Device*)> ends_watching(
+        device_.get(), [](Device* device) { device->host_observer = nullptr; });
+    plan().variant->host_code.at("emulator")(*this, plan().work(pointer_to(*input_), pointer_to(*output_)));
+  }
+
+  [[nodiscard]] bool is_due() const { return position_ >= first_ && position_ <= last_; }
+
+  void* scratch(std::size_t bytes) override {
+    if (scratch_used_ == scratch_.size())
+      scratch_.push_back(&device_->allocate_segment(Space::scratch, bytes));
+    ptx::Segment*& segment = scratch_[scratch_used_++];
+    if (segment->bytes != bytes)
+      device_->memory.release(*std::exchange(segment, &device_->allocate_segment(Space::scratch, bytes)));
+    if (device_->host_observer != nullptr) device_->host_observer->allocation(*segment);
+    return pointer_to(*segment);
+  }
+
+  const void* upload(const void* data, std::size_t bytes) override {
+    void* table = scratch(bytes);
+    device_->copy({table, 0}, {const_cast<void*>(data), 0}, bytes, 1, Runtime::Direction::host_to_device);
+    return table;
+  }
+
+  // A user's rung copies through the stand-in runtime.
+  void copy_to_symbol(void* /*symbol*/, const void* data, std::size_t bytes) override {
+    std::memcpy(device_->constant_of_size(bytes).data, data, bytes);
+  }
+
+  void zero(void* memory, std::size_t bytes) override {
+    if (is_due()) device_->fill({memory, 0}, 0, bytes, 1);
+  }
+
+  void launch(const Launch& launch, void** arguments) override {
+    if (is_due()) {
+      InterpretedLaunch interpreted(*device_, plan(), launch, arguments, stop_);
+      on_launch_(position_, interpreted);
+    }
+    ++position_;
+  }
+
+  std::shared_ptr<Device> device_;
+  PageBuffer input_copy_;
+  PageBuffer guarded_;
+  ptx::Segment* input_ = nullptr;
+  ptx::Segment* output_ = nullptr;
+  std::vector<ptx::Segment*> scratch_;
+  std::size_t launches_done_ = 0;  // whose results are in memory
+  bool results_stand_ = false;     // no visited block has changed what later passes read
+
+  // Of the walk under way.
+  OnLaunch on_launch_;
+  std::stop_token stop_;
+  std::size_t first_ = 0;
+  std::size_t last_ = 0;
+  std::size_t position_ = 0;
+  std::size_t scratch_used_ = 0;
+};
+
+class InterpreterBackend final : public Backend {
+ public:
+  using Backend::Backend;
+
+  Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) override {
+    InterpretedWorkspace workspace(plan);
+    std::fill_n(workspace.guarded(), guarded_words(plan), poison);
+    workspace.run(stop);
+    return strip_guards(workspace.guarded(), plan, poison);
+  }
+
+  Samples time(const Plan& plan, Method /*method*/, const Effort& effort,
+               const std::stop_token& stop) override {
+    InterpretedWorkspace workspace(plan);
+    return collect(effort, [&] { return clock_us([&] { workspace.run(stop); }); });
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Workspace> make_workspace(const Plan& plan) {
+  return std::make_unique<InterpretedWorkspace>(plan);
+}
+
+std::unique_ptr<Backend> make_interpreter_backend(BackendInfo info) {
+  return std::make_unique<InterpreterBackend>(std::move(info));
+}
+
+}  // namespace warpglass::capture

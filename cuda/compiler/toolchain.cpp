@@ -1,0 +1,184 @@
+#include "cuda/compiler/toolchain.hpp"
+
+#include <future>
+
+#include "core/base/embedded.hpp"
+#include "core/base/file_system.hpp"
+#include "core/base/text.hpp"
+#include "cuda/compiler/compilers.hpp"
+#include "cuda/compiler/messages.hpp"
+#include "cuda/compiler/pasted_characters.hpp"
+#include "cuda/compiler/ptx_reading.hpp"
+
+namespace warpglass::user {
+namespace {
+
+using Product = Compilers::Product;
+
+// With no GPU, a file is compiled for a recent one, so that no feature is refused for being too new.
+constexpr int architecture_without_gpu = 90;
+
+[[noreturn]] void fail_as_broken(std::string_view tool, std::string_view evidence) {
+  fail(Cause::unavailable, "{} fails on this computer, through no fault of the file: {}.", tool,
+       summary_of_log(evidence));
+}
+
+// NVRTC is much faster than nvcc, but has no standard library and takes no host code. So nvcc has the last
+// word.
+std::vector<Compiler> compilers_to_try(const Toolkit& toolkit, Form form) {
+  if (toolkit.nvcc.empty()) return {Compiler::clang};
+  if (form == Form::kernel && load_nvrtc(toolkit)) return {Compiler::nvrtc, Compiler::nvcc};
+  return {Compiler::nvcc};
+}
+
+class Builder {
+ public:
+  Builder(const std::string& folder, Build& build, int gpu)
+      : folder_(&folder), build_(&build), compilers_(folder, build.toolkit, build.source), gpu_(gpu) {}
+
+  void run() {
+    Build& build = *build_;
+    const Reading& reading = compilers_.reading;
+    build.form = reading.form;
+    if (build.form == Form::course) build.source.op = "gray";
+    for (const Compiler each : compilers_to_try(build.toolkit, build.form)) {
+      compiler_ = each;
+      auto debugging = std::async(std::launch::async,
+                                  [&] { return compilers_.compile(each, Product::debug, architecture()); });
+      optimised_ = compilers_.compile(each, Product::optimised, architecture());
+      debug_ = debugging.get();
+      if (optimised_.ok() && debug_.ok()) break;
+    }
+    if (!optimised_.ok() || !debug_.ok())
+      return explain_errors(optimised_.ok() ? debug_.log : optimised_.log);
+    const ptx::Module module = ptx::parse(optimised_.ptx, file_alias);
+    const auto refusal =
+        compiler_ == Compiler::clang ? assembler_error(module, build.source.text) : std::nullopt;
+    if (refusal || reading.misfit) {
+      build.findings = {refusal ? *refusal : *reading.misfit};
+      return;
+    }
+    build.source_flaws = source_flaws_in(debug_.log);
+    if (build.form == Form::kernel) {
+      std::tie(build.entry, build.lone) = find_lone_kernel(module, reading);
+      if (gpu_ != 0) build.gpu = {optimised_.binary, build.entry};
+    } else if (!link()) {
+      return;
+    }
+    build.ptx = std::move(optimised_.ptx);
+    build.debug_ptx = std::move(debug_.ptx);
+  }
+
+ private:
+  [[nodiscard]] int architecture() const { return gpu_ != 0 ? gpu_ : architecture_without_gpu; }
+
+  // Fails unless the errors are about the user's file.
+  void explain_errors(const std::string& log) {
+    const std::string& text = build_->source.text;
+    const char* tool = compiler_ == Compiler::clang ? "clang" : "The CUDA compiler";
+    if (const std::string_view sign = sign_of_broken_toolchain(log); !sign.empty())
+      fail_as_broken(tool, sign);
+    Findings errors = compile_errors(log, text);
+    if (errors.front().line == 0 && (log.empty() || !builds_a_sound_file())) fail_as_broken(tool, log);
+    if (compiler_ != Compiler::clang && lacks_cuda_header(errors.front()))
+      fail(Cause::unavailable, "The CUDA Toolkit here lacks a header: {}.", summary_of_log(log));
+    if (Findings pasted = pasted_characters(text); !pasted.empty()) {
+      build_->findings = std::move(pasted);
+      return;
+    }
+    errors.front().message += pasted_character_in_log(compilers_.preprocessor_log);
+    build_->findings = compiler_ == Compiler::clang ? certain_errors(errors) : errors;
+    if (build_->findings.empty()) build_->findings = {missing_without_toolkit(errors.front())};
+  }
+
+  // Of the same form, which takes the same steps.
+  [[nodiscard]] bool builds_a_sound_file() const {
+    const KernelSource sound{build_->form == Form::kernel ? "" : "void your_rgba_to_greyscale(...) {}",
+                             build_->source.op};
+    return Compilers(*folder_, build_->toolkit, sound)
+        .compile(compiler_, Product::optimised, architecture())
+        .ok();
+  }
+
+  // Returns whether the interpreter can run it.
+  bool link() {
+    auto for_gpu = std::async(gpu_ != 0 ? std::launch::async : std::launch::deferred,
+                              [&] { return compilers_.link_for_gpu(optimised_, gpu_); });
+    Compiled host = compilers_.link_with_stand_in(optimised_);
+    if (!host.ok()) fail_as_broken("The linker", host.log);
+    std::optional<Finding> missing = missing_function(host.log);
+    if (missing && missing->kind == FindingKind::unchecked) missing->message += what_a_gap_leaves(gpu_ != 0);
+    if (missing) build_->findings = {*missing};
+    if (missing && missing->fails()) return false;
+    if (gpu_ != 0) {
+      Compiled library = for_gpu.get();
+      if (!library.ok()) fail_as_broken("The linker", library.log);
+      build_->gpu = {std::move(library.binary)};
+    }
+    build_->host_code = std::move(host.binary);
+    return !missing;
+  }
+
+  const std::string* folder_;
+  Build* build_;
+  Compilers compilers_;
+  int gpu_;
+  Compiler compiler_ = Compiler::nvcc;
+  Compiled optimised_;
+  Compiled debug_;
+};
+
+}  // namespace
+
+void describe_build(Variant& variant, const Build& build) {
+  variant.op = build.source.op;
+  variant.name = users_variant;
+  variant.text = build.source.text;
+  variant.isolated = true;
+  variant.own_launch = build.form == Form::course;
+  variant.output_pixel_bytes = build.form == Form::course ? 1 : 4;
+  variant.spec.kind = Kind::rung;
+  variant.spec.best_emulated = false;
+  variant.spec.nested = false;
+  if (build.form != Form::rung) variant.spec.lesson = "Your kernel, as last run.";
+}
+
+BuildFolder::BuildFolder(std::string folder) : folder_(std::move(folder)) {
+  if (const auto failure = attempt([&] { make_private_folder(folder_); }))
+    fail(Cause::unavailable, "Cannot make the folder {}: {} Set TMPDIR to another place.", folder_,
+         failure->message());
+  const auto failure = attempt([&] {
+    for (const std::string& name : embedded_names("headers/"))
+      put_build_file(folder_ + "/" + name, embedded_file("headers/" + name));
+    // Copies of earlier releases' rungs include these from here.
+    for (const char* name : {"gaussian", "merge_network", "plane", "totals"})
+      put_build_file(fmt::format("{}/core/ops/{}.hpp", folder_, name),
+                     fmt::format("#include \"core/operations/{}.hpp\"\n", name));
+  });
+  if (!failure) return;
+  remove_all(folder_);
+  throw Failure(*failure);
+}
+
+BuildFolder::~BuildFolder() { remove_all(folder_); }
+
+Build BuildFolder::build(Build build, int gpu) const {
+  Builder(folder_, build, gpu).run();
+  return build;
+}
+
+GpuCode BuildFolder::build_probed(const Build& build, int architecture) const {
+  const Compilers compilers(folder_, build.toolkit, build.source);
+  Compiled probed;
+  for (const Compiler compiler : compilers_to_try(build.toolkit, build.form)) {
+    if (!probed.ok()) probed = compilers.compile(compiler, Product::probed, architecture);
+  }
+  if (probed.ok() && build.form != Form::kernel) probed = compilers.link_for_gpu(probed, architecture);
+  if (!probed.ok())
+    fail(Cause::failed, "The kernel cannot be built with probes. {}",
+         compile_errors(probed.log, build.source.text).front().message);
+  if (build.form != Form::kernel) return {probed.binary};
+  return {probed.binary, find_lone_kernel(ptx::parse(probed.ptx, file_alias), compilers.reading).first};
+}
+
+}  // namespace warpglass::user
