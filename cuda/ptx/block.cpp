@@ -172,7 +172,9 @@ Place Block::find(std::uint64_t address) const {
   if (window::is_parameter(address))
     return {&grid_->parameters(), static_cast<std::int64_t>(address - window::parameters),
             grid_->parameter_bytes()};
-  const Segment* segment = grid_->memory().find(address);
+  const Segment*& segment = recent_segments_[(address >> 34U) % recent_segments_.size()];
+  if (segment == nullptr || address - segment->address >= segment->bytes)
+    segment = grid_->memory().find(address);
   if (segment == nullptr) return {};
   return {segment, static_cast<std::int64_t>(address - segment->address), segment->data, 0, segment};
 }

@@ -49,6 +49,7 @@ class Block : public BlockState {
   std::unique_ptr<Slot[]> stacks_;
   std::unique_ptr<std::byte[]> shared_;
   Array dynamic_shared_;
+  mutable std::array<const Segment*, 8> recent_segments_{};
   std::span<Observer* const> observers_;
   std::array<std::vector<Observer*>, static_cast<std::size_t>(Effect::commit_copies) + 1> by_effect_;
 };

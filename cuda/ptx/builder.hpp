@@ -148,8 +148,8 @@ bool decode_texture(Builder& builder, Opcode& opcode);
 // A call of printf, assert, malloc or a mathematical function. Returns whether it is one.
 bool decode_library_call(Builder& builder, std::string_view name, Value result,
                          const std::vector<Value>& arguments);
-// Nothing unless it is the name of a special register.
-std::optional<Value> read_special_register(Builder& builder, std::string_view name);
+// Nothing unless it is the name of a special register. An index or a shape goes to `into`, if that is a word.
+std::optional<Value> read_special_register(Builder& builder, std::string_view name, Value into = {});
 
 const Op* run_branch(Warp& warp, const Op* op);
 const Op* run_jump(Warp& warp, const Op* op);

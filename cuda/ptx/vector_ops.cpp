@@ -89,6 +89,11 @@ LaneMask locate(const Slot& low, const Slot* high, u64 base, u32 span, unsigned 
   return lanes;
 }
 
+HWY_INLINE bool are_neighbours(const Slot& offsets, unsigned first) {
+  return hn::AllTrue(words, hn::Eq(load(offsets, first), hn::Add(hn::Set(words, offsets.lane[first]),
+                                                                 hn::ShiftLeft<2>(hn::Iota(words, 0)))));
+}
+
 void gather(const std::byte* data, const Slot& offsets, unsigned bytes, LaneMask lanes, Slot& result) {
   const auto* memory = reinterpret_cast<const u32*>(data);
   const auto three = hn::Set(words, 3);
@@ -96,9 +101,7 @@ void gather(const std::byte* data, const Slot& offsets, unsigned bytes, LaneMask
     const auto offset = load(offsets, i);
     const u32 first = offsets.lane[i];
     // Neighbouring words, and one word for all, are the usual cases, and much faster than a gather.
-    if (bytes >= 4 && hn::AllTrue(words, hn::Eq(offset, hn::Add(hn::Set(words, first),
-                                                                hn::ShiftLeft<2>(hn::Iota(words, 0))))))
-      return hn::LoadU(words, memory + first / 4);
+    if (bytes >= 4 && are_neighbours(offsets, i)) return hn::LoadU(words, memory + first / 4);
     const auto word =
         hn::AllTrue(words, hn::Eq(offset, hn::Set(words, first)))
             ? hn::Set(words, memory[first / 4])
@@ -107,6 +110,19 @@ void gather(const std::byte* data, const Slot& offsets, unsigned bytes, LaneMask
     return hn::And(hn::Shr(word, hn::ShiftLeft<3>(hn::And(offset, three))),
                    hn::Set(words, bytes == 1 ? 0xFF : 0xFFFF));
   });
+}
+
+void scatter(std::byte* data, const Slot& offsets, LaneMask lanes, const Slot& values) {
+  auto* memory = reinterpret_cast<u32*>(data);
+  for (unsigned i = 0; i < warp_size; i += step) {
+    const auto own = static_cast<LaneMask>(lanes >> i & low_bits(step));
+    if (own == low_bits(step) && are_neighbours(offsets, i)) {
+      hn::StoreU(load(values, i), words, memory + offsets.lane[i] / 4);
+      continue;
+    }
+    for (LaneMask left = own << i; left != 0; left &= left - 1)
+      memory[offsets.lane[first_lane(left)] / 4] = values.lane[first_lane(left)];
+  }
 }
 
 const Op* copy_one(Warp& warp, const Op* op) {
@@ -153,9 +169,17 @@ const Op* insert(Warp& warp, const Op* op) {
   return op + 1;
 }
 
+// A 64-bit integer as its two slots hold it. Working on the halves spares shuffling them together and apart.
+struct Halves {
+  u32 low;
+  u32 high;
+};
+
 template <class T>
 HWY_INLINE T get(const Slot* slots, unsigned lane) {
-  if constexpr (sizeof(T) == 8) {
+  if constexpr (std::is_same_v<T, Halves>) {
+    return {slots[0].lane[lane], slots[1].lane[lane]};
+  } else if constexpr (sizeof(T) == 8) {
     return __builtin_bit_cast(T, slots[0].lane[lane] | u64{slots[1].lane[lane]} << 32U);
   } else {
     return __builtin_bit_cast(T, slots[0].lane[lane]);
@@ -166,6 +190,9 @@ template <class T>
 HWY_INLINE void put(Slot* slots, unsigned lane, T value) {
   if constexpr (std::is_same_v<T, bool>) {
     slots[0].lane[lane] = value ? ~0U : 0;
+  } else if constexpr (std::is_same_v<T, Halves>) {
+    slots[0].lane[lane] = value.low;
+    slots[1].lane[lane] = value.high;
   } else if constexpr (sizeof(T) == 8) {
     slots[0].lane[lane] = static_cast<u32>(__builtin_bit_cast(u64, value));
     slots[1].lane[lane] = static_cast<u32>(__builtin_bit_cast(u64, value) >> 32U);
@@ -213,6 +240,9 @@ HWY_INLINE s32 quotient(s32 a, s32 b) {
 }
 HWY_INLINE u32 quotient(u32 a, u32 b) { return static_cast<u32>(static_cast<double>(a) / (b == 0 ? 1 : b)); }
 
+HWY_INLINE u32 shifted_left(u32 a, u32 n) { return a << (n & 31U) & (n < 32 ? ~0U : 0); }
+HWY_INLINE u32 shifted_right(u32 a, u32 n) { return a >> (n & 31U) & (n < 32 ? ~0U : 0); }
+
 HWY_INLINE u32 permuted_byte(u32 low, u32 high, u32 selector) {
   const u32 byte = ((selector & 4U) != 0 ? high : low) >> 8 * (selector & 3U) & 0xFFU;
   return (selector & 8U) != 0 ? (byte >> 7U) * 0xFFU : byte;
@@ -230,6 +260,11 @@ Table integer_ops() {
       {"mul.hi.s32", lanes([](s32 a, s32 b) { return static_cast<s32>(s64{a} * b >> 32U); })},
       {"mul.wide.u32", lanes([](u32 a, u32 b) { return u64{a} * b; })},
       {"mul.wide.s32", lanes([](s32 a, s32 b) { return s64{a} * b; })},
+      // For a factor that is a power of two, from 2 up.
+      {"shl.wide.u32", lanes([](u32 a, u32 n) { return Halves{a << (n & 31U), a >> (-n & 31U)}; })},
+      {"shl.wide.s32", lanes([](s32 a, u32 n) {
+         return Halves{static_cast<u32>(a) << (n & 31U), static_cast<u32>(a >> (-n & 31U))};
+       })},
       {"mad.wide.u32", lanes([](u32 a, u32 b, u64 c) { return u64{a} * b + c; })},
       {"mad.wide.s32", lanes([](s32 a, s32 b, u64 c) { return s64{a} * b + c; })},
       {"div.u32", lanes([](u32 a, u32 b) { return b == 0 ? ~0U : quotient(a, b); })},
@@ -241,8 +276,11 @@ Table integer_ops() {
       {"min.s32", lanes([](s32 a, s32 b) { return a < b ? a : b; })},
       {"max.u32", lanes([](u32 a, u32 b) { return a > b ? a : b; })},
       {"max.s32", lanes([](s32 a, s32 b) { return a > b ? a : b; })},
-      {"add.b64", lanes([](u64 a, u64 b) { return a + b; })},
-      {"sub.b64", lanes([](u64 a, u64 b) { return a - b; })},
+      {"add.b64", lanes([](Halves a, Halves b) {
+         return Halves{a.low + b.low, a.high + b.high + (a.low + b.low < a.low)};
+       })},
+      {"sub.b64",
+       lanes([](Halves a, Halves b) { return Halves{a.low - b.low, a.high - b.high - (a.low < b.low)}; })},
       {"mul.lo.b64", lanes([](u64 a, u64 b) { return a * b; })},
       {"mad.lo.b64", lanes([](u64 a, u64 b, u64 c) { return a * b + c; })},
   };
@@ -254,16 +292,24 @@ Table bit_ops() {
       {"or.b32", lanes([](u32 a, u32 b) { return a | b; })},
       {"xor.b32", lanes([](u32 a, u32 b) { return a ^ b; })},
       {"not.b32", lanes([](u32 a) { return ~a; })},
-      {"shl.b32", lanes([](u32 a, u32 n) { return n < 32 ? a << (n & 31U) : 0; })},
-      {"shr.u32", lanes([](u32 a, u32 n) { return n < 32 ? a >> (n & 31U) : 0; })},
+      {"shl.b32", lanes([](u32 a, u32 n) { return shifted_left(a, n); })},
+      {"shr.u32", lanes([](u32 a, u32 n) { return shifted_right(a, n); })},
       {"shr.s32", lanes([](s32 a, u32 n) { return a >> (n < 31 ? n : 31); })},
-      {"selp.b32", lanes([](u32 a, u32 b, u32 c) { return c != 0 ? a : b; })},
-      {"and.b64", lanes([](u64 a, u64 b) { return a & b; })},
-      {"or.b64", lanes([](u64 a, u64 b) { return a | b; })},
-      {"xor.b64", lanes([](u64 a, u64 b) { return a ^ b; })},
-      {"shl.b64", lanes([](u64 a, u32 n) { return n < 64 ? a << u64{n & 63U} : 0; })},
-      {"shr.u64", lanes([](u64 a, u32 n) { return n < 64 ? a >> u64{n & 63U} : 0; })},
-      {"selp.b64", lanes([](u64 a, u64 b, u32 c) { return c != 0 ? a : b; })},
+      {"selp.b32", lanes([](u32 a, u32 b, u32 c) { return (a & c) | (b & ~c); })},
+      {"and.b64", lanes([](Halves a, Halves b) { return Halves{a.low & b.low, a.high & b.high}; })},
+      {"or.b64", lanes([](Halves a, Halves b) { return Halves{a.low | b.low, a.high | b.high}; })},
+      {"xor.b64", lanes([](Halves a, Halves b) { return Halves{a.low ^ b.low, a.high ^ b.high}; })},
+      {"shl.b64", lanes([](Halves a, u32 n) {
+         return Halves{shifted_left(a.low, n),
+                       shifted_left(a.high, n) | shifted_right(a.low, 32 - n) | shifted_left(a.low, n - 32)};
+       })},
+      {"shr.u64", lanes([](Halves a, u32 n) {
+         return Halves{shifted_right(a.low, n) | shifted_left(a.high, 32 - n) | shifted_right(a.high, n - 32),
+                       shifted_right(a.high, n)};
+       })},
+      {"selp.b64", lanes([](Halves a, Halves b, u32 c) {
+         return Halves{(a.low & c) | (b.low & ~c), (a.high & c) | (b.high & ~c)};
+       })},
       {"prmt.b32", lanes([](u32 a, u32 b, u32 c) {
          return permuted_byte(a, b, c) | permuted_byte(a, b, c >> 4U) << 8U |
                 permuted_byte(a, b, c >> 8U) << 16U | permuted_byte(a, b, c >> 12U) << 24U;
@@ -284,8 +330,8 @@ Table comparisons() {
       {"setp.le.u32", lanes([](u32 a, u32 b) { return a <= b; })},
       {"setp.lt.s32", lanes([](s32 a, s32 b) { return a < b; })},
       {"setp.le.s32", lanes([](s32 a, s32 b) { return a <= b; })},
-      {"setp.eq.b64", lanes([](u64 a, u64 b) { return a == b; })},
-      {"setp.ne.b64", lanes([](u64 a, u64 b) { return a != b; })},
+      {"setp.eq.b64", lanes([](Halves a, Halves b) { return ((a.low ^ b.low) | (a.high ^ b.high)) == 0; })},
+      {"setp.ne.b64", lanes([](Halves a, Halves b) { return ((a.low ^ b.low) | (a.high ^ b.high)) != 0; })},
       {"setp.lt.u64", lanes([](u64 a, u64 b) { return a < b; })},
       {"setp.le.u64", lanes([](u64 a, u64 b) { return a <= b; })},
       {"setp.lt.s64", lanes([](s64 a, s64 b) { return a < b; })},
@@ -326,7 +372,7 @@ HWY_INLINE u32 truncated_unsigned(float a) {
   return a >= 0x1p31F ? static_cast<u32>(truncated(a - 0x1p31F)) + 0x8000'0000U : small;
 }
 
-// All round to the nearest.
+// They round to the nearest, unless their names say otherwise.
 Table float_ops() {
   return {
       {"add.f32", lanes([](float a, float b) { return a + b; })},
@@ -336,6 +382,14 @@ Table float_ops() {
       {"fma.f32", lanes([](float a, float b, float c) { return __builtin_fmaf(a, b, c); })},
       {"rcp.f32", lanes([](float a) { return 1 / a; })},
       {"sqrt.f32", lanes([](float a) { return __builtin_sqrtf(a); })},
+      {"copysign.f32", lanes([](u32 a, u32 b) { return (a & 0x8000'0000U) | (b & 0x7FFF'FFFFU); })},
+      // roundf() is made of this. A sum that was rounded away from zero goes back a step.
+      {"add.rz.f32", lanes([](float a, float b) {
+         const float sum = a + b;
+         const float lost = __builtin_fabsf(a) > __builtin_fabsf(b) ? b - (sum - a) : a - (sum - b);
+         const bool too_far = sum > 0 ? lost < 0 : lost > 0;
+         return __builtin_bit_cast(float, __builtin_bit_cast(u32, sum) - too_far);
+       })},
       {"neg.f32", lanes([](float a) { return -a; })},
       {"abs.f32", lanes([](float a) { return __builtin_fabsf(a); })},
       {"min.f32", lanes([](float a, float b) { return extreme<true>(a, b); })},
@@ -353,6 +407,9 @@ Table float_ops() {
       {"cvt.rzi.s32.f32", lanes([](float a) { return truncated(a); })},
       {"cvt.rzi.u32.f32", lanes([](float a) { return truncated_unsigned(a); })},
       {"cvt.rni.s32.f32", lanes([](float a) { return truncated(__builtin_rintf(a)); })},
+      {"cvt.rni.u32.f32", lanes([](float a) { return truncated_unsigned(__builtin_rintf(a)); })},
+      {"cvt.rmi.s32.f32", lanes([](float a) { return truncated(__builtin_floorf(a)); })},
+      {"cvt.rni.f32.f32", lanes([](float a) { return __builtin_rintf(a); })},
       {"cvt.rzi.f32.f32", lanes([](float a) { return __builtin_truncf(a); })},
       {"cvt.rmi.f32.f32", lanes([](float a) { return __builtin_floorf(a); })},
       {"cvt.sat.f32.f32", lanes([](float a) { return extreme<true>(a > 0 ? a : 0, 1); })},
@@ -360,7 +417,8 @@ Table float_ops() {
 }
 
 void describe(VectorOps& ops) {
-  ops = {{}, copy_one, copy, extend<false>, extend<true>, insert, lanes_equal, fill, store, locate, gather};
+  ops = {{},          copy_one, copy,  extend<false>, extend<true>, insert,
+         lanes_equal, fill,     store, locate,        gather,       scatter};
   for (Table table : {integer_ops(), bit_ops(), comparisons(), float_ops()}) ops.by_opcode.merge(table);
 }
 

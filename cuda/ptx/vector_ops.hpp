@@ -26,6 +26,7 @@ struct VectorOps {
                      unsigned bytes, Slot& offsets);
   // Loads a word, or a part of one, into each of `lanes`. Every offset has to be valid.
   void (*gather)(const std::byte* data, const Slot& offsets, unsigned bytes, LaneMask lanes, Slot& result);
+  void (*scatter)(std::byte* data, const Slot& offsets, LaneMask lanes, const Slot& words);
 };
 
 const VectorOps& vector_ops();

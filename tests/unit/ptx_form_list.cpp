@@ -33,6 +33,7 @@ const std::initializer_list<Pattern> integer_patterns{
     {"{mad.hi.sat|mad24.hi.sat}.s32", "s32: s32 s32 s32"},
     {"mul.wide.T", "b32: T T", "u16 s16"},
     {"mul.wide.T", "b64: T T", "u32 s32"},
+    {"mul.wide.T d0, s0, {1|2|4|1073741824|-2147483648};", "b64: T", "u32 s32"},
     {"mad.wide.T", "b32: T T b32", "u16 s16"},
     {"mad.wide.T", "b64: T T b64", "u32 s32"},
     {"mul24{.lo|.hi}.T", "T: T T", "u32 s32"},

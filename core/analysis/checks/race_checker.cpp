@@ -39,26 +39,66 @@ class RaceChecker::Visit {
   template <bool Reading>
   void run() {
     const bool synchronises = event_.ordering != Ordering::plain && event_.ordering != Ordering::asynchronous;
-    for_lanes(access_->lanes, [&](unsigned lane) {
+    const std::size_t origin = access_->place + static_cast<std::size_t>(access_->origin);
+    const unsigned shift = access_->bytes == 4 ? 2 : 0;
+    const bool is_simple = !synchronises && (access_->bytes == 4 || access_->bytes == 1);
+    // Most accesses are to one cell of a page that the lane before has touched too.
+    std::size_t page = SIZE_MAX;
+    Cell* mine = nullptr;
+    const Cell* others = nullptr;
+    for (LaneMask left = access_->lanes; left != 0; left &= left - 1) {
+      const unsigned lane = first_lane(left);
+      const std::size_t at = origin + access_->offsets->lane[lane];
+      const std::size_t cell = at % page_bytes >> shift;
+      if (at >> page_shift == page && settle<Reading>(mine[cell], others != nullptr ? others[cell] : 0, lane))
+        continue;
       if (synchronises) synchronise(lane);
-      const std::size_t at = access_->place + static_cast<std::size_t>(access_->offset(lane));
       Page& writes = shadow_->writes[at >> page_shift];
       Page& reads = shadow_->reads[at >> page_shift];
-      const Cell own = number_ << event_shift | lane;
-      const std::span<Cell> mine = cells_to_change(Reading ? reads : writes, at);
-      Cell conflict = first_conflict(cells_of(writes, at), lane);
-      const bool with_write = conflict != 0;
-      if (Reading) {
-        for (Cell& cell : mine) cell = cell == 0 ? own : with_reader(cell, own);
-      } else {
-        if (!with_write) conflict = first_conflict(cells_of(reads, at), lane);
-        std::ranges::fill(mine, own);
-      }
-      if (conflict != 0) report(lane, conflict, with_write);
-    });
+      check<Reading>(writes, reads, at, lane);
+      const auto fits = [&](const Page& each) { return each.cells.empty() || each.shift == shift; };
+      page = is_simple && fits(writes) && fits(reads) ? at >> page_shift : SIZE_MAX;
+      mine = (Reading ? reads : writes).cells.data();
+      others = (Reading ? writes : reads).cells.data();
+    }
   }
 
  private:
+  // By what is known already. Returns whether that was enough.
+  template <bool Reading>
+  bool settle(Cell& mine, Cell other, unsigned lane) const {
+    const auto is_past = [&](Cell cell) {
+      return cell == 0 || known_before_[(cell >> event_shift) % known_before_.size()] == cell >> event_shift;
+    };
+    const Cell own = number_ << event_shift | lane;
+    if (!is_past(other)) return false;
+    if (mine == own || is_past(mine)) {
+      mine = own;
+    } else if (Reading && mine >> event_shift == number_) {
+      mine |= with_own_warp;
+    } else if (Reading && mine >> event_shift == known_unordered_) {
+      mine |= with_own_warp | with_other_warps;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  template <bool Reading>
+  void check(Page& writes, Page& reads, std::size_t at, unsigned lane) {
+    const Cell own = number_ << event_shift | lane;
+    const std::span<Cell> mine = cells_to_change(Reading ? reads : writes, at);
+    Cell conflict = first_conflict(cells_of(writes, at), lane);
+    const bool with_write = conflict != 0;
+    if (Reading) {
+      for (Cell& cell : mine) cell = cell == 0 ? own : with_reader(cell, own);
+    } else {
+      if (!with_write) conflict = first_conflict(cells_of(reads, at), lane);
+      std::ranges::fill(mine, own);
+    }
+    if (conflict != 0) report(lane, conflict, with_write);
+  }
+
   void synchronise(unsigned lane) {
     const void* place = access_->data + access_->offset(lane);
     if (access_->use != Use::write) checker_->order_.acquire(*warp_, lane, place);
@@ -97,13 +137,12 @@ class RaceChecker::Visit {
   [[nodiscard]] const Event& event_of(Cell cell) const { return checker_->events_[cell >> event_shift]; }
 
   [[nodiscard]] bool comes_before(Cell cell, unsigned lane) {
-    if (cell >> event_shift == known_before_) return true;
     HappensBefore& order = checker_->order_;
     const Event& earlier = event_of(cell);
     if (earlier.unfinished) return false;
     if (order.whole_warp_before(earlier.moment, *warp_)) {
       const bool by_barrier = order.whole_block_before(earlier.moment, *warp_);
-      if (by_barrier) known_before_ = cell >> event_shift;
+      if (by_barrier) known_before_[(cell >> event_shift) % known_before_.size()] = cell >> event_shift;
       if (by_barrier || (cell & with_other_warps) == 0) return true;
     }
     const unsigned other = cell & lane_bits;
@@ -145,7 +184,6 @@ class RaceChecker::Visit {
 
   // The earlier reader stays for as long as a later writer could race with it.
   Cell with_reader(Cell cell, Cell own) {
-    if ((cell & with_other_warps) != 0 && cell >> event_shift == known_unordered_) return cell;
     if (cell == own || comes_before(cell, own & lane_bits)) return own;
     const Event& earlier = event_of(cell);
     // A plain read can race with more than an atomic one can.
@@ -196,7 +234,7 @@ class RaceChecker::Visit {
   std::uint32_t number_;
   Event event_;
   // Neighbouring lanes mostly meet the same events.
-  std::uint32_t known_before_ = 0;
+  std::array<std::uint32_t, 16> known_before_{};
   std::uint32_t known_unordered_ = 0;
 };
 

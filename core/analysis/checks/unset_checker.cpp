@@ -206,11 +206,35 @@ void UnsetChecker::shuffle(const WarpState& warp, const Instruction& by, const S
   set_result(warp, {by.result.slot, 4}, taken);
 }
 
+// These two take the states from the access's origin on.
+bool UnsetChecker::are_all_set(const std::uint8_t* states, const Access& access) {
+  std::uint32_t differences = 0;
+  for_lanes(access.lanes, [&](unsigned lane) {
+    const std::uint8_t* first = states + access.offsets->lane[lane];
+    if (access.bytes < 4) differences |= (first[0] ^ is_set) | (first[access.bytes - 1] ^ is_set);
+    for (unsigned byte = 0; byte + 4 <= access.bytes; byte += 4) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, first + byte, 4);
+      differences |= word ^ word_is_set;
+    }
+  });
+  return differences == 0;
+}
+
+void UnsetChecker::set_all(std::uint8_t* states, const Access& access) {
+  for_lanes(access.lanes, [&](unsigned lane) {
+    std::uint8_t* first = states + access.offsets->lane[lane];
+    if (access.bytes < 4) first[0] = first[access.bytes - 1] = is_set;
+    for (unsigned byte = 0; byte + 4 <= access.bytes; byte += 4) std::memcpy(first + byte, &word_is_set, 4);
+  });
+}
+
 // `states` is null for local memory, whose states are those of its slots.
 void UnsetChecker::load(const WarpState& warp, const Instruction& by, const Access& access,
                         const std::uint8_t* states) {
   SlotState* frame = frame_of(warp);
   const SlotState* stack = frame - warp.frame;
+  if (states != nullptr && are_all_set(states + access.place + access.origin, access)) return;
   std::uint8_t first_read = never_written;
   for_lanes(access.lanes, [&](unsigned lane) {
     const std::size_t start = access.place + static_cast<std::size_t>(access.offset(lane));
@@ -238,6 +262,7 @@ void UnsetChecker::store(const WarpState& warp, const Instruction& by, const Acc
   if (is_global(space) && (space == Space::output || origins_[taint.origin].computed))
     report(warp, by, {taint.lanes & access.lanes, taint.origin});
   if (states == nullptr && space != Space::local) return;
+  if (states != nullptr && taint.lanes == 0) return set_all(states + access.place + access.origin, access);
   SlotState* frame = frame_of(warp);
   SlotState* stack = frame - warp.frame;
   for_lanes(access.lanes, [&](unsigned lane) {

@@ -21,6 +21,7 @@ class UnsetChecker final : public Observer {
  private:
   // A byte's state is one of these two, or the number of an Origin.
   enum : std::uint8_t { never_written, is_set };
+  static constexpr std::uint32_t word_is_set = is_set * 0x0101'0101U;
 
   // Where an unset value was first read.
   struct Origin {
@@ -58,6 +59,8 @@ class UnsetChecker final : public Observer {
   void access(const WarpState& warp, const Instruction& by, const Access& access) override;
   void shuffle(const WarpState& warp, const Instruction& by, const Slot& sources) override;
 
+  static bool are_all_set(const std::uint8_t* states, const Access& access);
+  static void set_all(std::uint8_t* states, const Access& access);
   void follow(const WarpState& warp, const Instruction& instruction);
   void move(const WarpState& warp, const Instruction& instruction);
   void load(const WarpState& warp, const Instruction& by, const Access& access, const std::uint8_t* states);

@@ -103,15 +103,34 @@ void move_local(const Warp& warp, const Access& access, Operand operand) {
   });
 }
 
-template <class Word>
-void scatter(std::byte* data, const Access& access, const Slot& values) {
-  const auto put = [&](unsigned lane) {
-    const auto word = static_cast<Word>(values.lane[lane]);
-    std::memcpy(data + access.offsets->lane[lane], &word, sizeof word);
-  };
-  if (access.lanes != all_lanes) return for_lanes(access.lanes, put);
-#pragma GCC unroll 8
-  for (unsigned lane = 0; lane < warp_size; ++lane) put(lane);
+template <class Part>
+void scatter_parts(std::byte* data, const Access& access, const Slot& values) {
+  for_lanes(access.lanes, [&](unsigned lane) {
+    const auto part = static_cast<Part>(values.lane[lane]);
+    std::memcpy(data + access.offsets->lane[lane], &part, sizeof part);
+  });
+}
+
+// The commonest atomic by far. Neighbouring lanes with one address share one of the processor's atomics.
+void add_words(Warp& warp, const Op& op, const Access& access, std::byte* data) {
+  const Slot& values = *warp.at(op.sources[1]);
+  const bool other_threads_see_it = is_global(access.region->space);
+  Slot before;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled in below
+  for (LaneMask left = access.lanes; left != 0;) {
+    const std::uint32_t offset = access.offsets->lane[first_lane(left)];
+    const LaneMask from_here = left;
+    std::uint32_t sum = 0;
+    for (; left != 0 && access.offsets->lane[first_lane(left)] == offset; left &= left - 1)
+      before.lane[first_lane(left)] = std::exchange(sum, sum + values.lane[first_lane(left)]);
+    auto& word = *reinterpret_cast<std::uint32_t*>(data + offset);
+    const std::uint32_t old =
+        other_threads_see_it ? std::atomic_ref(word).fetch_add(sum) : std::exchange(word, word + sum);
+    if (sum != 0) warp.owner->made_progress = true;
+    if (op.result.bytes == 0) continue;
+    if (sum == 0 && from_here == warp.active) warp.polled(op, reinterpret_cast<std::uintptr_t>(&word), old);
+    for_lanes(from_here & ~left,
+              [&](unsigned lane) { warp.at(op.result)->lane[lane] = old + before.lane[lane]; });
+  }
 }
 
 template <class Word>
@@ -167,10 +186,10 @@ const Op* run_store(Warp& warp, const Op* op) {
     if (place == nullptr) return;
     if (place->data == nullptr) return move_local<false>(warp, access, op->sources[1]);
     std::byte* data = place->data + access.origin;
-    if (access.bytes == 1) return scatter<std::uint8_t>(data, access, *values);
-    if (access.bytes == 2) return scatter<std::uint16_t>(data, access, *values);
+    if (access.bytes == 1) return scatter_parts<std::uint8_t>(data, access, *values);
+    if (access.bytes == 2) return scatter_parts<std::uint16_t>(data, access, *values);
     for (unsigned word = 0; 4 * word < access.bytes; ++word)
-      scatter<std::uint32_t>(data + 4 * word, access, values[word]);
+      warp.vectors->scatter(data + 4 * word, *access.offsets, access.lanes, values[word]);
   });
   return op + 1;
 }
@@ -184,6 +203,7 @@ const Op* run_atomic(Warp& warp, const Op* op) {
                     "It uses an atomic on a thread's own variable. Atomics work on global and shared memory.")
           .on_line(warp.line_of(*op));
     std::byte* data = place->data + access.origin;
+    if (op->scalar == nullptr) return add_words(warp, *op, access, data);
     if (access.bytes == 2) update<std::uint16_t>(warp, *op, access, data);
     if (access.bytes == 4) update<std::uint32_t>(warp, *op, access, data);
     if (access.bytes == 8) update<std::uint64_t>(warp, *op, access, data);

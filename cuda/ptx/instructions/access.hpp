@@ -13,7 +13,8 @@ void set_access(Op& op, const Address& address, unsigned bytes);
 
 const Op* run_load(Warp& warp, const Op* op);
 const Op* run_store(Warp& warp, const Op* op);
-// The instruction's scalar function gives the new value from the old one and the next two sources.
+// The instruction's scalar function gives the new value from the old one and the next two sources. Without
+// one, it adds 32-bit integers.
 const Op* run_atomic(Warp& warp, const Op* op);
 
 // One lane's load of up to eight bytes from a generic address.

@@ -67,8 +67,9 @@ Op* emit_vector(Builder& builder, const std::string& name, Type type, Value resu
 
 Op* emit_vector_operation(Builder& builder, std::string name, const Form& form, Value result,
                           Sources sources) {
-  if ((form.flags & ~(Form::high | Form::wide)) != 0 || form.rounding != Rounding::nearest || form.mode != 0)
+  if ((form.flags & ~(Form::high | Form::wide)) != 0 || form.rounding > Rounding::zero || form.mode != 0)
     return nullptr;
+  if (form.rounding == Rounding::zero) name += ".rz";
   if (is_float(form.type))
     return emit_vector(builder, name == "mad" ? "fma" : name, form.type, result, sources);
   const bool narrow = size_of(form.type) < 4;
@@ -116,7 +117,15 @@ void decode_operation(Builder& builder, Opcode& opcode) {
   for (std::size_t i = 1; i < opcode.size(); ++i)
     sources[i - 1] = builder.read(opcode[i], operand_type(operation.operands[i], form));
   const Value result = exact_target(builder, opcode[0], size_of(operand_type(operation.operands[0], form)));
-  Op* op = emit_vector_operation(builder, std::string(name), form, result, sources);
+  Op* op = nullptr;
+  // Most addresses are made so.
+  if (const std::uint64_t factor =
+          name == "mul" && opcode[2].kind == Argument::Kind::integer ? opcode[2].value : 0;
+      form.flags == Form::wide && size_of(form.type) == 4 && std::has_single_bit(factor) && factor > 1 &&
+      factor <= INT32_MAX)
+    op = emit_vector(builder, "shl.wide", form.type, result,
+                     {sources[0], builder.constant(std::countr_zero(factor))});
+  if (op == nullptr) op = emit_vector_operation(builder, std::string(name), form, result, sources);
   if (op == nullptr)
     op = &emit_scalar(builder, operation.function, form, result, sources, is_pair(form.type));
   op->effect = effect_of(name, operation, form.type);

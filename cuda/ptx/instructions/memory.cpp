@@ -140,6 +140,8 @@ void decode_atomic(Builder& builder, Opcode& opcode) {
     op.form.type = type;
     op.ordering = ordering;
     op.scalar = is_pair(type) ? add_pairs : function;
+    if ((type == Type::u32 || type == Type::s32) && function == find_scalar_op("add", type).function)
+      op.scalar = nullptr;
     op.arithmetic = is_float(type) ? 1 : 0;
     set_access(op, {address.base, address.offset + i * each, address.in_shared}, each);
   }

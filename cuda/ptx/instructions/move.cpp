@@ -113,6 +113,11 @@ void decode_mov(Builder& builder, Opcode& opcode) {
   const Argument& to = opcode[0];
   const Argument& from = opcode[1];
   if (builder.is_frame_pointer(to)) return;
+  // Every kernel starts with several of these.
+  if (size_of(type) == 4 && to.kind == Kind::name && from.name.find("id.") != std::string_view::npos) {
+    const Value result = builder.target(to, 4);
+    if (result.bytes == 4 && read_special_register(builder, from.name, result)) return;
+  }
   const std::size_t parts = std::max({to.items.size(), from.items.size(), std::size_t{1}});
   const Type part = parts == 1 ? type : bits_type(size_of(type) / parts);
   const Value value = from.kind == Kind::list ? builder.packed(from, part) : builder.read(from, type);
@@ -127,12 +132,12 @@ const Op* run_local_address(Warp& warp, const Op* op) {
   return op + 1;
 }
 
-std::optional<Value> read_special_register(Builder& builder, std::string_view name) {
+std::optional<Value> read_special_register(Builder& builder, std::string_view name, Value into) {
   if (name == "WARP_SZ") return builder.constant(warp_size);
   constexpr std::array<std::string_view, 4> shapes{"%ctaid.", "%ntid.", "%nctaid.", "%tid."};
   const auto* const shape = std::ranges::find(shapes, name.substr(0, name.size() - 1));
   if (shape != shapes.end() && name.back() >= 'x' && name.back() <= 'z') {
-    const Value result = builder.temporary(4);
+    const Value result = into.bytes == 4 ? into : builder.temporary(4);
     Op& op = builder.emit(*shape == "%tid." ? run_thread_index : run_shape, Effect::compute, result);
     op.immediate = shape - shapes.begin();
     op.form.mode = static_cast<std::uint8_t>(name.back() - 'x');
