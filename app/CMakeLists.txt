@@ -15,11 +15,7 @@ file(GLOB cli CONFIGURE_DEPENDS cli/*.cpp)
 warpglass_library(warpglass_cli ${cli} LINKS warpglass_gui CLI11::CLI11)
 warpglass_precompile(warpglass_cli nlohmann/json.hpp)
 
-# These many small files instantiate the same templates, so they are compiled in batches. Their file-local names must
-# therefore differ.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(warpglass_gui_objects warpglass_cli_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-endif()
+warpglass_batch(warpglass_gui warpglass_cli)
 
 add_executable(warpglass main.cpp)
 target_link_libraries(warpglass PRIVATE warpglass_cli)

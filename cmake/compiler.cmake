@@ -31,6 +31,16 @@ function(warpglass_library name)
   target_sources(${name} INTERFACE "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:${name}_objects>>")
 endfunction()
 
+# warpglass_batch(NAMES...)
+# Many small files instantiate the same templates, so they are compiled in batches. Their file-local names must therefore
+# differ.
+function(warpglass_batch)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    list(TRANSFORM ARGN APPEND _objects OUTPUT_VARIABLE targets)
+    set_target_properties(${targets} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  endif()
+endfunction()
+
 # warpglass_precompile(NAME [HEADERS...])
 # Reading the standard headers and fmt again for each file would be a third of the build's time.
 function(warpglass_precompile name)

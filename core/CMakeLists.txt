@@ -3,7 +3,6 @@
 function(warpglass_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   warpglass_library(warpglass_${folder} ${sources} LINKS ${ARGN})
-  warpglass_precompile(warpglass_${folder})
 endfunction()
 
 warpglass_layer(base fmt::fmt Threads::Threads PkgConfig::zlib PkgConfig::dw ${CMAKE_DL_LIBS})
@@ -14,6 +13,10 @@ warpglass_layer(run warpglass_media warpglass_operations PkgConfig::zip)
 warpglass_layer(analysis warpglass_run nlohmann_json::nlohmann_json)
 warpglass_layer(documents warpglass_analysis)
 warpglass_layer(lab warpglass_documents)
+foreach(layer base media operations)
+  warpglass_precompile(warpglass_${layer})
+endforeach()
+warpglass_batch(warpglass_model warpglass_run warpglass_analysis warpglass_documents warpglass_lab)
 
 file(GLOB operations CONFIGURE_DEPENDS operations/*.cpp)
 warpglass_variant_sources(warpglass_operations ${operations})

@@ -33,7 +33,6 @@ add_subdirectory(library)
 # Users' files are built at run time, against these headers.
 file(GLOB compiler CONFIGURE_DEPENDS compiler/*.cpp)
 warpglass_library(warpglass_compiler ${compiler} LINKS warpglass_run warpglass_ptx warpglass_toolkit)
-warpglass_precompile(warpglass_compiler)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/*.cuh compiler/include/*
   "${PROJECT_SOURCE_DIR}/core/operations/*.hpp")
 list(APPEND headers core/base/geometry.hpp core/model/launcher.hpp core/model/probe.hpp)
@@ -50,7 +49,7 @@ warpglass_embed(warpglass_compiler "${CMAKE_CURRENT_BINARY_DIR}/libwarpglass_cud
 
 file(GLOB capture CONFIGURE_DEPENDS capture/*.cpp)
 warpglass_library(warpglass_capture ${capture} LINKS warpglass_compiler)
-warpglass_precompile(warpglass_capture)
+warpglass_batch(warpglass_compiler warpglass_capture)
 # What a loaded file may call in the program.
 foreach(symbol _ZN9warpglass6module* _ZNK9warpglass4Work* _ZN9warpglass9radius_of* _ZN9warpglass8GaussianC* _ZN9warpglass5PlaneC*)
   target_link_options(warpglass_capture INTERFACE "LINKER:--export-dynamic-symbol=${symbol}")

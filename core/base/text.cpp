@@ -158,6 +158,10 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
+bool is_listed(std::string_view list, std::string_view word) {
+  return std::ranges::count(words_of(list), word) != 0;
+}
+
 std::string_view last_line(std::string_view text) {
   text = text.substr(0, text.find_last_not_of("\n ") + 1);
   return text.substr(text.rfind('\n') + 1);

@@ -46,6 +46,8 @@ char32_t take_code_point(std::string_view& text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> words_of(std::string_view text);
 std::pair<std::string_view, std::string_view> first_word(std::string_view text);  // and the rest
+// Whether the word is one of those in the list, which are separated by spaces.
+bool is_listed(std::string_view list, std::string_view word);
 
 std::string_view last_line(std::string_view text);  // that is not blank
 

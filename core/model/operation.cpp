@@ -12,7 +12,7 @@
 namespace warpglass {
 namespace {
 
-std::deque<Operation>& registry() {
+std::deque<Operation>& known_operations() {
   static std::deque<Operation> all;
   return all;
 }
@@ -87,9 +87,9 @@ void check_yields_picture(const Operation& operation) {
 }
 
 const Operation& add_operation(Operation operation, const std::string& path) {
-  if (std::ranges::find(registry(), operation.name, &Operation::name) != registry().end())
+  if (std::ranges::find(known_operations(), operation.name, &Operation::name) != known_operations().end())
     fail(Cause::bad_request, "There is an operation \"{}\" already.", printable(operation.name));
-  const Operation& added = registry().emplace_back(std::move(operation));
+  const Operation& added = known_operations().emplace_back(std::move(operation));
   Variant plain{.op = added.name, .name = "plain", .order = baseline_order, .path = path};
   plain.spec = {.lesson = "One CPU core, one pixel at a time: the loop that defines the right answer.",
                 .kind = Kind::baseline};
@@ -106,7 +106,7 @@ bool register_operation(const char* path, Operation (*describe)()) noexcept {
 
 std::vector<const Operation*> operations() {
   std::vector<const Operation*> all;
-  for (const Operation& operation : registry()) all.push_back(&operation);
+  for (const Operation& operation : known_operations()) all.push_back(&operation);
   std::ranges::sort(all, {}, &Operation::order);
   return all;
 }

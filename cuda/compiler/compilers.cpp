@@ -130,8 +130,9 @@ Compiled Compilers::compile(Compiler compiler, Product product, int architecture
   // As for a built-in rung whose comment names it.
   if (source_->text.find("--fmad=false") != std::string::npos)
     options.emplace_back(compiler == Compiler::clang ? "-ffp-contract=off" : "--fmad=false");
-  // Only the debug build's warnings are read.
-  if (compiler != Compiler::clang) options = options + (debug ? Words{"-G"} : Words{"-lineinfo", "-w"});
+  // Only the debug build's warnings are read. Number 175 is for a constant index out of range.
+  if (compiler != Compiler::clang)
+    options = options + (debug ? Words{"-G", "--diag-warn=175"} : Words{"-lineinfo", "-w"});
   if (compiler != Compiler::clang)
     options.push_back(
         fmt::format("-arch={}_{}", debug || compiler == Compiler::nvcc ? "compute" : "sm", architecture));

@@ -27,10 +27,6 @@ constexpr std::string_view common_names =
 constexpr std::string_view near_to_common =
     "atomicAnd make_char4 make_uchar1 make_uchar2 make_uchar3 cudaError";
 
-bool is_listed(std::string_view list, std::string_view name) {
-  return std::ranges::count(words_of(list), name) != 0;
-}
-
 // Underscores are easily miscounted, and capitals forgotten.
 std::string letters_of(std::string_view name) {
   std::string letters = lower_case(std::string(name));

@@ -109,13 +109,14 @@ bool may_be_right_cuda(const Finding& error) {
   return has_any(message, {"error in backend", "cuda"});
 }
 
-// The word that starts above the caret, in the two lines that a compiler quotes after a message.
+// The word at the caret, or just before it, in the two lines that a compiler quotes after a message.
 std::string word_at_caret(std::string_view quote) {
   const std::size_t end = quote.find('\n');
   const std::size_t caret = quote.find_first_of("^\n", end + 1);
   if (end == nowhere || caret == nowhere || quote[caret] != '^' || caret - end - 1 >= end) return {};
-  const std::string_view rest = quote.substr(caret - end - 1);
-  return {rest.begin(), std::ranges::find_if_not(rest, is_name_character)};
+  const auto column = static_cast<std::size_t>(
+      std::find_if_not(quote.begin() + (caret - end - 1), quote.end(), is_name_character) - quote.begin());
+  return std::string(name_before(quote, column));
 }
 
 }  // namespace

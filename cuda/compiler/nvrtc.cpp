@@ -8,12 +8,12 @@
 namespace warpglass::user {
 namespace {
 
-void* library = nullptr;
+void* nvrtc = nullptr;
 
 // Returns whether it succeeded.
 template <class... Arguments>
 bool call(const char* function, Arguments... arguments) {
-  auto* const address = reinterpret_cast<int (*)(Arguments...)>(find_function(library, function));
+  auto* const address = reinterpret_cast<int (*)(Arguments...)>(find_function(nvrtc, function));
   return address != nullptr && address(arguments...) == 0;
 }
 
@@ -27,9 +27,9 @@ std::string fetch(void* program, const char* size_function, const char* function
 }  // namespace
 
 bool load_nvrtc(const Toolkit& toolkit) {
-  if (library == nullptr && !toolkit.nvcc.empty())
-    library = toolkit.open_library("libnvrtc.so." + toolkit.version.substr(0, toolkit.version.find('.')));
-  return library != nullptr;
+  if (nvrtc == nullptr && !toolkit.nvcc.empty())
+    nvrtc = toolkit.open_library("libnvrtc.so." + toolkit.version.substr(0, toolkit.version.find('.')));
+  return nvrtc != nullptr;
 }
 
 Compiled compile_with_nvrtc(const std::string& text, const std::string& kernel,

@@ -6,6 +6,7 @@
 
 #include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
+#include "cuda/compiler/cuda_names.hpp"
 
 namespace warpglass::user {
 namespace {
@@ -43,10 +44,6 @@ std::string with_tight_chevrons(std::string_view text) {
   return edited(text, edits);
 }
 
-bool is_listed(std::string_view list, std::string_view name) {
-  return std::ranges::count(words_of(list), name) != 0;
-}
-
 // Null for a header to leave alone, and empty for one to drop.
 const char* stand_in_for(std::string_view header, Compiler compiler, std::string_view code) {
   const std::string_view name = header.substr(header.find_last_of("/\\") + 1);
@@ -68,7 +65,7 @@ const char* stand_in_for(std::string_view header, Compiler compiler, std::string
   const bool standard =
       header.find_first_of("./") == nowhere ||
       is_listed("stdio.h stdlib.h stdint.h stddef.h math.h string.h assert.h limits.h float.h", header);
-  return bare && standard ? "" : nullptr;
+  return bare && (standard || is_cuda_header(header)) ? "" : nullptr;
 }
 
 // A lone kernel may come with a program around it, which the lab has no use for: main(), the functions that

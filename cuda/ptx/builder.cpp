@@ -115,7 +115,11 @@ void Builder::decode_instruction(const Statement& statement) {
     blocks_[block].taken = blocks_[block].next = std::nullopt;
     std::vector<std::string>& missing = linker_->kernel.missing;
     emit(run_missing, Effect::none).immediate = std::ssize(missing);
-    missing.push_back("the instruction " + printable(statement.opcode.substr(0, 100)));
+    // All that a move can lack is a special register.
+    const bool is_move = statement.opcode.starts_with("mov.") && statement.arguments.size() == 2 &&
+                         !statement.arguments[1].name.empty();
+    missing.push_back(is_move ? "the register " + printable(statement.arguments[1].name.substr(0, 100))
+                              : "the instruction " + printable(statement.opcode.substr(0, 100)));
     end_block();
   }
 }

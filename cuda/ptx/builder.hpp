@@ -22,6 +22,7 @@ class Linker {
 
   Value constant(std::uint64_t bits, unsigned bytes);
   Value shared_address(const Declaration& array, std::uint64_t offset, unsigned bytes);
+  Value reserved_shared_address();
   // Its number among the routines. It will be decoded.
   std::size_t routine_of(const Function& function);
   void note_call(std::size_t caller, std::optional<std::size_t> callee);

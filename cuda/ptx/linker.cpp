@@ -56,6 +56,15 @@ Value Linker::shared_address(const Declaration& array, std::uint64_t offset, uns
   return {slot, 0, bytes, true};
 }
 
+// The driver sets it aside in every block, beyond what the kernel may use.
+Value Linker::reserved_shared_address() {
+  static const Declaration reserved{.name = "reserved", .space = StateSpace::shared, .bytes = 1024};
+  const std::size_t declared = kernel.static_shared_bytes;
+  const Value address = shared_address(reserved, 0, 4);
+  kernel.static_shared_bytes = declared;
+  return address;
+}
+
 std::size_t Linker::routine_of(const Function& function) {
   const auto [place, fresh] = routines_.try_emplace(&function, functions_.size());
   if (fresh) {

@@ -44,7 +44,7 @@ SOUND = {
     "opts_in": course("cudaFuncSetAttribute(rgba_to_greyscale, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000); " + COVER.replace("128>>>", "128, 50000>>>")),
 }
 SOUND_WITH_NVIDIA = {
-    "shift": unless("1u << (32 * (width > 0)) == 0"),
+    "shift": unless("shifted == 0", "volatile int far = 32; volatile unsigned shifted = 1u << far;"),
     "halves": unless("__half2float(__hfma(__int2half_rn(x % 9), __float2half(.5f), __float2half(1))) == x % 9 * .5f + 1", top="#include <cuda_fp16.h>\n"),
     "groups": unless("cg::reduce(cg::tiled_partition<8>(cg::this_thread_block()), 1, cg::plus<int>()) == 8",
                      top="#include <cooperative_groups.h>\n#include <cooperative_groups/reduce.h>\nnamespace cg = cooperative_groups;\n"),
@@ -84,6 +84,7 @@ FAULTY_WITH_NVIDIA = {
     "no_wait": (lone(COPY + "__syncthreads(); if (s[t] == 12345) return;", top="#include <cuda_pipeline.h>\n"), "race", 4, "asynchronous copy"),
 }
 
+# No sample lies on the edge between two texels, where the last bit of a coordinate would decide.
 SAMPLES = course("""float host[5][8], *pixels; size_t pitch; cudaTextureObject_t texture;
   for (int n = 0; n < 40; ++n) host[n / 8][n % 8] = n * n % 17;
   cudaMallocPitch(&pixels, &pitch, 32, 5); cudaMemcpy2D(pixels, pitch, host, 32, 32, 5, cudaMemcpyHostToDevice);
@@ -94,7 +95,7 @@ SAMPLES = course("""float host[5][8], *pixels; size_t pitch; cudaTextureObject_t
     cudaCreateTextureObject(&texture, &resource, &how, nullptr);
     sample<<<1, 24>>>(texture, way / 8 ? 8 : 1, way / 8 ? 5 : 1);
   } """ + COVER, top='#include "utils.h"\n__global__ void sample(cudaTextureObject_t t, float w, float h) {\n'
-    'printf("%.3f ", tex2D<float>(t, (threadIdx.x * .8125f - 5.3125f) / w, (threadIdx.x * 5 % 24 * .4375f - 2.0625f) / h)); }\n')
+    'printf("%.3f ", tex2D<float>(t, (threadIdx.x * .8125f - 5.28125f) / w, (threadIdx.x * 5 % 24 * .4375f - 2.03125f) / h)); }\n')
 
 
 class Interpreter(Checking):

@@ -47,7 +47,7 @@ class Verdicts(Checking):
         job = [self.write("k.cu", lone(BEYOND_EMULATOR, after="out[i] = uchar4{};")), "--backend", "emulator"]
         row = self.check(*job, status=3)["k"]
         self.assertEqual((row["verdict"], row["sizes"], row["findings"][0]["line"]), ("unchecked", [], 3))
-        self.assertRegex(row["cause"], "lacks the instruction mov.u32.*not been run")
+        self.assertRegex(row["cause"], "lacks the register %envreg3.*not been run")
         self.assertRegex(run("check", *job).stdout, r"^unchecked .*\n +unchecked: The interpreter lacks")
         cells = next(csv.DictReader(io.StringIO(run("check", *job, "--csv").stdout)))
         self.assertEqual((cells["verdict"], cells["messages"]), ("unchecked", row["cause"]))

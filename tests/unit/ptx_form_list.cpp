@@ -44,6 +44,7 @@ const std::initializer_list<Pattern> integer_patterns{
     {"mad.lo.cc.T d0, s0, s1, s2; madc{.lo|.hi}.cc.T d1, s0, s1, s2; madc.hi.T d2, s2, s1, s0;", "T*3: T T T",
      words},
     {"{and|or|xor}.T", "T: T T", "pred b16 b32 b64"},
+    {"and.T d0, s0, {255|65535};", "T: T", bits},
     {"not.T", "T: T", "pred b16 b32 b64"},
     {"cnot.T", "T: T", bits},
     {"lop3.b32 d0, s0, s1, s2, {0x96|0xE8|0x1A|0xCA};", "b32: b32*3"},
@@ -171,15 +172,16 @@ const std::initializer_list<Pattern> memory_patterns{
   "st.shared.v4.b32 [mine], <s0, s1, s2, s3>; st.shared.v4.b32 [mine+16], <s4, s5, s6, s7>; bar.sync 0; "
 
 #define EIGHT_SOURCES "<s0, s1, s2, s3, s4, s5, s6, s7>"
-// Each matrix has its layout and its stride.
-#define WMMA(shape, a, a_stride, b, b_stride, d, d_stride)                                                \
-  FILL_SHARED "wmma.load.a.sync.aligned" a "." shape ".shared.f16 " EIGHT_SOURCES ", [ours], " a_stride   \
-              "; wmma.load.b.sync.aligned" b "." shape ".shared.f16 " EIGHT_RESULTS ", [ours], " b_stride \
-              "; wmma.mma.sync.aligned" a b "." shape ".f32.f32 " EIGHT_RESULTS ", " EIGHT_SOURCES        \
-              ", " EIGHT_RESULTS                                                                          \
-              ", <s8, s8, s8, s8, s8, s8, s8, s8>; bar.sync 0; wmma.store.d.sync.aligned" d "." shape     \
-              ".shared.f32 [ours], " EIGHT_RESULTS ", " d_stride                                          \
-              "; bar.sync 0; ld.shared.v4.b32 " FOUR_RESULTS                                              \
+#define EIGHT_MORE "<s9, s10, s11, s12, s13, s14, s15, s16>"
+// Each matrix has its layout and its stride. The assembler does not let the result share registers with a
+// source.
+#define WMMA(shape, a, a_stride, b, b_stride, d, d_stride)                                                  \
+  FILL_SHARED "wmma.load.a.sync.aligned" a "." shape ".shared.f16 " EIGHT_SOURCES ", [ours], " a_stride     \
+              "; wmma.load.b.sync.aligned" b "." shape ".shared.f16 " EIGHT_MORE ", [ours], " b_stride      \
+              "; wmma.mma.sync.aligned" a b "." shape ".f32.f32 " EIGHT_RESULTS ", " EIGHT_SOURCES          \
+              ", " EIGHT_MORE ", <s8, s8, s8, s8, s8, s8, s8, s8>; bar.sync 0; wmma.store.d.sync.aligned" d \
+              "." shape ".shared.f32 [ours], " EIGHT_RESULTS ", " d_stride                                  \
+              "; bar.sync 0; ld.shared.v4.b32 " FOUR_RESULTS                                                \
               ", [mine]; ld.shared.v4.b32 <d4, d5, d6, d7>, [mine+16];"
 
 const std::initializer_list<Pattern> warp_patterns{
@@ -221,12 +223,12 @@ const std::initializer_list<Pattern> warp_patterns{
      "b32*8: b32*8"},
     {FILL_SHARED "wmma.load.c.sync.aligned{.row|.col}.m16n16k16.shared.f32 " EIGHT_RESULTS ", [ours], 16;",
      "b32*8: b32*8"},
-    {WMMA("m16n16k16", ".T", "16", ".S", "16", "{.row|.col}", "16"), "f32*8: f16x2*8 zero", "row col",
+    {WMMA("m16n16k16", ".T", "16", ".S", "16", "{.row|.col}", "16"), "f32*8: f16x2*8 zero*9", "row col",
      "row col"},
-    {WMMA("m32n8k16", ".row", "16", ".row", "8", ".col", "32"), "f32*8: f16x2*8 zero"},
-    {WMMA("m32n8k16", ".col", "32", ".col", "16", ".row", "8"), "f32*8: f16x2*8 zero"},
-    {WMMA("m8n32k16", ".row", "16", ".row", "32", ".col", "8"), "f32*8: f16x2*8 zero"},
-    {WMMA("m8n32k16", ".col", "8", ".col", "16", ".row", "32"), "f32*8: f16x2*8 zero"},
+    {WMMA("m32n8k16", ".row", "16", ".row", "8", ".col", "32"), "f32*8: f16x2*8 zero*9"},
+    {WMMA("m32n8k16", ".col", "32", ".col", "16", ".row", "8"), "f32*8: f16x2*8 zero*9"},
+    {WMMA("m8n32k16", ".row", "16", ".row", "32", ".col", "8"), "f32*8: f16x2*8 zero*9"},
+    {WMMA("m8n32k16", ".col", "8", ".col", "16", ".row", "32"), "f32*8: f16x2*8 zero*9"},
 };
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {

@@ -106,6 +106,12 @@ class Diagnoser {
   // be equal, and a read that comes before its write finds nothing set.
   [[nodiscard]] bool told_by_another(const Tally& tally) const {
     return std::ranges::any_of(checkers_.log.tallies, [&](const Tally& other) {
+      if (tally.flaw == Flaw::unset && tally.region.space == Space::local && tally.region.name.empty())
+        return other.flaw == Flaw::unset && other.line == tally.line && !other.region.name.empty();
+      // The compiler's warning does not say what kind of array it is about.
+      if (tally.flaw == Flaw::past_end && !tally.hint.empty())
+        return other.hint.empty() && other.flaw <= Flaw::before_start && other.line == tally.line &&
+               other.region.name == tally.region.name;
       if (other.region.space != tally.region.space || other.region.name != tally.region.name) return false;
       if (tally.flaw == Flaw::repeated_write)
         return other.flaw == Flaw::write_against_write && other.line == tally.line;

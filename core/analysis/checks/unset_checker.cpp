@@ -103,7 +103,7 @@ UnsetChecker::Taint UnsetChecker::taint_of(const WarpState& warp, const Instruct
     taint.lanes |= unset;
     wholly &= unset;
   }
-  return {only_if_wholly ? wholly : taint.lanes, taint.origin};
+  return {only_if_wholly && !origins_[taint.origin].computed ? wholly : taint.lanes, taint.origin};
 }
 
 void UnsetChecker::set_result(const WarpState& warp, Operand result, Taint taint) {

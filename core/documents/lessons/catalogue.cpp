@@ -11,7 +11,7 @@
 namespace warpglass {
 namespace {
 
-constexpr std::string_view folder = "assets/lessons/";
+constexpr std::string_view lessons_folder = "assets/lessons/";
 constexpr std::string_view extension = ".lesson";
 
 template <class Read>
@@ -32,9 +32,9 @@ std::string beside(const std::string& path) { return with_extension(path, ".figu
 const std::vector<std::shared_ptr<const Lesson>>& built_in_lessons() {
   static const auto all = [] {
     std::vector<std::shared_ptr<const Lesson>> lessons;
-    for (const std::string& file : embedded_names(folder)) {
+    for (const std::string& file : embedded_names(lessons_folder)) {
       if (!file.ends_with(extension)) continue;
-      const std::string path = std::string(folder) + file;
+      const std::string path = std::string(lessons_folder) + file;
       Lesson lesson = reading(path, [&] { return parse_lesson(embedded_file(path), ""); });
       lesson.name = file_stem(file.substr(file.find('-') + 1));
       if (const std::string_view figures = embedded_file(beside(path)); !figures.empty())

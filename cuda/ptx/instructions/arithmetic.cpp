@@ -117,6 +117,10 @@ void decode_operation(Builder& builder, Opcode& opcode) {
   for (std::size_t i = 1; i < opcode.size(); ++i)
     sources[i - 1] = builder.read(opcode[i], operand_type(operation.operands[i], form));
   const Value result = exact_target(builder, opcode[0], size_of(operand_type(operation.operands[0], form)));
+  // As a move, it tells the observers exactly which bytes it keeps.
+  if (name == "and" && opcode[2].kind == Argument::Kind::integer &&
+      (opcode[2].value == 0xFF || opcode[2].value == 0xFFFF) && form.type != Type::pred && result.bytes > 1)
+    return builder.assign(result, sources[0].part(0, opcode[2].value == 0xFF ? 1 : 2));
   Op* op = nullptr;
   // Most addresses are made so.
   if (const std::uint64_t factor =

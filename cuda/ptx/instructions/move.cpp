@@ -133,6 +133,8 @@ const Op* run_local_address(Warp& warp, const Op* op) {
 }
 
 std::optional<Value> read_special_register(Builder& builder, std::string_view name, Value into) {
+  // Cooperative groups keep their scratch space there.
+  if (name == "%reserved_smem_offset_1") return builder.linker().reserved_shared_address();
   if (name == "WARP_SZ") return builder.constant(warp_size);
   constexpr std::array<std::string_view, 4> shapes{"%ctaid.", "%ntid.", "%nctaid.", "%tid."};
   const auto* const shape = std::ranges::find(shapes, name.substr(0, name.size() - 1));
