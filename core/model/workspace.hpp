@@ -40,6 +40,7 @@ struct SourceFlaw {
   bool unset = false;  // a variable is used before it is set; or else a constant index is outside its array
   int line = 0;
   std::string name{};
+  Use use = Use::read;
 };
 
 class Workspace {

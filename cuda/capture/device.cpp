@@ -111,6 +111,25 @@ bool Device::release(void* pointer) {
   return true;
 }
 
+void Device::save_variables() {
+  for (const auto& [name, variable] : memory.variables) {
+    if (variable->space == Space::variable)
+      saved_variables_[variable].assign(variable->data, variable->data + variable->bytes);
+  }
+}
+
+void Device::restore_variables() {
+  for (const auto& [variable, bytes] : std::exchange(saved_variables_, {}))
+    std::ranges::copy(bytes, variable->data);
+}
+
+void Device::written_by_host(const Side& target, std::size_t offset, std::size_t bytes) {
+  if (target.segment == nullptr) return;
+  target.segment->written = true;
+  if (const auto saved = saved_variables_.find(target.segment); saved != saved_variables_.end())
+    std::memcpy(&saved->second[target.offset + offset], target.data + offset, bytes);
+}
+
 Device::Side Device::side_of(Rows rows, std::size_t width, std::size_t height, bool must_be_on_device,
                              const char* role) {
   const auto refuse = [&](const std::string& why) {
@@ -144,9 +163,9 @@ void Device::copy(Rows to, Rows from, std::size_t width, std::size_t height, Dir
   const Side target =
       side_of(to, width, height, both || direction == Direction::host_to_device, "destination");
   const Side source = side_of(from, width, height, both || direction == Direction::device_to_host, "source");
-  if (target.segment != nullptr) target.segment->written = true;
   for (std::size_t row = 0; row < height; ++row) {
     std::memmove(target.data + row * to.pitch, source.data + row * from.pitch, width);
+    written_by_host(target, row * to.pitch, width);
     if (host_observer != nullptr && target.segment != nullptr)
       host_observer->copy(*target.segment, target.offset + row * to.pitch, source.segment,
                           source.offset + row * from.pitch, width);
@@ -156,9 +175,9 @@ void Device::copy(Rows to, Rows from, std::size_t width, std::size_t height, Dir
 void Device::fill(Rows to, int byte, std::size_t width, std::size_t height) {
   if (width == 0 || height == 0 || (is_dry_run && to.start == nullptr)) return;
   const Side target = side_of(to, width, height, true, "destination");
-  target.segment->written = true;
   for (std::size_t row = 0; row < height; ++row) {
     std::memset(target.data + row * to.pitch, byte, width);
+    written_by_host(target, row * to.pitch, width);
     if (host_observer != nullptr)
       host_observer->copy(*target.segment, target.offset + row * to.pitch, nullptr, 0, width);
   }

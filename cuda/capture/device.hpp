@@ -27,6 +27,10 @@ class Device final : public Runtime {
   int calling_line() override { return lines_ ? lines_->calling_line() : 0; }
   // Host code that never frees its memory must not use more with every run.
   void begin_run() { ++run_; }
+  // An analysis runs some blocks, or parts of them, and would leave a kernel's counters and locks half way.
+  // So what kernels do to __device__ variables between these two calls is undone. What the host does is kept.
+  void save_variables();
+  void restore_variables();
 
   [[nodiscard]] const ptx::Function& function_of(const Launch& launch) const;
   const ptx::Kernel& optimised(const ptx::Function& function) { return optimised_.kernel(function); }
@@ -72,6 +76,7 @@ class Device final : public Runtime {
     std::size_t offset;
   };
 
+  void written_by_host(const Side& target, std::size_t offset, std::size_t bytes);
   Side side_of(Rows rows, std::size_t width, std::size_t height, bool must_be_on_device, const char* role);
 
   ptx::Program optimised_;
@@ -81,6 +86,7 @@ class Device final : public Runtime {
   std::map<const void*, KernelEntry> kernels_;
   std::map<const void*, std::string> variables_;
   std::map<const ptx::Segment*, Allocation> allocations_;
+  std::map<const ptx::Segment*, std::vector<std::byte>> saved_variables_;
   std::size_t run_ = 0;
   std::uint64_t textures_made_ = 0;
 };

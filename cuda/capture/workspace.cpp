@@ -62,6 +62,7 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
     // A user's host code may do anything, so it starts afresh.
     if (!results_stand_ || launches_done_ > wanted || plan().variant->isolated) restart();
     results_stand_ = false;
+    device_->save_variables();
     walk(wanted, stop, nullptr, [&](std::size_t position, InterpretedLaunch& launch) {
       if (position < wanted) return launch.run();
       launches_done_ = wanted;
@@ -75,6 +76,7 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
   void open_all(Observer& of_host, const Visit& visit) override {
     restart();
     of_host.allocation(*output_);
+    device_->save_variables();
     walk(SIZE_MAX, {}, &of_host, [&](std::size_t /*position*/, InterpretedLaunch& launch) { visit(launch); });
   }
 
@@ -97,8 +99,10 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
     position_ = scratch_used_ = 0;
     device_->host_observer = of_host;
     device_->begin_run();
-    const std::unique_ptr<Device, void (*)(Device*)> ends_watching(
-        device_.get(), [](Device* device) { device->host_observer = nullptr; });
+    const std::unique_ptr<Device, void (*)(Device*)> ends_watching(device_.get(), [](Device* device) {
+      device->host_observer = nullptr;
+      device->restore_variables();
+    });
     plan().variant->host_code.at("emulator")(*this, plan().work(pointer_to(*input_), pointer_to(*output_)));
   }
 

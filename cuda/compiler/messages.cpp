@@ -109,14 +109,17 @@ bool may_be_right_cuda(const Finding& error) {
   return has_any(message, {"error in backend", "cuda"});
 }
 
-// The word at the caret, or just before it, in the two lines that a compiler quotes after a message.
-std::string word_at_caret(std::string_view quote) {
-  const std::size_t end = quote.find('\n');
-  const std::size_t caret = quote.find_first_of("^\n", end + 1);
-  if (end == nowhere || caret == nowhere || quote[caret] != '^' || caret - end - 1 >= end) return {};
-  const auto column = static_cast<std::size_t>(
-      std::find_if_not(quote.begin() + (caret - end - 1), quote.end(), is_name_character) - quote.begin());
-  return std::string(name_before(quote, column));
+// From the two lines that a compiler quotes after its message. The caret is at the array's name, or just
+// after it.
+SourceFlaw overrun_at_caret(int line, std::string_view quote) {
+  const std::string_view code = quote.substr(0, quote.find('\n'));
+  const std::size_t column = quote.find('^', code.size()) - code.size() - 1;
+  const std::size_t open = code.find('[', column);
+  const std::size_t close = closing_bracket(code, open);
+  if (close == nowhere) return {false, line};
+  const std::string_view next = trimmed(code.substr(close + 1));
+  return {false, line, std::string(name_before(code, open)),
+          next.starts_with('=') && !next.starts_with("==") ? Use::write : Use::read};
 }
 
 }  // namespace
@@ -234,7 +237,7 @@ std::vector<SourceFlaw> source_flaws_in(std::string_view log) {
     if (has_any(line, {"is used before its value is set"}))
       flaws.push_back({true, number, std::string(first_quoted(line))});
     if (has_any(line, {"subscript out of range", "is past the end of the array"}))
-      flaws.push_back({false, number, word_at_caret(after)});
+      flaws.push_back(overrun_at_caret(number, after));
   }
   return flaws;
 }

@@ -34,6 +34,8 @@ SOUND = {
     "last_block": lone(T + f"__shared__ bool last; if ({FIRST_BLOCKS}) {{ part[blockIdx.x][t] = t; __threadfence(); __syncthreads(); "
                        "if (t == 0) last = atomicInc(&arrived, 2) == 2; __syncthreads(); if (last) total[t] = part[0][255 - t] + part[1][t]; }",
                        top="__device__ int part[3][256], total[256]; __device__ unsigned arrived; "),
+    "counts_blocks": lone("if (threadIdx.x + threadIdx.y == 0 && atomicInc(&arrived, gridDim.x * gridDim.y - 1) >= gridDim.x * gridDim.y) return;",
+                          top="__device__ unsigned arrived; "),
     "retrying": lone("if (y == 0) { int seen = total, was; do { was = seen; seen = atomicCAS(&total, was, max(was, x)); } while (seen != was); }", top=COUNTERS),
     "padding": lone(T + "struct P { char a; int b; }; __shared__ P s[256]; P q; q.a = 1; q.b = 2; s[t] = q; __syncthreads(); P r = s[t ^ 1]; if (r.a + r.b != 3) return;"),
     "discarded": lone(T + "__shared__ float s[256]; if (x < width) s[t] = 1; float root = sqrtf(s[t] * 4); if (x < width && root != 2) return;"),
@@ -65,7 +67,7 @@ FAULTY = {
     "short_copy": (course("uchar4* own; cudaMalloc(&own, 4 * rows * cols); cudaMemcpy(own, h, rows * cols, cudaMemcpyHostToDevice); "
                           + COVER.replace("(d,", "(own,")), "uninitialised", 6, "Device memory is not zero"),
     "own_overrun": (lone("int a[4] = {}, b[4] = {}; a[x % 5] = b[x % 4];"), "out-of-bounds", 3, "past the end of the thread's own `a`"),
-    "fixed_overrun": (lone("int a[4] = {}, b[4] = {}; a[4] = b[x % 4];"), "out-of-bounds", 3, "past the end of the thread's own `a`"),
+    "fixed_overrun": (lone("int a[4] = {}, b[4] = {}; a[4] = b[x % 4];"), "out-of-bounds", 3, "write past the end of the thread's own `a`"),
     "second_tile": (lone(T + "__shared__ int a[255], b[256]; b[t] = t; __syncthreads(); a[t] = t;"), "out-of-bounds", 3, "shared `a`"),
     "constant": (lone("if (w[x % 4] == 9) return;", top="__constant__ int w[3], v[3]; "), "out-of-bounds", 3, "constant `w`"),
     "device_array": (lone("atomicAdd(&counts[x % 4 - 1], 1);", top="__device__ int counts[3]; "), "out-of-bounds", 3, "before the start of the __device__ `counts`"),

@@ -22,8 +22,8 @@ void InstructionChecker::instruction(const WarpState& warp, const Instruction& i
   for (const SourceFlaw& flaw : source_flaws_) {
     if (flaw.line != instruction.line || (!flaw.unset && !instruction.touches_local_memory)) continue;
     const Region region{Space::local, flaw.name};
-    Tally& tally =
-        log_->note({flaw.unset ? Flaw::unset : Flaw::past_end, flaw.line, &region}, warp, warp.active);
+    Tally& tally = log_->note({flaw.unset ? Flaw::unset : Flaw::past_end, flaw.line, &region, flaw.use}, warp,
+                              warp.active);
     if (!flaw.unset)
       tally.hint =
           "The index is a constant, and it is too large. Indices go from 0 to the number of elements minus 1.";
