@@ -26,19 +26,44 @@ def replay(block: str, tab: str = "replay") -> None:
           f"p99 {report['frame_ms']['p99']} ms; peak memory {usage.ru_maxrss * 1024 / 1e6:.0f} MB")
 
 
-def beside_ncu(op: str, variant: str, block: str, size: str) -> None:
+def counted_by_ncu(job: list[str], kernel: str, metrics: list[str]) -> list[float]:
+    lines = subprocess.run(["ncu", "--clock-control", "none", "--csv", "--kernel-name", kernel, "--launch-count", "1",
+                            "--metrics", ",".join(metrics), str(BIN / "warpglass"), "run", *job, "--repeat", "1"],
+                           capture_output=True, text=True, check=True).stdout.splitlines()
+    values = {row["Metric Name"]: row["Metric Value"] for row in csv.DictReader(line for line in lines if line.startswith('"'))}
+    return [float(values[name].replace(",", "")) for name in metrics]
+
+
+def beside_ncu(op: str, variant: str, block: str, size: str, banks: bool) -> None:
     job = ["--op", op, "--variant", variant, "--block", block, "--size", size]
     why = run_json("why", *job, "--exact")
     metrics = {"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum": why["load_sectors"],
                "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum": why["store_sectors"],
-               "derived__memory_l1_wavefronts_shared_excessive": why["bank_conflicts"],
                "sm__maximum_warps_per_active_cycle_pct": round(100 * why["occupancy"], 2),
                "launch__waves_per_multiprocessor": round(why["waves"], 2)}
-    lines = subprocess.run(["ncu", "--clock-control", "none", "--csv", "--kernel-name", why["pass"], "--launch-count", "1",
-                            "--metrics", ",".join(metrics), BIN / "warpglass", "run", *job, "--repeat", "1"],
-                           capture_output=True, text=True, check=True).stdout.splitlines()
-    theirs = {row["Metric Name"]: row["Metric Value"] for row in csv.DictReader(line for line in lines if line.startswith('"'))}
-    print(f"| {op} {variant} | {block} | {size} |", " | ".join(f"{ours:,} / {theirs[name]}" for name, ours in metrics.items()), "|")
+    if banks:
+        metrics = {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum": why["bank_conflicts"]}
+    *theirs, reductions, atomics = counted_by_ncu(
+        job, why["pass"], [*metrics, *(f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}.sum" for op in ["red", "atom"])])
+    if not banks:
+        theirs[1] += reductions + atomics
+    print(f"| {op} {variant} | {block} | {size} |", " | ".join(f"{a:,} / {b:,.10g}" for a, b in zip(metrics.values(), theirs)), "|")
+
+
+def all_beside_ncu() -> None:
+    print("Ours / ncu's: load sectors, store sectors, occupancy %, waves")
+    for case in ["gray textbook 16x16 1920x1080", "gray textbook 1x256 1920x1080", "gray textbook 8x3 557x313",
+                 "gray wide 256 1920x1080", "transpose textbook 32x8 1920x1080", "transpose padded 32x8 1920x1080",
+                 "sobel tiled 16x16 1920x1080", "sobel registers 128 1920x1080", "blur registers 128 1920x1080",
+                 "median textbook 16x16 557x313", "stats tree 256 1920x1080"]:
+        op, variant, block, size = case.split()
+        beside_ncu(op, variant, block, size, banks=False)
+    # ncu also counts the times that another block's traffic holds a bank up, so these have a block at most on each SM.
+    print("Ours / ncu's: bank conflicts")
+    for case in ["transpose tiled 32x8 320x320", "transpose tiled 32x4 300x150", "transpose padded 32x8 320x320",
+                 "transpose wide 256 512x512", "sobel tiled 16x16 128x128", "sobel tiled 8x8 64x64", "stats tree 256 128x128"]:
+        op, variant, block, size = case.split()
+        beside_ncu(op, variant, block, size, banks=True)
 
 
 if __name__ == "__main__":
@@ -49,9 +74,4 @@ if __name__ == "__main__":
     sweep = run_json("sweep", *SIZE, "--variant", "textbook")
     print(f"sweep of {len(sweep['results'])} shapes: {sweep['took_ms']:.0f} ms")
     if has_gpu() and shutil.which("ncu"):
-        print("Ours / ncu's: load sectors, store sectors, bank conflicts, occupancy %, waves")
-        for case in ["gray textbook 16x16 1920x1080", "gray textbook 1x256 1920x1080", "gray textbook 8x3 557x313",
-                     "gray wide 256 1920x1080", "transpose textbook 32x8 1920x1080", "transpose padded 32x8 1920x1080",
-                     "transpose tiled 32x8 1920x1080", "transpose tiled 32x4 557x313", "sobel tiled 16x16 1920x1080", "stats tree 256 1920x1080",
-                     "sobel registers 128 1920x1080", "blur registers 128 1920x1080"]:
-            beside_ncu(*case.split())
+        all_beside_ncu()

@@ -81,6 +81,7 @@ struct Instruction {
   Ordering ordering = Ordering::plain;
   bool starts_instruction = false;
   bool touches_local_memory = false;  // at a fixed place, which makes it a move
+  bool repeats_load = false;          // so a GPU's assembler leaves it out
   std::uint16_t arithmetic = 0;       // operations for each lane
 };
 

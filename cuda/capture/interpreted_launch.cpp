@@ -7,12 +7,12 @@
 namespace warpglass::capture {
 
 InterpretedLaunch::InterpretedLaunch(Device& device, const Plan& plan, const Launch& opened, void** arguments,
-                                     const std::stop_token& stop)
+                                     std::stop_token stop)
     : OpenLaunch(opened),
       device_(&device),
       function_(&device.function_of(opened)),
       arguments_(opened.type_name != nullptr ? arguments + 1 : arguments),
-      stop_(stop) {
+      stop_(std::move(stop)) {
   const ptx::Kernel& kernel = device.optimised(*function_);
   static_shared_bytes = kernel.static_shared_bytes;
   if (kernel.most_threads != 0 && launch.block.count() > kernel.most_threads)

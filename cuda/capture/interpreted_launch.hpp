@@ -9,7 +9,7 @@ class InterpretedLaunch final : public OpenLaunch {
  public:
   // Fails if the kernel's own limits forbid the launch.
   InterpretedLaunch(Device& device, const Plan& plan, const Launch& opened, void** arguments,
-                    const std::stop_token& stop);
+                    std::stop_token stop);
 
   void run() { optimised_->run(); }
   void run_block(std::size_t number, Observer& observer) override;

@@ -22,6 +22,7 @@ std::shared_ptr<Device> device_for(const Variant& variant) {
   return std::make_shared<Device>(std::string(ptx), "", variant.path);
 }
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): host code knows it as a launcher, and analyses as a workspace
 class InterpretedWorkspace final : public Workspace, private Launcher {
  public:
   explicit InterpretedWorkspace(const Plan& of)
@@ -64,7 +65,10 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
     results_stand_ = false;
     device_->save_variables();
     walk(wanted, stop, nullptr, [&](std::size_t position, InterpretedLaunch& launch) {
-      if (position < wanted) return launch.run();
+      if (position < wanted) {
+        launch.run();
+        return;
+      }
       launches_done_ = wanted;
       for (const ptx::Segment* segment : scratch_) segment->written = false;
       visit(launch);

@@ -49,8 +49,10 @@ class Builder {
       debug_ = debugging.get();
       if (optimised_.ok() && debug_.ok()) break;
     }
-    if (!optimised_.ok() || !debug_.ok())
-      return explain_errors(optimised_.ok() ? debug_.log : optimised_.log);
+    if (!optimised_.ok() || !debug_.ok()) {
+      explain_errors(optimised_.ok() ? debug_.log : optimised_.log);
+      return;
+    }
     const ptx::Module module = ptx::parse(optimised_.ptx, file_alias);
     const auto refusal =
         compiler_ == Compiler::clang ? assembler_error(module, build.source.text) : std::nullopt;

@@ -95,7 +95,8 @@ bool Block::release_barriers() {
     for_waiting(warp, [&](const Group& group) {
       const unsigned barrier = barrier_number(warp, *group.next);
       needed[barrier] = warps_expected(warp, *group.next).value_or(running);
-      if ((lanes[barrier] |= group.lanes) == warp.live) ++waiting[barrier];
+      lanes[barrier] |= group.lanes;
+      if (lanes[barrier] == warp.live) ++waiting[barrier];
     });
   }
   bool released = false;

@@ -1,6 +1,8 @@
 // A function's statements, labels and frame. operands.cpp has the rest of the builder.
 #include "cuda/ptx/builder.hpp"
 
+#include <ranges>
+
 #include "core/base/text.hpp"
 #include "cuda/ptx/vector_ops.hpp"
 
@@ -85,6 +87,25 @@ Value Builder::compute(std::string_view opcode, Value result, std::initializer_l
   return result;
 }
 
+void Builder::note_repeated_load() {
+  constexpr std::size_t furthest = 64;
+  std::vector<DraftOp>& ops = blocks_[current_].ops;
+  const auto key = [](const DraftOp& load) {
+    return std::tuple(load.op.run, load.op.ordering, load.sources[0].number, load.sources[0].constant,
+                      load.op.immediate, load.op.form.mode, load.op.form.flags);
+  };
+  DraftOp& last = ops.back();
+  for (const DraftOp& earlier :
+       ops | std::views::reverse | std::views::drop(1) | std::views::take(furthest)) {
+    const Effect effect = earlier.op.effect;
+    if (effect == Effect::none || effect >= Effect::store || earlier.op.finish != nullptr ||
+        (earlier.result.bytes != 0 && earlier.result.number == last.sources[0].number))
+      return;
+    last.op.repeats_load =
+        last.op.repeats_load || (key(earlier) == key(last) && last.op.ordering == Ordering::plain);
+  }
+}
+
 void Builder::branch(Value predicate, bool negated, std::size_t to) {
   emit(run_branch, Effect::branch, {}, {predicate}).form.flags = negated ? Form::negated : 0;
   const std::size_t next = new_block();
@@ -134,11 +155,16 @@ void Builder::decode(const Statement& statement) {
     if (labels_.at({statement.scope, statement.label}).first == &statement) current_ = block;
     return;
   }
-  if (!statement.guard) return decode_instruction(statement);
+  if (!statement.guard) {
+    decode_instruction(statement);
+    return;
+  }
   try {
     const Value predicate = read({.name = statement.guard->name}, Type::pred);
-    if ((statement.opcode == "bra" || statement.opcode == "bra.uni") && statement.arguments.size() == 1)
-      return branch(predicate, statement.guard->negated, block_of(statement.arguments[0]));
+    if ((statement.opcode == "bra" || statement.opcode == "bra.uni") && statement.arguments.size() == 1) {
+      branch(predicate, statement.guard->negated, block_of(statement.arguments[0]));
+      return;
+    }
     // The other lanes go round it.
     const std::size_t after = new_block();
     branch(predicate, !statement.guard->negated, after);

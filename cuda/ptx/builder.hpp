@@ -87,6 +87,8 @@ class Builder {
   Op& emit(Run run, Effect effect, Value result = {}, std::initializer_list<Value> sources = {});
   // One of VectorOps::by_opcode. It returns the result.
   Value compute(std::string_view opcode, Value result, std::initializer_list<Value> sources);
+  // Marks the load that was emitted last, if one just before it has loaded the same bytes.
+  void note_repeated_load();
   void assign(Value to, Value from, bool is_signed = false);
   Value widened(Value value, bool is_signed);
 
@@ -105,8 +107,8 @@ class Builder {
     unsigned in_register;
   };
 
-  template <class Table>
-  const typename Table::mapped_type* look_up(const Table& table, std::string_view name) const;
+  template <class Entry>
+  const Entry* look_up(const std::map<Name, Entry>& table, std::string_view name) const;
   [[nodiscard]] const Declaration* declaration_of(std::string_view name) const;
   unsigned register_of(const Declaration& declared, std::string_view name);
   Value address_of(const Argument& symbol, unsigned bytes);

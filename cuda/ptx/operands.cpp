@@ -18,8 +18,8 @@ bool is_literal(const Argument& argument) {
 
 }  // namespace
 
-template <class Table>
-const typename Table::mapped_type* Builder::look_up(const Table& table, std::string_view name) const {
+template <class Entry>
+const Entry* Builder::look_up(const std::map<Name, Entry>& table, std::string_view name) const {
   for (unsigned scope = statement_->scope;; scope = function_->outer_scope[scope]) {
     if (const auto found = table.find({scope, name}); found != table.end()) return &found->second;
     if (scope == 0) return nullptr;
@@ -153,10 +153,14 @@ void Builder::assign(Value to, Value from, bool is_signed) {
   const auto move = [&](Run run, Value result, Value source) {
     emit(run, Effect::move, result, {source}).touches_local_memory = in_memory;
   };
-  if (to.bytes < 4 && !to.whole) return move(vectors.insert, to, from.part(0, to.bytes));
+  if (to.bytes < 4 && !to.whole) {
+    move(vectors.insert, to, from.part(0, to.bytes));
+    return;
+  }
   if (from.bytes < to.bytes || from.offset % 4 != 0) {
     require(from.bytes <= 4 && to.bytes <= 8);
-    return move(is_signed ? vectors.sign_extend : vectors.zero_extend, to, from);
+    move(is_signed ? vectors.sign_extend : vectors.zero_extend, to, from);
+    return;
   }
   for (unsigned done = 0; done < to.bytes; done += widest_move) {
     const unsigned bytes = std::min(to.bytes - done, widest_move);

@@ -241,7 +241,10 @@ class Parser {
     const std::string_view word = lexer_.take_name();
     if (lexer_.accept(":")) {
       made.label = word;
-      if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) return skip_past(";");
+      if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
+        skip_past(";");
+        return;
+      }
       if (lexer_.accept(".branchtargets")) made.arguments = list(Kind::list, ";", 0).items;
     } else {
       made.opcode = word;
@@ -309,11 +312,20 @@ class Parser {
   }
 
   void top_level() {
-    if (space_named(lexer_.peek())) return declarations(module_.variables);
+    if (space_named(lexer_.peek())) {
+      declarations(module_.variables);
+      return;
+    }
     if (!lexer_.at_directive()) lexer_.fail_wanting("a directive");
     const std::string_view directive = lexer_.take();
-    if (directive == ".entry" || directive == ".func") return function(directive == ".entry");
-    if (directive == ".section") return section();
+    if (directive == ".entry" || directive == ".func") {
+      function(directive == ".entry");
+      return;
+    }
+    if (directive == ".section") {
+      section();
+      return;
+    }
     if (const std::string_view target = lexer_.peek(); directive == ".target" && target.starts_with("sm_"))
       std::from_chars(target.begin() + 3, target.end(), module_.architecture);
     // The rest say nothing that the interpreter needs.
@@ -338,7 +350,7 @@ std::uint64_t literal_as(const Argument& literal, Type type) {
   if (literal.kind == Kind::integer ? type != Type::f32 && type != Type::f64
                                     : wants_double == (literal.kind == Kind::real))
     return literal.value;
-  double value = std::bit_cast<double>(literal.value);
+  auto value = std::bit_cast<double>(literal.value);
   if (literal.kind == Kind::single) value = std::bit_cast<float>(static_cast<std::uint32_t>(literal.value));
   if (literal.kind == Kind::integer) value = static_cast<double>(static_cast<std::int64_t>(literal.value));
   return wants_double ? std::bit_cast<std::uint64_t>(value)

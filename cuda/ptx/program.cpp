@@ -41,10 +41,7 @@ std::string short_name(std::string_view symbol) {
 }
 
 Program::Program(std::string text, std::string_view main_file, Memory& memory)
-    : text_(std::move(text)),
-      module_(parse(text_, main_file)),
-      debug_info_(read_debug_info(module_)),
-      memory_(&memory) {
+    : text_(std::move(text)), module_(parse(text_, main_file)), debug_info_(read_debug_info(module_)) {
   std::vector<std::string_view> fresh;
   for (const Declaration& declared : module_.variables) {
     auto& [declaration, segment] = variables_[declared.name] = {&declared, nullptr};

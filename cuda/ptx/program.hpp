@@ -36,7 +36,6 @@ class Program {
   std::string text_;
   Module module_;
   DebugInfo debug_info_;
-  Memory* memory_;
   std::map<std::string_view, std::pair<const Declaration*, Segment*>> variables_;
   std::vector<const Function*> functions_in_tables_;
   std::map<std::string, const Function*, std::less<>> kernels_by_name_;

@@ -158,6 +158,12 @@ TEST(PerformanceReport, CountsExactlyWhenEveryBlockIsRecorded) {
             0.75);
 }
 
+// Its PTX loads each pixel twice, as bytes and as a word.
+TEST(PerformanceReport, CountsALoadOnceAsTheAssemblerMakesIt) {
+  EXPECT_EQ(explain(plan_of("stats", "tree", {256, 256}), nullptr, 1e18, {}).cost.load_sectors,
+            256 * 256 / 8);
+}
+
 TEST(PerformanceReport, NamesTheFaultThatEachRungIsKnownFor) {
   for (const auto& [op, variant, fault] :
        std::initializer_list<std::array<const char*, 3>>{{"gray", "thread-per-row", "of the 132 SMs"},

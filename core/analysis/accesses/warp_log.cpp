@@ -9,7 +9,7 @@ namespace {
 
 // Constant memory, parameters and a thread's own arrays have paths of their own.
 bool is_counted(const Access& access, const Instruction& by) {
-  return access.region->space <= Space::shared && by.effect != Effect::print;
+  return access.region->space <= Space::shared && by.effect != Effect::print && !by.repeats_load;
 }
 
 void put_offsets(const Access& access, std::array<std::int64_t, warp_size>& offsets) {

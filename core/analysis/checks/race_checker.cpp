@@ -276,7 +276,10 @@ void RaceChecker::begin_block(const BlockState& block) {
 }
 
 void RaceChecker::instruction(const WarpState& warp, const Instruction& instruction) {
-  if (instruction.effect == Effect::fence) return order_.fence(warp);
+  if (instruction.effect == Effect::fence) {
+    order_.fence(warp);
+    return;
+  }
   if (auto& copies = blocks_[warp].copies; !copies.empty()) copies[warp.index].emplace_back();
 }
 

@@ -126,7 +126,10 @@ void UnsetChecker::instruction(const WarpState& warp, const Instruction& instruc
     if (source.constant) continue;
     for (unsigned i = 0; 4 * i < source.bytes; ++i) unset |= frame[source.slot + i].any;
   }
-  if ((unset & warp.active) != 0) return follow(warp, instruction);
+  if ((unset & warp.active) != 0) {
+    follow(warp, instruction);
+    return;
+  }
   const Operand result = instruction.result;
   const bool partly = instruction.effect == Effect::move && result.bytes < 4;
   for (unsigned i = 0; 4 * i < result.bytes; ++i) {
@@ -150,7 +153,7 @@ void UnsetChecker::follow(const WarpState& warp, const Instruction& instruction)
     taint = {taint.lanes | more.lanes, taint.lanes != 0 ? taint.origin : more.origin};
   };
   switch (instruction.effect) {
-    case Effect::move: return move(warp, instruction);
+    case Effect::move: move(warp, instruction); return;
     // A function such as sinf() branches and looks into tables, but its result may still be thrown away.
     case Effect::branch:
     case Effect::load:
@@ -247,7 +250,10 @@ void UnsetChecker::load(const WarpState& warp, const Instruction& by, const Acce
       if (state == never_written && first_read == never_written)
         first_read = number_of({*access.region, warp.line_of(by)});
       if (state == never_written) state = first_read;
-      if (by.effect == Effect::print) return report(warp, by, {1U << lane, state});
+      if (by.effect == Effect::print) {
+        report(warp, by, {1U << lane, state});
+        return;
+      }
       frame[by.result.slot + byte / 4].put(byte % 4, 1U << lane, all_lanes);
       frame[by.result.slot + byte / 4].origin = state;
     }
@@ -262,7 +268,10 @@ void UnsetChecker::store(const WarpState& warp, const Instruction& by, const Acc
   if (is_global(space) && (space == Space::output || origins_[taint.origin].computed))
     report(warp, by, {taint.lanes & access.lanes, taint.origin});
   if (states == nullptr && space != Space::local) return;
-  if (states != nullptr && taint.lanes == 0) return set_all(states + access.place + access.origin, access);
+  if (states != nullptr && taint.lanes == 0) {
+    set_all(states + access.place + access.origin, access);
+    return;
+  }
   SlotState* frame = frame_of(warp);
   SlotState* stack = frame - warp.frame;
   for_lanes(access.lanes, [&](unsigned lane) {
@@ -308,8 +317,14 @@ void UnsetChecker::access(const WarpState& warp, const Instruction& by, const Ac
   if (const auto tracked = is_global(space) ? global_.find(access.region->id) : global_.end();
       tracked != global_.end())
     states = static_cast<std::uint8_t*>(tracked->second.data());
-  if (access.use == Use::write) return store(warp, by, access, states);
-  if (access.use == Use::atomic) return update(warp, by, access, states);
+  if (access.use == Use::write) {
+    store(warp, by, access, states);
+    return;
+  }
+  if (access.use == Use::atomic) {
+    update(warp, by, access, states);
+    return;
+  }
   if (states != nullptr || space == Space::local) load(warp, by, access, states);
 }
 

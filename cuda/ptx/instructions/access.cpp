@@ -163,7 +163,10 @@ void update(Warp& warp, const Op& op, const Access& access, std::byte* data) {
 const Op* run_load(Warp& warp, const Op* op) {
   Slot* result = warp.at(op->result);
   for_each_part(warp, *op, Use::read, [&](const Access& access, const Place* place) {
-    if (place != nullptr && place->data == nullptr) return move_local<true>(warp, access, op->result);
+    if (place != nullptr && place->data == nullptr) {
+      move_local<true>(warp, access, op->result);
+      return;
+    }
     for (unsigned word = 0; 4 * word < access.bytes; ++word) {
       if (place == nullptr) {
         result[word].lane[first_lane(access.lanes)] = 0;
@@ -184,10 +187,19 @@ const Op* run_store(Warp& warp, const Op* op) {
   const Slot* values = warp.at(op->sources[1]);
   for_each_part(warp, *op, Use::write, [&](const Access& access, const Place* place) {
     if (place == nullptr) return;
-    if (place->data == nullptr) return move_local<false>(warp, access, op->sources[1]);
+    if (place->data == nullptr) {
+      move_local<false>(warp, access, op->sources[1]);
+      return;
+    }
     std::byte* data = place->data + access.origin;
-    if (access.bytes == 1) return scatter_parts<std::uint8_t>(data, access, *values);
-    if (access.bytes == 2) return scatter_parts<std::uint16_t>(data, access, *values);
+    if (access.bytes == 1) {
+      scatter_parts<std::uint8_t>(data, access, *values);
+      return;
+    }
+    if (access.bytes == 2) {
+      scatter_parts<std::uint16_t>(data, access, *values);
+      return;
+    }
     for (unsigned word = 0; 4 * word < access.bytes; ++word)
       warp.vectors->scatter(data + 4 * word, *access.offsets, access.lanes, values[word]);
   });
@@ -197,13 +209,17 @@ const Op* run_store(Warp& warp, const Op* op) {
 const Op* run_atomic(Warp& warp, const Op* op) {
   for_each_part(warp, *op, Use::atomic, [&](const Access& access, const Place* place) {
     const unsigned lane = first_lane(access.lanes);
-    if (place == nullptr) return op->result.bytes != 0 ? warp.set(op->result, lane, 0) : void();
+    if (place == nullptr && op->result.bytes != 0) warp.set(op->result, lane, 0);
+    if (place == nullptr) return;
     if (place->data == nullptr)
       throw Failure(Cause::failed,
                     "It uses an atomic on a thread's own variable. Atomics work on global and shared memory.")
           .on_line(warp.line_of(*op));
     std::byte* data = place->data + access.origin;
-    if (op->scalar == nullptr) return add_words(warp, *op, access, data);
+    if (op->scalar == nullptr) {
+      add_words(warp, *op, access, data);
+      return;
+    }
     if (access.bytes == 2) update<std::uint16_t>(warp, *op, access, data);
     if (access.bytes == 4) update<std::uint32_t>(warp, *op, access, data);
     if (access.bytes == 8) update<std::uint64_t>(warp, *op, access, data);

@@ -119,8 +119,10 @@ void decode_operation(Builder& builder, Opcode& opcode) {
   const Value result = exact_target(builder, opcode[0], size_of(operand_type(operation.operands[0], form)));
   // As a move, it tells the observers exactly which bytes it keeps.
   if (name == "and" && opcode[2].kind == Argument::Kind::integer &&
-      (opcode[2].value == 0xFF || opcode[2].value == 0xFFFF) && form.type != Type::pred && result.bytes > 1)
-    return builder.assign(result, sources[0].part(0, opcode[2].value == 0xFF ? 1 : 2));
+      (opcode[2].value == 0xFF || opcode[2].value == 0xFFFF) && form.type != Type::pred && result.bytes > 1) {
+    builder.assign(result, sources[0].part(0, opcode[2].value == 0xFF ? 1 : 2));
+    return;
+  }
   Op* op = nullptr;
   // Most addresses are made so.
   if (const std::uint64_t factor =
@@ -224,7 +226,8 @@ void decode_comparison(Builder& builder, Opcode& opcode) {
   }
   if (!to_predicates) {
     require(size_of(result_type) <= 4 && size_of(result_type) >= 2 * predicates.size());
-    return emit_set(builder, result_type, exact_target(builder, opcode[0], size_of(result_type)), predicates);
+    emit_set(builder, result_type, exact_target(builder, opcode[0], size_of(result_type)), predicates);
+    return;
   }
   const auto targets =
       opcode[0].kind == Argument::Kind::list ? std::span(opcode[0].items) : std::span(&opcode[0], 1);

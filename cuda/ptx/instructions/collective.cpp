@@ -175,7 +175,8 @@ void complete_collectives(Warp& warp) {
       warp.activate(going, group.frame);
       warp.park({group.next->finish(warp, group.next), group.frame, going});
     }
-    if ((group.lanes &= ~ready) != 0) warp.park(group);
+    group.lanes &= ~ready;
+    if (group.lanes != 0) warp.park(group);
   }
   warp.active = 0;
 }

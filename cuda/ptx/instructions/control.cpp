@@ -84,7 +84,8 @@ void decode_call(Builder& builder, Opcode& opcode) {
     if (decode_library_call(builder, callee.name, results.empty() ? Value{} : results[0], arguments)) return;
     builder.emit(run_missing, Effect::none).immediate = std::ssize(linker.kernel.missing);
     linker.kernel.missing.push_back("the function " + printable(short_name(callee.name).substr(0, 100)));
-    return builder.end_block();
+    builder.end_block();
+    return;
   }
   unsigned slot = WarpState::line_slot + 1;
   const auto next_place = [&](const Value& value) {

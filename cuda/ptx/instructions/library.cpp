@@ -70,11 +70,26 @@ class Printer {
     const auto is = [&](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
     const bool is_long = whole.find_first_of("lzjt") != std::string_view::npos;
     if (is_long || !is("diouxX")) std::erase(specifier, 'h');
-    if (is("diouxX") && is_long) return append(specifier + "ll" + letter, take(8));
-    if (is("diouxXc")) return append(specifier + letter, static_cast<unsigned>(take(4)));
-    if (is("eEfFgGaA")) return append(specifier + letter, std::bit_cast<double>(take(8)));
-    if (letter == 's') return append(specifier + letter, text_at(*warp_, *op_, lane_, take(8)).c_str());
-    if (letter == 'p') return append(specifier + letter, std::bit_cast<void*>(take(8)));
+    if (is("diouxX") && is_long) {
+      append(specifier + "ll" + letter, take(8));
+      return;
+    }
+    if (is("diouxXc")) {
+      append(specifier + letter, static_cast<unsigned>(take(4)));
+      return;
+    }
+    if (is("eEfFgGaA")) {
+      append(specifier + letter, std::bit_cast<double>(take(8)));
+      return;
+    }
+    if (letter == 's') {
+      append(specifier + letter, text_at(*warp_, *op_, lane_, take(8)).c_str());
+      return;
+    }
+    if (letter == 'p') {
+      append(specifier + letter, std::bit_cast<void*>(take(8)));
+      return;
+    }
     text += whole == "%%" ? "%" : whole;
   }
 

@@ -241,9 +241,8 @@ const Op* finish_rearranging(Warp& warp, const Op* op) {
     const unsigned row = i / 8 % 8;
     const unsigned column = i % 8;
     const auto [source, source_lane] = place(op->form.mode == to_fragments, i / 64, row, column);
-    const auto [target, lane] = op->form.has(Form::negated)
-                                    ? place(op->form.mode == to_rows, i / 64, column, row)
-                                    : place(op->form.mode == to_rows, i / 64, row, column);
+    const auto [down, across] = op->form.has(Form::negated) ? std::pair(column, row) : std::pair(row, column);
+    const auto [target, lane] = place(op->form.mode == to_rows, i / 64, down, across);
     result[target / 2].lane[lane] |= (from[source / 2].lane[source_lane] >> 16 * (source % 2) & 0xFFFFU)
                                      << 16 * (target % 2);
   }
@@ -279,7 +278,10 @@ void decode_small_matrices(Builder& builder, Opcode& opcode, Arrangement arrange
   op.form.mode = arrangement;
   op.form.flags = opcode.take("trans") ? Form::negated : 0;
   op.immediate = count;
-  if (arrangement != to_rows) return builder.unpack(opcode[0], Type::b32, result);
+  if (arrangement != to_rows) {
+    builder.unpack(opcode[0], Type::b32, result);
+    return;
+  }
   const Address address = builder.address(opcode[0], shared);
   set_access(builder.emit(run_for_rows<run_store>, Effect::store, {}, {address.base, result, with_rows}),
              address, 16);

@@ -73,17 +73,22 @@ void decode_load(Builder& builder, Opcode& opcode) {
   const Type type = opcode.take_type();
   const unsigned bytes = size_of(type) * take_vector_length(opcode);
   require(bytes != 0);
-  if (const auto known = builder.in_frame(opcode[1], bytes)) return builder.unpack(opcode[0], type, *known);
+  if (const auto known = builder.in_frame(opcode[1], bytes)) {
+    builder.unpack(opcode[0], type, *known);
+    return;
+  }
   const Address address = builder.address(opcode[1], shared);
   if (opcode[0].kind == Kind::name) {
     const Value result = builder.target(opcode[0], bytes);
     if (result.bytes == bytes || (result.bytes <= 4 && !is_signed(type))) {
       emit_load(builder, result, address, bytes).ordering = ordering;
+      builder.note_repeated_load();
       return;
     }
   }
   const Value loaded = builder.temporary(bytes);
   emit_load(builder, loaded, address, bytes).ordering = ordering;
+  builder.note_repeated_load();
   builder.unpack(opcode[0], type, loaded);
 }
 
@@ -92,8 +97,10 @@ void decode_store(Builder& builder, Opcode& opcode) {
   const bool shared = take_is_shared(opcode);
   const Value value = builder.packed(opcode[1], opcode.take_type());
   take_vector_length(opcode);
-  if (const auto known = builder.in_frame(opcode[0], value.bytes); known && !known->constant)
-    return builder.assign(*known, value);
+  if (const auto known = builder.in_frame(opcode[0], value.bytes); known && !known->constant) {
+    builder.assign(*known, value);
+    return;
+  }
   emit_store(builder, builder.address(opcode[0], shared), value).ordering = ordering;
 }
 

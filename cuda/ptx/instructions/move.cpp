@@ -96,7 +96,10 @@ void decode_address_conversion(Builder& builder, Opcode& opcode) {
   if (builder.is_frame_pointer(opcode[0])) return;
   const Value from = builder.read(opcode[1], Type::u64);
   const Value to = builder.target(opcode[0], 8);
-  if (!shared) return builder.assign(to, from);
+  if (!shared) {
+    builder.assign(to, from);
+    return;
+  }
   builder.assign(to, from.part(0, 4));
   if (!to_space) builder.assign(to.part(4, 4), builder.constant(window::shared >> 32U));
 }
