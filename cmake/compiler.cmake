@@ -32,13 +32,22 @@ function(warpglass_library name)
 endfunction()
 
 # warpglass_batch(NAMES...)
-# Many small files instantiate the same templates, so they are compiled in batches. Their file-local names must therefore
-# differ.
+# Many small files instantiate the same templates, so each folder's are compiled as one. Their file-local names must
+# therefore differ.
 function(warpglass_batch)
-  if(NOT DEFINED CMAKE_UNITY_BUILD)
-    list(TRANSFORM ARGN APPEND _objects OUTPUT_VARIABLE targets)
-    set_target_properties(${targets} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  if(DEFINED CMAKE_UNITY_BUILD)
+    return()
   endif()
+  foreach(name ${ARGN})
+    set_target_properties(${name}_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${name}_objects SOURCES)
+    list(FILTER sources EXCLUDE REGEX "^${PROJECT_BINARY_DIR}/")
+    foreach(source ${sources})
+      get_filename_component(folder "${source}" DIRECTORY)
+      get_filename_component(folder "${folder}" NAME)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+    endforeach()
+  endforeach()
 endfunction()
 
 # warpglass_precompile(NAME [HEADERS...])

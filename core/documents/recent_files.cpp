@@ -10,7 +10,7 @@
 namespace warpglass {
 namespace {
 
-constexpr std::string_view first_line = "warpglass recent files 1";
+constexpr std::string_view format_line = "warpglass recent files 1";
 constexpr std::size_t most_remembered = 12;
 
 }  // namespace
@@ -37,7 +37,7 @@ void remember_file(const std::string& list_path, const std::string& file) {
     files.resize(std::min(files.size(), most_remembered));
     make_folder_for(list_path);
     write_file(list_path, [&](OutputFile& list) {
-      list.write(fmt::format("{}\n", first_line));
+      list.write(fmt::format("{}\n", format_line));
       for (const std::string& path : files) list.write(percent_encoded(path) + "\n");
     });
   });

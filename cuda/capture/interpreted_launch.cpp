@@ -1,8 +1,11 @@
 #include "cuda/capture/interpreted_launch.hpp"
 
+#include <algorithm>
 #include <cstdio>
+#include <cstring>
 
 #include "core/run/launch_check.hpp"
+#include "cuda/ptx/dependence.hpp"
 
 namespace warpglass::capture {
 
@@ -30,6 +33,16 @@ std::unique_ptr<ptx::Grid> InterpretedLaunch::make_grid(const ptx::Kernel& kerne
   auto grid = std::make_unique<ptx::Grid>(kernel, device_->memory, launch, arguments_, stop_);
   grid->print = [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); };
   return grid;
+}
+
+bool InterpretedLaunch::is_steered_by_input_alone() const {
+  const auto pointers = ptx::pointers_that_steer(optimised_->kernel());
+  return pointers && std::ranges::all_of(*pointers, [&](std::size_t place) {
+           std::uint64_t address = 0;
+           std::memcpy(&address, optimised_->parameter_bytes() + place, sizeof address);
+           const ptx::Segment* segment = device_->memory.find(address);
+           return segment == nullptr || (segment->space == Space::input && segment->read_only);
+         });
 }
 
 void InterpretedLaunch::run_block(std::size_t number, Observer& observer) {

@@ -11,6 +11,8 @@ class InterpretedLaunch final : public OpenLaunch {
   InterpretedLaunch(Device& device, const Plan& plan, const Launch& opened, void** arguments,
                     std::stop_token stop);
 
+  // Whether its accesses are the same whatever earlier launches have left in memory.
+  [[nodiscard]] bool is_steered_by_input_alone() const;
   void run() { optimised_->run(); }
   void run_block(std::size_t number, Observer& observer) override;
   void run_blocks(const std::function<Treatment(std::size_t)>& choose, std::span<Observer* const> observers,

@@ -56,24 +56,34 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
 
   void run(const std::stop_token& stop) {
     restart();
-    walk(SIZE_MAX, stop, nullptr, [](std::size_t /*position*/, InterpretedLaunch& launch) { launch.run(); });
+    walk({0, SIZE_MAX, true}, stop, nullptr,
+         [](std::size_t /*position*/, InterpretedLaunch& launch) { launch.run(); });
   }
 
   void open(std::size_t wanted, const std::stop_token& stop, const Visit& visit) override {
-    // A user's host code may do anything, so it starts afresh.
+    // A user's host code may do anything, so it starts afresh, and runs once.
     if (!results_stand_ || launches_done_ > wanted || plan().variant->isolated) restart();
-    results_stand_ = false;
-    device_->save_variables();
-    walk(wanted, stop, nullptr, [&](std::size_t position, InterpretedLaunch& launch) {
-      if (position < wanted) {
-        launch.run();
-        return;
-      }
-      launches_done_ = wanted;
+    const auto visit_and_note = [&](InterpretedLaunch& launch) {
       for (const ptx::Segment* segment : scratch_) segment->written = false;
       visit(launch);
       results_stand_ =
           std::ranges::none_of(scratch_, [](const ptx::Segment* segment) { return segment->written.load(); });
+    };
+    results_stand_ = false;
+    // Running the earlier launches may take a second, and most kernels touch the same places without them.
+    bool visited = false;
+    if (!plan().variant->isolated && launches_done_ < wanted) {
+      walk({wanted, wanted, false}, stop, nullptr, [&](std::size_t /*position*/, InterpretedLaunch& launch) {
+        visited = launch.is_steered_by_input_alone();
+        if (visited) visit_and_note(launch);
+      });
+    }
+    if (visited) return;
+    device_->save_variables();
+    walk({launches_done_, wanted, true}, stop, nullptr, [&](std::size_t position, InterpretedLaunch& launch) {
+      if (position < wanted) launch.run();
+      launches_done_ = std::min(position + 1, wanted);
+      if (position == wanted) visit_and_note(launch);
     });
   }
 
@@ -81,11 +91,19 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
     restart();
     of_host.allocation(*output_);
     device_->save_variables();
-    walk(SIZE_MAX, {}, &of_host, [&](std::size_t /*position*/, InterpretedLaunch& launch) { visit(launch); });
+    walk({0, SIZE_MAX, true}, {}, &of_host,
+         [&](std::size_t /*position*/, InterpretedLaunch& launch) { visit(launch); });
   }
 
  private:
   using OnLaunch = std::function<void(std::size_t, InterpretedLaunch&)>;
+
+  // The launches that a walk hands over.
+  struct Range {
+    std::size_t first;
+    std::size_t last;
+    bool clears;  // what the host code clears before them
+  };
 
   void restart() {
     if (input_->written.exchange(false) && input_->bytes != 0)
@@ -94,12 +112,11 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
     results_stand_ = false;
   }
 
-  // Runs the host code, and hands over its launches from the first that is not done, up to `last`.
-  void walk(std::size_t last, const std::stop_token& stop, Observer* of_host, const OnLaunch& on_launch) {
+  // Runs the host code, and hands over some of its launches.
+  void walk(Range range, const std::stop_token& stop, Observer* of_host, const OnLaunch& on_launch) {
     on_launch_ = on_launch;
     stop_ = stop;
-    first_ = launches_done_;
-    last_ = last;
+    range_ = range;
     position_ = scratch_used_ = 0;
     device_->host_observer = of_host;
     device_->begin_run();
@@ -110,7 +127,7 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
     plan().variant->host_code.at("emulator")(*this, plan().work(pointer_to(*input_), pointer_to(*output_)));
   }
 
-  [[nodiscard]] bool is_due() const { return position_ >= first_ && position_ <= last_; }
+  [[nodiscard]] bool is_due() const { return position_ >= range_.first && position_ <= range_.last; }
 
   void* scratch(std::size_t bytes) override {
     if (scratch_used_ == scratch_.size())
@@ -134,7 +151,7 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
   }
 
   void zero(void* memory, std::size_t bytes) override {
-    if (is_due()) device_->fill({memory, 0}, 0, bytes, 1);
+    if (is_due() && range_.clears) device_->fill({memory, 0}, 0, bytes, 1);
   }
 
   void launch(const Launch& launch, void** arguments) override {
@@ -157,8 +174,7 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
   // Of the walk under way.
   OnLaunch on_launch_;
   std::stop_token stop_;
-  std::size_t first_ = 0;
-  std::size_t last_ = 0;
+  Range range_;
   std::size_t position_ = 0;
   std::size_t scratch_used_ = 0;
 };

@@ -62,10 +62,12 @@ const char* stand_in_for(std::string_view header, Compiler compiler, std::string
           "cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h device_functions.h vector_types.h vector_functions.h math_functions.h",
           name))
     return "";
+  // A toolkit's headers may lie on the search path, and they clash with ours.
+  if (compiler == Compiler::clang) return is_cuda_header(header) ? "needs_toolkit.cuh" : nullptr;
   const bool standard =
       header.find_first_of("./") == nowhere ||
       is_listed("stdio.h stdlib.h stdint.h stddef.h math.h string.h assert.h limits.h float.h", header);
-  return bare && (standard || is_cuda_header(header)) ? "" : nullptr;
+  return standard || is_cuda_header(header) ? "" : nullptr;
 }
 
 // A lone kernel may come with a program around it, which the lab has no use for: main(), the functions that

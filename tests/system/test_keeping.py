@@ -68,9 +68,9 @@ class Keeping(WithWindow):
         self.assert_refused(["run", "--lab-kernel"], "takes a lab")
 
     def test_the_window_calls_a_kernel_that_was_not_run_unchecked(self):
-        (self.folder / "k.cu").write_text(lone('asm("bar.warp.sync -1;");'))
+        (self.folder / "k.cu").write_text(lone('asm volatile("{ .reg .b32 r; mov.u32 r, %envreg3; }");'))
         window = self.start("k.cu", "--size", "64x40", "--backend", "emulator")
-        window.see("The emulator lacks")
+        window.see("envreg3")
         if not has_gpu():
             self.assertTrue({"Unchecked", "unchecked"} <= set(window.words()) and "Correct" not in window.words())
 

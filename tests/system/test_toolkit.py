@@ -131,7 +131,7 @@ class WithoutCompiler(WithWindow):
 
     def test_kernels_still_get_true_verdicts(self):
         texts = {"right": lone(), "typo": lone("__syncthread();"), "unknown": lone("__prof_trigger(1);"),
-                 "shared": lone("__shared__ int s[12289]; s[threadIdx.y * 16 + threadIdx.x] = 1;"),
+                 "shared": lone("__shared__ volatile int s[12289]; s[threadIdx.y * 16 + threadIdx.x] = 1;"),
                  "constant": lone(top="__constant__ int t[9000];\n__constant__ int u[9000];\n")}
         for name, text in texts.items():
             (self.folder / f"{name}.cu").write_text(text)

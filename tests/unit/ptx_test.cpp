@@ -1,4 +1,5 @@
 // How warps part and meet, call and wait. The arithmetic has a test of its own.
+#include "cuda/ptx/dependence.hpp"
 #include "tests/unit/ptx_support.hpp"
 #include "tests/unit/support.hpp"
 
@@ -133,6 +134,20 @@ TEST(Interpreter, RefusesWhatIsEndlessOrHuge) {
   EXPECT_TRUE(contains(failure_of([] { run(kernel(".local .b8 big[4000000];")); }), "CUDA allows 512 KiB"));
   EXPECT_TRUE(
       contains(failure_of([] { run(kernel("", ".global .b8 huge[99999999999];")); }), "variable huge takes"));
+}
+
+TEST(Dependence, FindsThePointersWhoseMemoryDecidesAnAddressOrABranch) {
+  const auto steering = [](std::string_view body) {
+    ptx::Memory memory;
+    ptx::Program program(kernel(body), "", memory);
+    return ptx::pointers_that_steer(program.kernel(*program.find_kernel("k")));
+  };
+  using Places = std::vector<std::size_t>;
+  EXPECT_EQ(steering("ld.u32 r, [own]; add.u32 r, r, 1;"), Places{});
+  EXPECT_EQ(steering("ld.u32 a, [own]; mad.wide.u32 wide, a, 4, all; ld.u32 r, [wide];"), Places{0});
+  EXPECT_EQ(steering("mov.u32 r, 0; TOP: setp.eq.u32 p, r, 9; @p bra END; ld.u32 r, [own]; bra TOP; END:"),
+            Places{0});
+  EXPECT_EQ(steering(".shared .b32 s; ld.shared.u32 r, [s]; setp.eq.u32 p, r, 9; @p ret;"), std::nullopt);
 }
 
 TEST(Parser, NamesTheLineThatItCannotRead) {

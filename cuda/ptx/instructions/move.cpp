@@ -136,6 +136,8 @@ const Op* run_local_address(Warp& warp, const Op* op) {
 }
 
 std::optional<Value> read_special_register(Builder& builder, std::string_view name, Value into) {
+  // Only a cooperative launch puts an address there.
+  if (name == "%envreg1" || name == "%envreg2") return builder.constant(0);
   // Cooperative groups keep their scratch space there.
   if (name == "%reserved_smem_offset_1") return builder.linker().reserved_shared_address();
   if (name == "WARP_SZ") return builder.constant(warp_size);
