@@ -1,5 +1,6 @@
 #include "app/wiring.hpp"
 
+#include "app/worker/child_compiler.hpp"
 #include "app/worker/remote_kernel.hpp"
 #include "core/analysis/accesses/recorder.hpp"
 #include "core/base/process.hpp"

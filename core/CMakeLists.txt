@@ -23,4 +23,7 @@ warpglass_variant_sources(warpglass_operations ${operations})
 warpglass_embed(warpglass_analysis "${WARPGLASS_FONT_TEXT}" "${WARPGLASS_FONT_STRONG}" "${WARPGLASS_FONT_CODE}"
   AS fonts/text fonts/strong fonts/code)
 file(GLOB assets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/*/*")
+list(FILTER assets EXCLUDE REGEX /filters/)
 warpglass_embed(warpglass_documents ${assets})
+file(GLOB filters CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/filters/*.cu")
+warpglass_embed(warpglass_run ${filters})

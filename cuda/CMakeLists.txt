@@ -31,7 +31,7 @@ target_include_directories(warpglass_toolkit_objects PUBLIC "${CMAKE_CURRENT_BIN
 add_subdirectory(library)
 
 # Users' files are built at run time, against these headers.
-file(GLOB compiler CONFIGURE_DEPENDS compiler/*.cpp)
+file(GLOB_RECURSE compiler CONFIGURE_DEPENDS compiler/*.cpp)
 warpglass_library(warpglass_compiler ${compiler} LINKS warpglass_run warpglass_ptx warpglass_toolkit)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/*.cuh compiler/include/*
   "${PROJECT_SOURCE_DIR}/core/operations/*.hpp")

@@ -38,10 +38,11 @@ void add_json(CLI::App& app, Arguments& args) {
 
 void add_problem(CLI::App& app, Arguments& args) {
   RunRequest& job = args.job;
-  add(app, "--op", "NAME", "The operation (gray); `warpglass list` names them", [&](Text text) {
-    job.op = text;
-    args.op_given = true;
-  });
+  add(app, "--op", "NAME",
+      "The operation (gray), or filter for any picture kernel; `warpglass list` names them", [&](Text text) {
+        job.op = text;
+        args.op_given = true;
+      });
   add(app, "--backend", "NAME", "Where to run it (auto); `warpglass info` names them",
       [&](Text text) { job.backend = text; });
   add(app, "--block", "X[xY[xZ]]", "Threads in a block (the variant's own choice)",
@@ -57,7 +58,7 @@ void add_problem(CLI::App& app, Arguments& args) {
          [&](const std::vector<std::string>& all) {
            for (Text text : all) take_setting(text, job.settings);
          },
-         "A parameter of the operation; may be repeated")
+         "A parameter of the operation or the filter; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
 }
@@ -116,7 +117,7 @@ void add_window(CLI::App& app, WindowOptions& window) {
 }
 
 void add_view(CLI::App& app, WindowOptions& window) {
-  add(app, "--tab", "NAME", "The lower panel to start on, such as replay (source)",
+  add(app, "--tab", "NAME", "The view to start on, such as replay or editor (source)",
       [&](Text text) { window.tab = parse_choice(text, "--tab", all_tabs, tab_name); });
   add(app, "--view", "NAME", "wipe, side-by-side, difference or output (as it was last)",
       [&](Text text) { window.mode = parse_choice(text, "--view", all_modes, mode_name); });

@@ -23,20 +23,23 @@ Checked check_file(const Submission& file, const Arguments& args, const Services
     RunRequest job = args.job;
     job.backend = on_gpu && built.kernel && built.kernel->variant().runs_on("cuda") ? "cuda" : "emulator";
     checked.form = built.form;
-    checked.review = review(built, job, args.size, services, {});
+    checked.review = review(built, job, args.size, job.settings, services, {});
   });
   if (!failure) return checked;
   // A kernel's faults are reported as findings, so any other failure is a fault of this computer.
-  checked.bad_file = failure->cause() == Cause::bad_file;
+  const bool unreadable = failure->cause() == Cause::bad_file;
+  checked.bad_input = unreadable || failure->cause() == Cause::bad_request;
   checked.review.findings = {
-      {checked.bad_file ? FindingKind::compile_error : FindingKind::unchecked, failure->message()}};
+      {unreadable ? FindingKind::compile_error : FindingKind::unchecked, failure->message()}};
   return checked;
 }
 
 }  // namespace
 
 ExitStatus check_command(const Arguments& args) {
-  complete_settings(find_operation(args.job.op), args.job.settings);
+  // A filter's settings are known once it is built.
+  if (const Operation& operation = find_operation(args.job.op); !operation.is_filter())
+    complete_settings(operation, args.job.settings);
   if (args.size) check_picture_size(args.size->width, args.size->height);
   const Submissions found = find_submissions(args.files);
   const std::vector<Submission>& files = found.rows;
@@ -62,7 +65,7 @@ ExitStatus check_command(const Arguments& args) {
       lock.lock();
       if (files.size() > 1)
         say(fmt::format("checked {} of {}: {}", ++ended, files.size(), printable(files[mine].path)));
-      status = std::max(status, checked.bad_file ? bad_request : status_of(checked.review));
+      status = std::max(status, checked.bad_input ? bad_request : status_of(checked.review));
       results[mine] = std::move(checked);
       for (; printed < files.size() && results[printed]; ++printed)
         report.print(*std::exchange(results[printed], std::nullopt));

@@ -9,7 +9,7 @@ struct Checked {
   std::string file;
   std::string form{};
   Review review{};
-  bool bad_file = false;  // it is missing, or is no text
+  bool bad_input = false;  // it is missing, or is no text
 };
 
 // Prints a row a file, as text, JSON lines or CSV.

@@ -3,7 +3,9 @@
 #include "app/cli/commands.hpp"
 #include "app/wiring.hpp"
 #include "core/base/text.hpp"
+#include "core/model/filter.hpp"
 #include "core/run/grading/kernel_file.hpp"
+#include "core/run/grading/starters.hpp"
 
 namespace warpglass::cli {
 namespace {
@@ -36,7 +38,13 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job) {
   }
   // The window can switch to any back end.
   services = make_services(args.opens_window() ? "auto" : job.backend);
-  if (lab) job = with_flags(job_for(*lab, services), args);
+  if (lab) job = job_for(*lab, services);
+  // The lab's own settings are for its kernel, and not for the stand-in.
+  if (lab && args.lab_kernel && lab->job.op == filter_name) {
+    job.op = lab->job.op;
+    job.settings = lab->job.settings;
+  }
+  if (lab) job = with_flags(job, args);
   job.picture = picture.image;
   if (args.lab_kernel && !(lab && lab->kernel()))
     fail(Cause::bad_request, "--lab-kernel takes a lab (.wglab) that holds a kernel, and this is none.");
@@ -45,7 +53,9 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job) {
 
 void CommandContext::choose_kernel(const Arguments& args) {
   if (!args.kernel.empty()) {
-    build_kernel(source_of_file(args.kernel, job.op), args.kernel, args.op_given);
+    KernelSource source = source_of_file(args.kernel, job.op);
+    source.may_be_filter = !args.op_given;
+    build_kernel(source, args.kernel, args.op_given);
   } else if (const auto kernel = lab ? lab->kernel() : std::nullopt; kernel && args.lab_kernel) {
     if (!args.op_given && kernel->op != job.op) job.settings = args.job.settings;
     if (!job.launch.block && !job.launch.grid && !lab->job.source.empty()) {
@@ -53,6 +63,8 @@ void CommandContext::choose_kernel(const Arguments& args) {
       if (args.job.launch.shared_bytes != 0) job.launch.shared_bytes = args.job.launch.shared_bytes;
     }
     build_kernel({kernel->text, args.op_given ? job.op : kernel->op}, args.image, args.op_given);
+  } else if (job.op == filter_name) {
+    build_kernel({std::string(find_filter_example(job.variant).text), job.op}, job.variant, true);
   } else if (kernel && !args.variant_given) {
     notice = fmt::format(
         "The lab's own kernel was not run: this is the built-in {} {}. To run it, read it in the window, then add --lab-kernel.",
@@ -71,6 +83,10 @@ void CommandContext::build_kernel(const KernelSource& source, const std::string&
     fail(built.findings[0].fails() ? Cause::bad_file : Cause::unavailable, "Cannot run \"{}\". {}",
          printable(path), built.findings[0].message);
   }
+  if (built.kernel->variant().op == filter_name && source.op != filter_name)
+    say(fmt::format("Its parameters do not fit {}, so it runs as a filter, with no reference.", source.op));
+  for (const std::string& note : built.notes) say(note);
+  binding = built.binding;
   job.kernel = built.kernel;
   job.op = built.kernel->variant().op;
   job.variant = users_variant;

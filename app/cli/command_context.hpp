@@ -21,7 +21,8 @@ struct CommandContext {
   std::optional<LabFile> lab;
   Services services;
   RunRequest job;
-  std::string notice;  // set if the job is not the lab's own
+  std::string notice;   // set if the job is not the lab's own
+  std::string binding;  // of a lone kernel
 
  private:
   void build_kernel(const KernelSource& source, const std::string& path, bool op_given);

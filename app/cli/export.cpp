@@ -21,7 +21,8 @@ ExitStatus export_command(const Arguments& args) {
     result = Runner(context.services).run(plan, Method::warm, args.effort());
     status = status_of(result);
     if (context.job.kernel)
-      reviewed = review({context.job.kernel, {}}, context.job, std::nullopt, context.services, {});
+      reviewed = review({context.job.kernel, {}}, context.job, std::nullopt, args.job.settings,
+                        context.services, {});
     if (reviewed) status = std::max(status, status_of(*reviewed));
   }
   export_result(

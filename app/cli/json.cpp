@@ -54,6 +54,7 @@ Json result_json(const TimedResult& result) {
   const auto bandwidth = compare(result, timings).gigabytes_per_second;
   Json json = job_json(result);
   json["correct"] = result.correct();
+  json["compared"] = result.verdict.compared;
   json["max_error"] = result.verdict.max_error;
   json["unwritten"] = result.verdict.unwritten;
   json["wrong"] = result.verdict.wrong;

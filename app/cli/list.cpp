@@ -2,6 +2,7 @@
 #include "app/cli/json.hpp"
 #include "app/wiring.hpp"
 #include "core/base/text.hpp"
+#include "core/run/grading/starters.hpp"
 #include "core/run/launch_check.hpp"
 
 namespace warpglass::cli {
@@ -58,6 +59,11 @@ ExitStatus list_command(const Arguments& args) {
   for (const Operation* operation : operations()) {
     document["ops"].push_back(operation_json(*operation));
     if (!args.json) print_operation(*operation);
+  }
+  if (!args.json) fmt::print("filter: {} Its examples:\n", find_operation("filter").summary);
+  for (const FilterExample& example : filter_examples()) {
+    document["filters"].push_back({{"name", example.name}, {"summary", example.summary}});
+    if (!args.json) fmt::print("  {:<18}{}\n", example.name, example.summary);
   }
   if (args.json) print_json(document);
   return right;

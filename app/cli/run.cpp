@@ -20,6 +20,7 @@ ExitStatus run_command(const Arguments& args) {
   if (args.json) {
     Json json = result_json(result);
     json["notice"] = text_json(context.notice);
+    json["binding"] = text_json(context.binding);
     print_json(json);
   } else {
     if (!context.notice.empty()) fmt::print("Not the lab's own job: ");

@@ -6,7 +6,9 @@
 #include "core/base/process.hpp"
 #include "core/base/text.hpp"
 #include "core/lab/command_line.hpp"
+#include "core/model/filter.hpp"
 #include "core/run/grading/kernel_file.hpp"
+#include "core/run/grading/starters.hpp"
 #include "core/run/runner.hpp"
 
 namespace warpglass::cli {
@@ -36,7 +38,7 @@ void print_report(const gui::WindowReport& report, bool as_json) {
 // A new process is the only way back to the GPU after a fault. It starts on `textbook`, so that the
 // kernel at fault does not run again unasked.
 [[noreturn]] void restart(const gui::WindowReport& report, const Arguments& args) {
-  RunRequest job = report.result.plan->job;
+  RunRequest job = without_filter(report.result.plan->job);
   job.backend = "auto";
   job.variant = "textbook";
   job.launch = {};
@@ -50,6 +52,31 @@ void print_report(const gui::WindowReport& report, bool as_json) {
   fail(Cause::failed, "Cannot restart. Start Warpglass again by hand.");
 }
 
+// The editor builds the kernel once the window is open. A mistake in the flags is refused before that.
+KernelStart kernel_to_open(const Arguments& args, CommandContext& context) {
+  RunRequest& job = context.job;
+  if (!args.kernel.empty()) read_kernel_file(args.kernel);
+  const bool has_strange_setting = std::ranges::any_of(job.settings, [&](const auto& setting) {
+    return find_operation(job.op).find_parameter(setting.first) == nullptr;
+  });
+  if (!args.kernel.empty() && !args.op_given && has_strange_setting) job.op = filter_name;
+  KernelStart start{args.kernel, "", job.op, !args.op_given, job.launch, job.settings};
+  if (job.op != filter_name) return start;
+  if (args.kernel.empty() && !args.lab_kernel)
+    start.text = args.variant_given ? std::string(find_filter_example(job.variant).text)
+                                    : starter_kernel(find_operation(job.op));
+  if (!args.job.settings.empty()) {
+    KernelSource source =
+        args.kernel.empty()
+            ? KernelSource{args.lab_kernel ? context.lab->kernel().value().text : start.text, job.op}
+            : source_of_file(args.kernel, job.op);
+    const BuiltKernel built = context.services.compiler->build(source, false, {});
+    if (built.kernel && built.kernel->variant().filter)
+      complete_settings(*built.kernel->variant().filter, job.settings);
+  }
+  return start;
+}
+
 }  // namespace
 
 ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
@@ -57,8 +84,8 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
   check_output_path(args.window.screenshot, args);
   CommandContext context(args);
   const Services& services = context.services;
-  if (!args.kernel.empty()) read_kernel_file(args.kernel);
-  PlanPtr plan = context.plan();
+  const KernelStart kernel = kernel_to_open(args, context);
+  PlanPtr plan = make_plan(without_filter(context.job), services);
   if (args.window.frames && plan->refusal) throw Failure(*plan->refusal);
 
   gui::WindowReport report;
@@ -78,7 +105,7 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
     RunRequest job = std::exchange(plan, nullptr)->job;
     context.job = {};
     report = gui::run_window(*window, services,
-                             {std::move(context.picture), std::move(job), std::move(context.lab), args.kernel,
+                             {std::move(context.picture), std::move(job), std::move(context.lab), kernel,
                               args.lesson, args.step - 1, args.bare, args.lab_kernel},
                              args.window, preferences, observer);
     window.reset();

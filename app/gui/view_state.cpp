@@ -4,7 +4,22 @@
 
 namespace warpglass::gui {
 
+bool ViewState::shows(Tab which) const {
+  if (workspace != WorkspaceId::code) return dock_open && tab == which;
+  return which == Tab::editor || (which == Tab::findings && code_pane == CodePane::findings);
+}
+
 void ViewState::show(Tab wanted) {
+  if (wanted == Tab::editor || wanted == Tab::findings) {
+    workspace = WorkspaceId::code;
+    if (wanted == Tab::findings) code_pane = CodePane::findings;
+    return;
+  }
+  if (workspace != WorkspaceId::teach || !in_lesson) workspace = WorkspaceId::explore;
+  open_tab(wanted);
+}
+
+void ViewState::open_tab(Tab wanted) {
   // Two sources need the whole width.
   const auto is_wide = [](Tab which) { return which == Tab::compare || which == Tab::platforms; };
   if (is_wide(wanted) != is_wide(tab)) dock_maximised = is_wide(wanted);

@@ -23,6 +23,10 @@ enum class Dialog : std::uint8_t {
   terms
 };
 
+enum class WorkspaceId : std::uint8_t { explore, code, teach };
+// Under the picture, in the Code workspace.
+enum class CodePane : std::uint8_t { findings, prints, launch };
+
 struct Camera {
   // Screen pixels to a picture pixel. Without one, the picture fits the stage.
   std::optional<double> zoom;
@@ -41,6 +45,9 @@ struct ViewState {
   double zoom_on_screen = 1;  // as last drawn, fitted or not
   bool block_grid = false;
   bool light_theme = false;
+  WorkspaceId workspace = WorkspaceId::explore;
+  CodePane code_pane = CodePane::findings;
+  float editor_share = 0.53f;  // of the window's width
   Tab tab = Tab::source;
   std::string compared_variant;  // empty for the rung before the selected one
   bool dock_open = true;
@@ -52,7 +59,7 @@ struct ViewState {
   bool inspection_held = false;
   const void* base_pin = nullptr;  // what the history's pins are compared with
   Dialog dialog = Dialog::none;
-  std::size_t finding = 0;                            // whose pixels are marked
+  std::optional<std::size_t> finding;                 // that the user has chosen, to see its pixels
   std::vector<std::size_t> platforms{0, 2, 3, 4, 1};  // the most recently chosen first
   std::string gl_offer;             // a GPU that could run compute shaders, where there is no CUDA
   std::uint64_t plane_on_show = 0;  // the plan that the camera is over
@@ -62,7 +69,6 @@ struct ViewState {
   int monitor = 0;  // to present on, from 1; zero leaves it open
   bool welcome = false;
   bool in_lesson = false;
-  bool exploring = false;  // the whole lab, while a lesson is open
   CompareMode mode_before_lesson = CompareMode::wipe;
   int arrivals_seen = 0;
   int labs_seen = 0;
@@ -72,8 +78,11 @@ struct ViewState {
   bool restart = false;
 
   float& dock_share() { return dock_shares[static_cast<std::size_t>(tab)]; }
-  [[nodiscard]] bool shows(Tab which) const { return dock_open && tab == which; }
+  [[nodiscard]] bool shows(Tab which) const;
+  // Goes to the workspace that has it. Only the editor and the findings take the screen from a lesson.
   void show(Tab wanted);
+  // In the lower panel, or in a lesson's step.
+  void open_tab(Tab wanted);
   void zoom_by(double factor);
 };
 

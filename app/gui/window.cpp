@@ -2,7 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
-#include "app/gui/kit/code_editor.hpp"
+#include "app/gui/editor/code_editor.hpp"
 #include "app/gui/kit/landmarks.hpp"
 #include "app/gui/player.hpp"
 #include "app/gui/presenter.hpp"
@@ -68,15 +68,12 @@ class Session {
     }
     if (!preferences.notice().empty()) lab_.send(command::ShowError{preferences.notice()});
     if (start.lab) lab_.adopt(*start.lab);
-    if (start.run_labs_kernel) {
-      lab_.send(command::DismissNotice{});
-      lab_.send(command::RunKernel{});
-      lab_.update();
-    }
-    if (!start.kernel.empty()) {
-      lab_.send(command::OpenFile{start.kernel});
-      lab_.update();
-    }
+    if (start.run_labs_kernel) lab_.send(command::DismissNotice{});
+    lab_.update();
+    if (const auto failure = attempt([&] { lab_.open_kernel(start.kernel); }))
+      lab_.send(command::ShowError{failure->message()});
+    if (start.run_labs_kernel) lab_.send(command::RunKernel{});
+    lab_.update();
     if (options.tab) {
       view_.show(*options.tab);
       view_.drafts_seen = lab_.snapshot().editor.drafts_opened;
@@ -96,6 +93,8 @@ class Session {
         glfwWaitEvents();
         continue;
       }
+      // A filter's next picture is computed while this one is drawn.
+      if (lab_.snapshot().plan->operation->is_filter()) lab_.dispatch();
       // ImGui needs a few frames to settle a layout.
       if (compat::input_pending() || window_->take_damage() || glyphs_pending() || !frame_was_quiet_)
         frames_owed = 3;

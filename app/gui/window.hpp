@@ -4,6 +4,7 @@
 #include "app/window_options.hpp"
 #include "core/documents/labs/lab_file.hpp"
 #include "core/documents/preferences.hpp"
+#include "core/lab/editor_state.hpp"
 #include "core/media/picture.hpp"
 #include "core/run/result.hpp"
 
@@ -41,7 +42,7 @@ struct WindowStart {
   Picture picture;
   RunRequest job;
   std::optional<LabFile> lab;
-  std::string kernel;  // a file to open in the editor
+  KernelStart kernel;
   std::string lesson;
   std::size_t step = 0;
   bool may_welcome = false;

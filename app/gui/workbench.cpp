@@ -31,20 +31,27 @@ void right_column(Frame& frame, Rect area) {
 }
 
 void draw_dock(Frame& frame, Rect& area) {
-  Rect dock = area.cut_bottom(
-      frame.view.dock_open ? std::round(frame.view.dock_share() * ImGui::GetIO().DisplaySize.y) : px(42));
+  if (!frame.view.dock_open) return;
+  const Rect dock =
+      area.cut_bottom(std::round(frame.view.dock_share() * ImGui::GetIO().DisplaySize.y - px(36)));
   fill({dock.min, {dock.max.x, dock.min.y + 1}}, palette().border);
   dock_panel(frame, dock);
 }
 
-void whole_lab(Frame& frame, Rect area) {
+void explore_workspace(Frame& frame, Rect area) {
+  // A lesson's step may have shown one of these.
+  if (frame.view.tab == Tab::editor || frame.view.tab == Tab::findings) frame.view.open_tab(Tab::source);
   left_column(frame, area.cut_left(px(300)));
+  // Under the panel, so that it stays put however high that is.
+  tab_row(frame, area.cut_bottom(px(40)));
+  rule_below(area);
+  request_extras(frame);
   if (frame.view.dock_open && frame.view.dock_maximised) {
     dock_panel(frame, area);
     notices(frame, area);
     return;
   }
-  // With larger type, the tabs need the right column's width too.
+  // With larger type, the panel needs the right column's width too.
   const bool narrow = area.width() < px(1100);
   if (narrow) draw_dock(frame, area);
   right_column(frame, area.cut_right(px(330)));
@@ -59,13 +66,24 @@ void follow_lab(Frame& frame) {
   ViewState& view = frame.view;
   follow_lesson(frame);
   if (std::exchange(view.labs_seen, frame.lab.labs_opened) != frame.lab.labs_opened) {
+    view.workspace = WorkspaceId::explore;
     view.show(frame.lab.studies.trace.answer ? Tab::replay : Tab::history);
-    view.exploring = true;
   }
   const int drafts = frame.lab.editor.drafts_opened;
   if (std::exchange(view.drafts_seen, drafts) != drafts) {
     view.show(Tab::editor);
-    view.exploring = true;
+    view.finding.reset();
+  }
+}
+
+void draw_workspace(Frame& frame, Rect area) {
+  const bool has_lesson = frame.lab.lesson_state.lesson != nullptr;
+  switch (frame.view.workspace) {
+    case WorkspaceId::explore:
+      (frame.view.presenting && !has_lesson ? presentation_view : explore_workspace)(frame, area);
+      break;
+    case WorkspaceId::code: code_workspace(frame, area); break;
+    case WorkspaceId::teach: (has_lesson ? lesson_view : lesson_chooser)(frame, area); break;
   }
 }
 
@@ -83,19 +101,15 @@ void Workbench::draw(Frame& frame) {
   handle_shortcuts(frame);
   follow_lab(frame);
   const ViewState& view = frame.view;
-  const bool in_lesson = frame.lab.lesson_state.lesson && !view.exploring;
-  if (!view.presenting || (frame.lab.lesson_state.lesson && !in_lesson)) {
+  const bool beside_lesson = frame.lab.lesson_state.lesson && view.workspace != WorkspaceId::teach;
+  if (!view.presenting || beside_lesson) {
     const Rect top = area.cut_top(px(44));
     menu_bar(frame, top);
     rule_below(top);
     status_bar(frame, area.cut_bottom(px(28)));
     rule_below(area);
   }
-  if (in_lesson) {
-    lesson_view(frame, area);
-  } else {
-    (view.presenting && !frame.lab.lesson_state.lesson ? presentation_view : whole_lab)(frame, area);
-  }
+  draw_workspace(frame, area);
   if (view.welcome) welcome_card(frame, area);
 
   if (view.dialog == Dialog::shortcuts || view.dialog == Dialog::terms) {

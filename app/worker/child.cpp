@@ -9,12 +9,11 @@
 namespace warpglass::worker {
 namespace {
 
-constexpr std::size_t most_prints = 4000;
 // A cancelled call gets time to end, so that moving a slider does not restart the child.
 constexpr double grace_after_stop_us = 400'000;
 
 double seconds_allowed(const WorkerRequest& request) {
-  if (request.action == Action::build) return 90;
+  if (request.action <= Action::build) return 90;
   const double base = std::max(parse_number(environment("WARPGLASS_DEADLINE")).value_or(15), 1.0);
   // A trace may have to compile first.
   return base * (1 + static_cast<double>(request.job.picture.size().pixels()) / 2e6) *
@@ -83,7 +82,7 @@ void Child::check_limits(Watch& watch) const {
 void Child::transfer(void* data, std::size_t bytes, bool sending, Watch& watch) {
   for (auto* at = static_cast<char*>(data); bytes > 0;) {
     const std::optional<std::size_t> moved = process_.transfer_some(at, bytes, sending);
-    process_.take_output(watch.prints, most_prints);
+    process_.take_output(watch.prints, most_printed_bytes);
     if (!moved) fail_as_dead({}, watch);
     check_limits(watch);
     at += *moved;
@@ -92,7 +91,7 @@ void Child::transfer(void* data, std::size_t bytes, bool sending, Watch& watch) 
 }
 
 void Child::fail_as_dead(const Header& crash_report, Watch& watch) {
-  process_.take_output(watch.prints, most_prints);
+  process_.take_output(watch.prints, most_printed_bytes);
   const std::string_view said = last_line(watch.prints);
   const std::string quote = said.empty() ? "" : " It printed: " + printable(said.substr(0, 300));
   if (watch.building) fail(Cause::unavailable, "The process that compiles it has died.{}", quote);
@@ -113,11 +112,10 @@ void Child::fail_as_dead(const Header& crash_report, Watch& watch) {
 
 Child::Reply Child::call(const WorkerRequest& request, const std::stop_token& stop) {
   const Image& picture = request.job.picture;
-  Watch watch{
-      stop, seconds_allowed(request), (std::size_t{2} << 30U) + 24 * picture.size().bytes(),
-      request.action != Action::build && request.action != Action::load && request.action != Action::diagnose,
-      request.action == Action::build};
-  compiling_ = request.action == Action::build || request.action == Action::trace;
+  Watch watch{stop, seconds_allowed(request), (std::size_t{2} << 30U) + 24 * picture.size().bytes(),
+              request.action > Action::load && request.action != Action::diagnose,
+              request.action <= Action::build};
+  compiling_ = request.action <= Action::build || request.action == Action::trace;
   std::string bytes = encode(request);
   const bool new_picture = picture && std::exchange(picture_, picture) != picture;
   Header header{bytes.size(), new_picture ? picture.size() : Size{}};
@@ -133,7 +131,7 @@ Child::Reply Child::call(const WorkerRequest& request, const std::stop_token& st
   Reply reply{decode_answer(bytes), {}, {}};
   reply.outputs = PageBuffer(header.output_bytes);
   transfer(reply.outputs.data(), header.output_bytes, false, watch);
-  process_.take_output(watch.prints, most_prints);
+  process_.take_output(watch.prints, most_printed_bytes);
   reply.prints = std::move(watch.prints);
   compiling_ = false;
   return reply;

@@ -23,6 +23,7 @@ class Child {
   // Fails if the child dies, overruns its deadline or its memory, or goes on after a stop. It is then
   // useless.
   Reply call(const WorkerRequest& request, const std::stop_token& stop);
+  [[nodiscard]] bool is_alive() const { return process_.resident_bytes() != 0; }
 
  private:
   struct Watch;

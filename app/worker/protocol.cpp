@@ -23,6 +23,10 @@ constexpr auto names_of(Space /*tag*/) {
   return std::array{"input", "output", "scratch", "variable", "shared", "constant", "local", "parameter"};
 }
 constexpr auto names_of(LoneKernel::Number /*tag*/) { return std::array{"integer", "single", "real"}; }
+constexpr auto names_of(LoneKernel::Role /*tag*/) {
+  return std::array{"input", "output", "width", "height", "count", "channels", "setting"};
+}
+constexpr auto names_of(LoneKernel::Axis /*tag*/) { return std::array{"columns", "rows", "elements"}; }
 constexpr auto names_of(Use /*tag*/) { return std::array{"read", "write", "atomic"}; }
 constexpr auto names_of(Cause /*tag*/) {
   return std::array{"bad_request", "bad_file", "invalid_launch", "too_slow", "out_of_memory",
@@ -39,27 +43,30 @@ WARPGLASS_FIELDS(Inspection, pixel, found, by_reading, launch_index, launch, blo
                  lane, arithmetic, block_pixels, warp_pixels, spare_threads, spare_pixels, grid_reach,
                  sectors_read, sectors_written, requests)
 WARPGLASS_FIELDS(Marks, cell, runs)
-WARPGLASS_FIELDS(Finding, kind, message, line, count, block_index, thread_index, size, marks, topic)
+WARPGLASS_FIELDS(Finding, kind, message, line, count, block_index, thread_index, size, marks, topic, column)
 WARPGLASS_FIELDS(Diagnosis, findings, sampled, cut_short, write_line, launch_line, overlap_hint)
 WARPGLASS_FIELDS(Toolkit, cxx, clang, nvcc, nvcc_host_cxx, version, library_roots)
 WARPGLASS_FIELDS(SourceFlaw, unset, line, name, use)
-WARPGLASS_FIELDS(LoneKernel, name, numbers, settings)
+WARPGLASS_FIELDS(FilterParameter, name, whole, min, max, start, range_is_stated, help)
+WARPGLASS_FIELDS(LoneKernel::Argument, name, role, number, setting)
+WARPGLASS_FIELDS(LoneKernel, name, arguments, x_axis, count_setting, input_pixel_bytes, output_pixel_bytes,
+                 zeroed_bytes, filter_parameters)
 WARPGLASS_FIELDS(IncludedFile, path, text)
-WARPGLASS_FIELDS(KernelSource, text, op, folder, includes)
+WARPGLASS_FIELDS(KernelSource, text, op, folder, includes, may_be_filter)
 
 namespace user {
 
 WARPGLASS_FIELDS(GpuCode, bytes, entry)
 WARPGLASS_FIELDS(Build, source, toolkit, form, ptx, debug_ptx, source_flaws, lone, entry, host_code, gpu,
-                 findings)
+                 findings, binding, notes)
 
 }  // namespace user
 
 namespace worker {
 
 constexpr auto names_of(Action /*tag*/) {
-  return std::array{"build", "load",    "compute", "time",     "round_trip",
-                    "trace", "explain", "inspect", "diagnose", "forget"};
+  return std::array{"warm_up", "build",   "load",    "compute",  "time",  "round_trip",
+                    "trace",   "explain", "inspect", "diagnose", "forget"};
 }
 
 WARPGLASS_FIELDS(WorkerRequest, action, build, architecture, job, poison, method, effort, model, with_layers,
@@ -67,9 +74,17 @@ WARPGLASS_FIELDS(WorkerRequest, action, build, architecture, job, poison, method
 WARPGLASS_FIELDS(RemoteFailure, cause, message, pixels_that_fit, line)
 WARPGLASS_FIELDS(Launched, name, grid, block, shared_bytes)
 WARPGLASS_FIELDS(Description, lesson, block, rules, strides)
-WARPGLASS_FIELDS(Answer, failure, build, description, stray_writes, launches, samples, round_trip, trace, why,
-                 inspection, diagnosis)
+WARPGLASS_FIELDS(Answer, failure, build, description, stray_writes, unwritten, unwritten_channels, launches,
+                 samples, round_trip, trace, why, inspection, diagnosis)
 // NOLINTEND(misc-use-internal-linkage)
+
+void throw_failure(const Answer& answer) {
+  if (const auto& failure = answer.failure) {
+    // The child's GPU is lost, not this process's.
+    const Cause cause = failure->cause == Cause::device_lost ? Cause::failed : failure->cause;
+    throw Failure(cause, failure->message, failure->pixels_that_fit).on_line(failure->line);
+  }
+}
 
 std::string encode(const WorkerRequest& request) { return store::Writer::bytes_of(request); }
 std::string encode(const Answer& answer) { return store::Writer::bytes_of(answer); }

@@ -21,6 +21,7 @@ struct Header {
 };
 
 enum class Action : std::uint8_t {
+  warm_up,
   build,
   load,
   compute,
@@ -74,6 +75,8 @@ struct Answer {
   user::Build build{};
   Description description{};
   std::size_t stray_writes = 0;
+  std::size_t unwritten = 0;
+  unsigned unwritten_channels = 0;
   std::vector<Launched> launches{};
   Samples samples{};
   RoundTrip round_trip{};
@@ -82,6 +85,9 @@ struct Answer {
   std::optional<Inspection> inspection{};
   Diagnosis diagnosis{};
 };
+
+// If it has one.
+void throw_failure(const Answer& answer);
 
 std::string encode(const WorkerRequest& request);
 std::string encode(const Answer& answer);

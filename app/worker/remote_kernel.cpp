@@ -4,7 +4,6 @@
 #include <mutex>
 #include <set>
 
-#include "app/worker/child.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 
@@ -17,24 +16,6 @@ const char* lasting(const std::string& name) {
   static std::set<std::string> names;
   const std::scoped_lock lock(mutex);
   return names.insert(name).first->c_str();
-}
-
-void throw_failure(const Answer& answer) {
-  if (const auto& failure = answer.failure) {
-    // The child's GPU is lost, not this process's.
-    const Cause cause = failure->cause == Cause::device_lost ? Cause::failed : failure->cause;
-    throw Failure(cause, failure->message, failure->pixels_that_fit).on_line(failure->line);
-  }
-}
-
-Finding finding_for_load(const Failure& failure) {
-  switch (failure.cause()) {
-    case Cause::bad_file: return {FindingKind::compile_error, failure.message(), failure.line()};
-    case Cause::unavailable:
-    case Cause::out_of_memory:
-      return {FindingKind::unchecked, "It could not be loaded here. " + failure.message()};
-    default: return {FindingKind::crash, "It fails as it is loaded. " + failure.message()};
-  }
 }
 
 BackendInfo as_run_by_child(BackendInfo info) {
@@ -95,6 +76,8 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
                         reply.answer.stray_writes,
                         {},
                         std::move(reply.prints)};
+      computed.unwritten = reply.answer.unwritten;
+      computed.unwritten_channels = reply.answer.unwritten_channels;
       for (const Launched& launch : reply.answer.launches)
         computed.launches.push_back({lasting(launch.name), launch.grid, launch.block, launch.shared_bytes});
       return computed;
@@ -176,74 +159,6 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
   std::unique_ptr<Child> child_;
 };
 
-BuiltKernel build_in_child(const KernelSource& source, int architecture, const std::stop_token& stop) {
-  std::unique_ptr<Child> child;
-  const auto call_child = [&](const WorkerRequest& what) {
-    Answer answer = child->call(what, stop).answer;
-    throw_failure(answer);
-    return answer;
-  };
-  user::Build build{source};
-  BuiltKernel built;
-  // None of the user's code runs yet, and its errors come back as findings. So a failure is this computer's.
-  auto failure = attempt([&] {
-    const Toolkit toolkit = build.toolkit = find_toolkit();
-    built.setup_would_help = toolkit.nvcc.empty();
-    if (toolkit.cxx.empty())
-      fail(Cause::unavailable, "That takes g++, and none was found. Install it: sudo apt install g++");
-    if (toolkit.nvcc.empty() && toolkit.clang.empty())
-      fail(
-          Cause::unavailable,
-          "That takes a CUDA compiler, which `warpglass setup` downloads, or else clang: sudo apt install clang");
-    if (toolkit.nvcc.empty()) {
-      built.notes.emplace_back(
-          "There is no CUDA compiler, so clang has built it, for the emulator. `warpglass setup` downloads one.");
-    } else if (architecture != 0 && !toolkit.builds_for_gpu()) {
-      built.notes.emplace_back(
-          "It ran on the emulator. For the GPU, both Warpglass and your kernel have to be built with CUDA 12.8 or newer.");
-    }
-    child = std::make_unique<Child>(architecture != 0);
-    build = call_child({.action = Action::build,
-                        .build = build,
-                        .architecture = toolkit.builds_for_gpu() ? architecture : 0})
-                .build;
-  });
-  throw_if_cancelled(stop);
-  if (failure) {
-    built.findings = {{FindingKind::unchecked, "It could not be built here. " + failure->message()}};
-    return built;
-  }
-  built.findings = build.findings;
-  built.form = names_of(build.form)[static_cast<std::size_t>(build.form)];
-  if (!build.runs()) return built;
-  failure = attempt([&] {
-    Description description = call_child({.action = Action::load, .build = build}).description;
-    built.kernel = std::make_shared<RemoteKernel>(std::move(build), std::move(description), architecture,
-                                                  std::move(child));
-  });
-  throw_if_cancelled(stop);
-  if (failure) built.findings = {finding_for_load(*failure)};
-  return built;
-}
-
-class ChildCompiler final : public KernelCompiler {
- public:
-  explicit ChildCompiler(int architecture) : architecture_(architecture) {}
-
-  [[nodiscard]] BuiltKernel build(const KernelSource& source, bool for_gpu,
-                                  const std::stop_token& stop) const override {
-    return build_in_child(source, for_gpu ? architecture_ : 0, stop);
-  }
-
-  std::string install(const std::function<void(std::string_view)>& say,
-                      const std::stop_token& stop) const override {
-    return "CUDA " + install_toolkit(false, say, stop).version;
-  }
-
- private:
-  int architecture_;
-};
-
 class ChildIsolator final : public VariantIsolator {
  public:
   explicit ChildIsolator(int architecture) : architecture_(architecture) {}
@@ -261,9 +176,12 @@ class ChildIsolator final : public VariantIsolator {
 
 }  // namespace
 
-std::unique_ptr<KernelCompiler> make_compiler(int architecture) {
-  return std::make_unique<ChildCompiler>(architecture);
+std::shared_ptr<UserKernel> make_remote_kernel(user::Build build, Description description, int architecture,
+                                               std::unique_ptr<Child> child) {
+  return std::make_shared<RemoteKernel>(std::move(build), std::move(description), architecture,
+                                        std::move(child));
 }
+
 std::unique_ptr<VariantIsolator> make_isolator(int architecture) {
   return std::make_unique<ChildIsolator>(architecture);
 }

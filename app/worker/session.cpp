@@ -5,7 +5,8 @@
 #include "core/analysis/checks/diagnosis.hpp"
 #include "core/base/child_process.hpp"
 #include "core/media/patterns.hpp"
-#include "core/run/verdict.hpp"
+#include "core/run/channels.hpp"
+#include "core/run/grading/starters.hpp"
 #include "cuda/capture/module_loader.hpp"
 #include "cuda/capture/workspace.hpp"
 
@@ -21,24 +22,16 @@ class PrintCapture {
   ~PrintCapture() { parent::forward_output(false); }
 };
 
-// Any byte may be a right gray, so one is unwritten only if it keeps its poison in two runs with different
-// ones.
-Computed gray_from_bytes(const Plan& plan, const std::array<Computed, 2>& runs,
-                         const std::array<Pixel, 2>& poisons, Pixel poison) {
-  const auto byte = [&](std::size_t run, std::size_t i) {
-    return static_cast<const std::uint8_t*>(runs[run].outputs.data())[i];
-  };
-  const auto written = [&](std::size_t i) {
-    return byte(0, i) != poisons[0].r || byte(1, i) != poisons[1].r;
-  };
-  Canvas canvas(plan.output_size);
-  const std::size_t count = plan.output_size.pixels();
-  for (std::size_t i = 0; i < count; ++i)
-    canvas.data()[i] =
-        written(i) ? Pixel{byte(0, i), byte(0, i), byte(0, i), plan.inputs.picture().data()[i].a} : poison;
-  std::size_t stray = runs[0].stray_writes;
-  for (std::size_t i = count; i < plan.outputs.bytes(); ++i) stray += written(i) ? 1 : 0;
-  return {BufferSet(Image(std::move(canvas))), stray};
+// All that differs between two jobs while a filter's slider moves.
+bool only_settings_differ(RunRequest job, const RunRequest& other) {
+  job.settings = other.settings;
+  return job == other;
+}
+
+Services start_services(const SessionSetup& setup) {
+  Services services = setup.make_services(setup.with_gpu);
+  if (setup.with_gpu) attempt([&] { static_cast<void>(services.backends.get("cuda")); });
+  return services;
 }
 
 Diagnosis diagnose_plan(const Plan& plan, Depth depth) {
@@ -55,9 +48,15 @@ void throw_obstacle(const Finding* finding) {
 }  // namespace
 
 Session::Session(SessionSetup setup)
-    : setup_(std::move(setup)),
-      starting_(std::async(std::launch::async, setup_.make_services, setup_.with_gpu)) {
+    : setup_(std::move(setup)), starting_(std::async(std::launch::async, start_services, setup_)) {
   parent::forward_output(false);
+}
+
+void Session::warm_up(const WorkerRequest& request) {
+  user::Build build = request.build;
+  build.source = {starter_kernel(find_operation("copy")), "copy"};
+  static_cast<void>(user::BuildFolder(setup_.folder).build(std::move(build), request.architecture));
+  starting_.wait();
 }
 
 void Session::load(Answer& answer) {
@@ -75,6 +74,12 @@ PlanPtr Session::plan_for(RunRequest job) {
   capture::HostContext& context = capture::host_context();
   context.backend = &services_.backends.get(job.backend).info();
   PlanPtr plan = make_plan(std::move(job), services_);
+  if (const std::size_t bytes = plan->variant->input_pixel_bytes; bytes != sizeof(Pixel)) {
+    const auto narrow = std::make_shared<Plan>(*plan);
+    const bool known = plan_ && plan_->job.picture == plan->job.picture;
+    narrow->inputs = known ? plan_->inputs : BufferSet(packed(plan->job.picture, bytes));
+    plan = narrow;
+  }
   context.pixels = plan->inputs.data();
   return plan;
 }
@@ -91,6 +96,7 @@ void Session::note_launches() {
 PlanPtr Session::checked_plan(const RunRequest& job) {
   PlanPtr plan = plan_for(job);
   if (plan_ && plan_->job == plan->job) return plan_;
+  writes_every_byte_ = writes_every_byte_ && plan_ && only_settings_differ(plan_->job, plan->job);
   plan_.reset();
   if (plan->refusal) throw Failure(*plan->refusal);
   capture::host_context().launches.clear();
@@ -101,7 +107,7 @@ PlanPtr Session::checked_plan(const RunRequest& job) {
     // Only a timeout counts here: another fault may be due to the small picture.
     for (const Finding& finding : diagnose_plan(*plan_for(small), Depth::thorough).findings)
       throw_obstacle(finding.kind == FindingKind::timeout ? &finding : nullptr);
-    plan = plan_for(job);
+    capture::host_context().pixels = plan->inputs.data();
     throw_obstacle(diagnose_plan(*plan, Depth::quick).obstacle(plan->on_gpu()));
   }
   plan_ = std::make_shared<Plan>(*plan);
@@ -110,17 +116,21 @@ PlanPtr Session::checked_plan(const RunRequest& job) {
 }
 
 Computed Session::compute(const Plan& plan, Pixel poison) {
-  const bool in_bytes = plan.variant->output_pixel_bytes == 1;
-  const std::array poisons{Pixel{0x5A, 0x5A, 0x5A, 0x5A}, Pixel{0xA5, 0xA5, 0xA5, 0xA5}};
-  std::array<Computed, 2> runs;
+  const bool is_filter = plan.operation->is_filter();
+  const bool by_bytes = is_filter || plan.variant->output_pixel_bytes != sizeof(Pixel);
+  Computed first;
   {
     const PrintCapture prints;
-    runs[0] = plan.backend->compute(plan, in_bytes ? poisons[0] : poison, {});
+    first = plan.backend->compute(plan, by_bytes ? byte_poisons[0] : poison, {});
   }
   note_launches();
-  if (!in_bytes) return runs[0];
-  runs[1] = plan.backend->compute(plan, poisons[1], {});
-  return gray_from_bytes(plan, runs, poisons, poison);
+  if (!by_bytes) return first;
+  // While a slider moves, one run has to do. The review checks again once it rests.
+  if (writes_every_byte_ && !holds_poison(plan, first)) return merge_runs(plan, first, nullptr, poison);
+  const Computed second = plan.backend->compute(plan, byte_poisons[1], {});
+  Computed merged = merge_runs(plan, first, &second, poison);
+  writes_every_byte_ = is_filter && merged.unwritten == 0;
+  return merged;
 }
 
 void Session::run(const WorkerRequest& request, Answer& answer, BufferSet& outputs) {
@@ -135,6 +145,8 @@ void Session::run(const WorkerRequest& request, Answer& answer, BufferSet& outpu
       const Computed computed = compute(*plan, std::bit_cast<Pixel>(request.poison));
       outputs = computed.outputs;
       answer.stray_writes = computed.stray_writes;
+      answer.unwritten = computed.unwritten;
+      answer.unwritten_channels = computed.unwritten_channels;
       for (const Launch& launch : plan->launches)
         answer.launches.push_back({launch.name, launch.grid, launch.block, launch.shared_bytes});
       break;
@@ -159,6 +171,7 @@ Answer Session::answer(WorkerRequest request, const Image& picture, BufferSet& o
   request.job.picture = picture;
   const auto failure = attempt([&] {
     switch (request.action) {
+      case Action::warm_up: warm_up(request); break;
       case Action::build:
         answer.build = user::BuildFolder(setup_.folder).build(std::move(request.build), request.architecture);
         break;

@@ -24,6 +24,7 @@ class Session {
   Answer answer(WorkerRequest request, const Image& picture, BufferSet& outputs);
 
  private:
+  void warm_up(const WorkerRequest& request);
   void load(Answer& answer);
   PlanPtr plan_for(RunRequest job);
   // Fails unless a run on the interpreter shows that the launch is safe.
@@ -38,6 +39,7 @@ class Session {
   user::Build build_;
   std::shared_ptr<Plan> plan_;  // the last that passed
   bool has_probes_ = false;
+  bool writes_every_byte_ = false;  // as a filter has shown, with this picture and launch
 };
 
 // What the program does when it is started with worker_flag.

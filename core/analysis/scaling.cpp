@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/text.hpp"
+#include "core/model/filter.hpp"
 #include "core/run/runner.hpp"
 
 namespace warpglass {
@@ -53,6 +54,7 @@ std::optional<double> Scaling::crossover(double Medians::* gpu, double Medians::
 }
 
 std::string Scaling::summary() const {
+  if (setup.op == filter_name) return "A filter has no CPU version, so there is no crossover.";
   if (setup.origin != Origin::gpu)
     return "All of these are CPU times, so there is no crossover. A recording has a GPU's.";
   if (done() < points.size()) return "Stopped early, so it is too soon to say where the GPU wins.";

@@ -75,6 +75,31 @@ std::vector<SourceLine> highlight(std::string_view source) {
   return lines;
 }
 
+std::vector<bool> lines_inside_comments(std::string_view source) {
+  std::vector<bool> inside{false};
+  for (std::size_t at = 0; at < source.size();) {
+    const char c = source[at];
+    if (c == '\n') inside.push_back(false);
+    if (c != '/' && c != '"' && c != '\'' && !is_digit(c)) {
+      ++at;
+      continue;
+    }
+    const Token token = next_token(source.substr(at));
+    inside.insert(inside.end(), static_cast<std::size_t>(std::ranges::count(token.text, '\n')),
+                  token.kind == TokenKind::comment);
+    at += token.text.size();
+  }
+  return inside;
+}
+
+SourceLine highlight_line(std::string_view line, bool inside_comment) {
+  const std::size_t start =
+      inside_comment ? std::min(std::min(line.find("*/"), line.size()) + 2, line.size()) : 0;
+  SourceLine tokens = std::move(highlight(line.substr(start)).front());
+  if (start > 0) tokens.insert(tokens.begin(), {TokenKind::comment, line.substr(0, start)});
+  return tokens;
+}
+
 std::string essence_of(std::string_view source) {
   source = source.substr(0, source.find("WARPGLASS_VARIANT("));
   std::string kept;

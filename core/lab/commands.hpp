@@ -84,8 +84,11 @@ struct ShowEntry {
   Transfer transfer = Transfer::pinned;
 };
 struct NewKernel {
-  bool copy;  // of the selected variant; otherwise the operation's starter
+  std::string op;
+  std::string example{};  // of a filter; otherwise it is the operation's starter
 };
+// Of the selected variant.
+struct CopyKernel {};
 struct RestoreDraft {
   std::string autosave_path;
 };
@@ -132,7 +135,8 @@ struct ReportFailure {
 using ForRequests = std::variant<SelectOperation, SelectVariant, SelectBackend, StartBackends, SetLaunch,
                                  SetSetting, SetTransfer>;
 using ForPictures = std::variant<OpenPattern, StepPicture, AnswerOffer, Resize, OpenRecording>;
-using ForEditor = std::variant<NewKernel, RestoreDraft, EditKernel, RunKernel, SaveKernel, CloseKernel>;
+using ForEditor =
+    std::variant<NewKernel, CopyKernel, RestoreDraft, EditKernel, RunKernel, SaveKernel, CloseKernel>;
 using ForLessons = std::variant<MoveInLesson, CloseLesson>;
 using ForStudies = std::variant<StudyAction, ChooseSource, Inspect, RemoveEntry>;
 using ForSaver = std::variant<SaveOutput, SaveLab, ExportTrace, Export>;

@@ -2,6 +2,7 @@
 
 #include "core/base/file_system.hpp"
 #include "core/base/text.hpp"
+#include "core/run/grading/starters.hpp"
 
 namespace warpglass {
 namespace {
@@ -33,10 +34,13 @@ void EditorController::apply(const command::ForEditor& any) {
   const Plan& plan = *state_->plan;
   std::visit(
       Overloaded{[&](const command::NewKernel& make) {
-                   open_text(
-                       make.copy ? std::string(plan.variant->source()) : starter_kernel(*plan.operation),
-                       plan.job.op);
+                   const Operation& operation = find_operation(make.op);
+                   open_text(make.example.empty() ? starter_kernel(operation)
+                                                  : std::string(find_filter_example(make.example).text),
+                             make.op);
+                   if (operation.is_filter()) run();
                  },
+                 [&](command::CopyKernel) { open_text(std::string(plan.variant->source()), plan.job.op); },
                  [&](const command::RestoreDraft& which) { restore(which.autosave_path); },
                  [&](const command::EditKernel& change) { edit(change.text, change.op); },
                  [&](command::RunKernel) { run(); }, [&](const command::SaveKernel& to) { save(to.path); },
@@ -63,6 +67,7 @@ void EditorController::replace_draft(std::optional<Draft> fresh) {
             .set_aside = kept_drafts(folder_)};
   built_ = {};
   first_of_draft_ = true;
+  may_be_filter_ = false;
   if (!editor.draft) return;
   Draft& now = *editor.draft;
   std::erase_if(editor.set_aside,
@@ -72,10 +77,11 @@ void EditorController::replace_draft(std::optional<Draft> fresh) {
   attempt([&] { keep_draft(folder_, now); });  // under this process's name
 }
 
-void EditorController::open_file(const std::string& path) {
+void EditorController::open_file(const std::string& path, const std::string& op, bool may_be_filter) {
   const std::string absolute = absolute_path(path);
   const FileStatus before_reading = file_status(absolute);
-  replace_draft(Draft{state_->plan->job.op, absolute, read_kernel_file(path)});
+  replace_draft(Draft{op, absolute, read_kernel_file(path)});
+  may_be_filter_ = may_be_filter;
   seen_ = loaded_ = before_reading;
   run();
 }
@@ -91,7 +97,11 @@ void EditorController::restore(const std::string& autosave_path) {
 
 void EditorController::edit(const std::string& text, const std::string& op) {
   Draft& now = draft();
+  if (text.size() > most_kernel_bytes)
+    fail(Cause::bad_request, "That would make the text longer than {}, the most for a kernel.",
+         bytes_text(most_kernel_bytes));
   now.file.text = text;
+  may_be_filter_ = may_be_filter_ && op == now.op;
   now.op = op;
   now.unsaved = text != saved_text_;
   keep_draft(folder_, now);
@@ -117,26 +127,34 @@ void EditorController::save(const std::string& path) {
   run();
 }
 
+void EditorController::take_build(const KernelSource& source, const BuiltKernel& built) {
+  built_ = built;
+  editor_->setup_would_help = built.setup_would_help;
+  reviewed_.reset();
+  editor_->building = false;
+  editor_->build_failed = !built.kernel;
+  editor_->run_text = source.text;
+  editor_->binding = built.binding;
+  editor_->review = built.kernel ? nullptr : std::make_shared<const Review>(Review{built.findings});
+  if (!built.kernel) return;
+  draft().op = built.kernel->variant().op;
+  const auto failure = attempt([&] { on_kernel_(built.kernel, std::exchange(first_of_draft_, false)); });
+  if (failure) {
+    notices_->error(failure->message());
+  } else if (built.kernel->variant().filter && draft().op != source.op) {
+    notices_->note(fmt::format("Its parameters do not fit {}, so it runs as a filter.", source.op));
+  }
+}
+
 void EditorController::run() {
   const Draft& now = draft();
-  const KernelSource source{now.file.text, now.op, parent_folder(now.path)};
+  const KernelSource source{now.file.text, now.op, parent_folder(now.path), {}, may_be_filter_};
   editor_->building = true;
   editor_->reviewing = false;
   worker_.start(
       [this, source, for_gpu = !state_->device_fault](const Progress& progress) {
         return [this, source, built = services_->compiler->build(source, for_gpu, progress.stop)] {
-          built_ = built;
-          editor_->setup_would_help = built.setup_would_help;
-          reviewed_.reset();
-          editor_->building = false;
-          editor_->build_failed = !built.kernel;
-          editor_->run_text = source.text;
-          editor_->review = built.kernel ? nullptr : std::make_shared<const Review>(Review{built.findings});
-          if (!built.kernel) return;
-          draft().op = built.kernel->variant().op;
-          if (const auto failure =
-                  attempt([&] { on_kernel_(built.kernel, std::exchange(first_of_draft_, false)); }))
-            notices_->error(failure->message());
+          take_build(source, built);
         };
       },
       [this](const Failure& failure) {
@@ -192,11 +210,11 @@ void EditorController::start_review(const RunRequest& job) {
         BuiltKernel twin = built;
         twin.kernel = built.kernel->twin();
         const auto extra = size.pixels() <= largest_reviewed.pixels() ? std::optional(size) : std::nullopt;
-        return
-            [this, found = std::make_shared<const Review>(review(twin, job, extra, *services_, progress))] {
-              editor_->reviewing = false;
-              editor_->review = found;
-            };
+        return [this,
+                found = std::make_shared<const Review>(review(twin, job, extra, {}, *services_, progress))] {
+          editor_->reviewing = false;
+          editor_->review = found;
+        };
       },
       [this](const Failure& failure) {
         editor_->reviewing = false;
@@ -207,6 +225,8 @@ void EditorController::start_review(const RunRequest& job) {
 bool EditorController::update(bool results_are_in) {
   bool changed = worker_.finish();
   changed = follow_file() || changed;
+  if (editor_->draft && !editor_->building && results_are_in)
+    services_->compiler->prepare(!state_->device_fault);
   if (editor_->building || !review_is_due()) {
     waiting_.reset();
     return changed;

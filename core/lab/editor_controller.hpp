@@ -16,8 +16,9 @@ class EditorController {
                    std::string folder, OnKernel on_kernel, std::function<void()> wake);
 
   // Each sets any unsaved draft aside. A file is run at once, and a text only when the user says so.
-  void open_file(const std::string& path);
+  void open_file(const std::string& path, const std::string& op, bool may_be_filter);
   void open_text(const std::string& text, const std::string& op);
+  void run();
   void apply(const command::ForEditor& any);
 
   // Returns whether anything changed. The review waits until `results_are_in`.
@@ -31,7 +32,7 @@ class EditorController {
   void restore(const std::string& autosave_path);
   void edit(const std::string& text, const std::string& op);
   void discard();
-  void run();
+  void take_build(const KernelSource& source, const BuiltKernel& built);
   // To its own file, if `path` is empty; then it runs.
   void save(const std::string& path);
   Draft& draft();
@@ -48,6 +49,7 @@ class EditorController {
   std::string folder_;
   OnKernel on_kernel_;
   bool first_of_draft_ = true;
+  bool may_be_filter_ = false;  // nobody has chosen the draft's operation
   std::string saved_text_;
   FileStatus loaded_{};
   FileStatus seen_{};

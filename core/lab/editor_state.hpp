@@ -5,6 +5,17 @@
 
 namespace warpglass {
 
+// A kernel to open in the editor and to run: a file, or else a text. Both may be empty.
+struct KernelStart {
+  std::string path{};
+  std::string text{};
+  std::string op = "gray";
+  bool may_be_filter = true;
+  // For a filter, since no plan can hold these until it is built.
+  LaunchRequest launch{};
+  Settings settings{};
+};
+
 // The kernel that the user is writing, and what is known of it.
 struct EditorState {
   std::optional<Draft> draft;
@@ -17,6 +28,7 @@ struct EditorState {
   bool setup_would_help = false;  // the last build found no CUDA compiler
   // Of the text that was last run, which the draft may have moved on from.
   std::string run_text{};
+  std::string binding{};
   std::shared_ptr<const Review> review{};
 };
 

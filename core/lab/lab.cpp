@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/documents/lessons/catalogue.hpp"
+#include "core/model/filter.hpp"
 
 namespace warpglass {
 
@@ -16,6 +17,7 @@ Lab::Lab(const Services& services, Picture picture, RunRequest job, PictureLimit
                   measurer_.set_plan(state_.plan);
                   studies_.plan_changed();
                 }),
+      clock_(state_, requests_),
       studies_(state_, state_.studies, notices_),
       lessons_(services, state_, state_.lesson_state, notices_, requests_, studies_, pictures_),
       measurer_(services, state_.readings, state_.extras, lessons_, wake,
@@ -54,6 +56,7 @@ bool Lab::update() {
       changed;
   changed = setup_.update() || changed;
   lessons_.update();
+  attempt([&] { clock_.update(); });
   state_.activity = pictures_.activity();
   if (!state_.activity) state_.activity = saver_.activity();
   state_.study_progress = measurer_.task_progress();
@@ -63,14 +66,15 @@ bool Lab::update() {
 
 double Lab::idle_us() const {
   return queue_.empty()
-             ? std::max(0.0,
-                        std::min(measurer_.next_due_us(state_.repeats()), editor_.next_due_us()) - now_us())
+             ? std::max(0.0, std::min(measurer_.next_due_us(state_.repeats(), clock_.seconds().has_value()),
+                                      editor_.next_due_us()) -
+                                 now_us())
              : 0;
 }
 
 void Lab::apply(const Command& any) {
   std::visit(
-      Overloaded{[&](const command::ForRequests& one) { requests_.apply(one); },
+      Overloaded{[&](const command::ForRequests& one) { apply_request(one); },
                  [&](const command::ForPictures& one) { pictures_.apply(one); },
                  [&](const command::ForEditor& one) { editor_.apply(one); },
                  [&](const command::ForLessons& one) { lessons_.apply(one); },
@@ -96,10 +100,32 @@ void Lab::apply(const Command& any) {
       any);
 }
 
+void Lab::apply_request(const command::ForRequests& any) {
+  const auto* select = std::get_if<command::SelectOperation>(&any);
+  if (select != nullptr && select->name == filter_name && !requests_.has_filter()) {
+    editor_.apply(command::NewKernel{select->name});
+  } else {
+    requests_.apply(any);
+  }
+}
+
+void Lab::open_kernel(const KernelStart& start) {
+  if (!start.path.empty()) {
+    editor_.open_file(start.path, start.op, start.may_be_filter);
+    pictures_.remember(start.path);
+  } else if (!start.text.empty()) {
+    editor_.open_text(start.text, start.op);
+    editor_.run();
+  }
+  if (start.op == filter_name && (start.launch != LaunchRequest{} || !start.settings.empty()))
+    requests_.hold_for_draft({.settings = start.settings, .launch = start.launch});
+  // Someone who names a time wants to see that moment.
+  if (start.settings.contains(time_setting)) state_.paused = true;
+}
+
 void Lab::open_file(const std::string& path) {
   if (is_kernel_name(path)) {
-    editor_.open_file(path);
-    pictures_.remember(path);
+    open_kernel({.path = path, .op = state_.plan->job.op});
   } else if (is_lesson_file(path)) {
     const auto lesson = open_lesson(path);
     // An author who opens the file again keeps their place.
@@ -122,7 +148,8 @@ void Lab::adopt(const LabFile& file) {
   const std::string& variant = state_.plan->job.variant;
   if (const auto kernel = file.kernel()) {
     editor_.open_text(kernel->text, kernel->op);
-    if (!file.job.source.empty()) requests_.hold_launch_for_draft(file.job.launch);
+    if (!file.job.source.empty())
+      requests_.hold_for_draft({.settings = file.job.settings, .launch = file.job.launch});
     notices_.note(
         fmt::format("The lab's own kernel is in the editor, and has not been run: the picture is {}'s. "
                     "Read it, then press Run.",

@@ -3,6 +3,7 @@
 #include "core/lab/commands.hpp"
 #include "core/lab/compiler_setup.hpp"
 #include "core/lab/editor_controller.hpp"
+#include "core/lab/filter_clock.hpp"
 #include "core/lab/lesson_controller.hpp"
 #include "core/lab/measurer.hpp"
 #include "core/lab/picture_loader.hpp"
@@ -22,13 +23,14 @@ class Lab {
 
   // Loads a lab's history and kernel. The caller sets its request and its picture.
   void adopt(const LabFile& file);
+  void open_kernel(const KernelStart& start);
 
   // Queues the command, so that the snapshot holds still while a frame is drawn.
   void send(Command command) { queue_.push_back(std::move(command)); }
   // Applies commands and finished work. Returns whether there was any.
   bool update();
   // Starts background work. Apart from update(), so that a window can draw first and measure after.
-  void dispatch() { measurer_.dispatch(state_.repeats()); }
+  void dispatch() { measurer_.dispatch(state_.repeats(), clock_.seconds()); }
 
   [[nodiscard]] const Snapshot& snapshot() const { return state_; }
   [[nodiscard]] bool settled() const {
@@ -42,6 +44,7 @@ class Lab {
 
  private:
   void apply(const Command& any);
+  void apply_request(const command::ForRequests& any);
   void open_file(const std::string& path);
   void open_lesson_at(std::shared_ptr<const Lesson> lesson, std::size_t index);
   void show_entry(const command::ShowEntry& show);
@@ -54,6 +57,7 @@ class Lab {
   std::vector<Command> queue_;
   Notices notices_;
   RequestController requests_;
+  FilterClock clock_;
   StudyController studies_;
   LessonController lessons_;
   Measurer measurer_;

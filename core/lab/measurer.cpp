@@ -3,12 +3,25 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/model/filter.hpp"
+
 namespace warpglass {
 namespace {
 
+constexpr double never = std::numeric_limits<double>::infinity();
 constexpr Effort first_samples{.least = 1, .most = 25, .budget_us = 40'000};
 constexpr Effort further_samples{.least = 1, .most = 5, .budget_us = 8'000};
 constexpr double shortest_rest_us = 50'000;
+// While a filter moves, samples are taken seldom, since each costs a frame.
+constexpr double moving_rest_us = 1e6;
+constexpr double frame_us = 14'000;
+constexpr double slider_pause_us = 250'000;
+
+bool same_but_for_settings(const Plan& plan, const Plan& other) {
+  RunRequest job = plan.job;
+  job.settings = other.job.settings;
+  return job == other.job;
+}
 
 }  // namespace
 
@@ -25,19 +38,23 @@ Measurer::Measurer(const Services& services, Readings& readings, const Extras& e
 void Measurer::set_plan(PlanPtr plan) {
   Readings& readings = *readings_;
   gave_up_ = false;
+  // A picture that is under way is still shown, or a dragged slider would never show one.
+  const bool sliding = plan_ && plan->operation->is_filter() && same_but_for_settings(*plan_, *plan);
+  if (sliding) slider_rests_us_ = now_us() + slider_pause_us;
   if (!plan_ || !plan_->same_problem(*plan)) {
     // The old output stays on show until the new one is ready, if it is the same operation on the same
     // picture.
     const bool same_picture =
-        plan_ && plan_->job.picture == plan->job.picture && plan_->operation == plan->operation;
-    readings = {.result = same_picture ? readings.result : nullptr,
+        plan_ && plan_->job.picture == plan->job.picture && plan_->job.op == plan->job.op;
+    const auto newest = readings.frame ? readings.frame : readings.result;
+    readings = {.result = same_picture ? newest : nullptr,
                 .last_good = same_picture ? readings.last_good : nullptr,
                 .timings = {},
                 .history = {},
                 .ladder = {},
                 .transfers = {}};
-    has_reference_ = false;
-    worker_.cancel();
+    has_reference_ = plan->operation->is_filter();
+    if (!sliding || (running_ != Step::check && running_ != Step::frame)) worker_.cancel();
   } else if (running_ != Step::reference) {
     worker_.cancel();
   }
@@ -67,6 +84,7 @@ void Measurer::set_result(std::shared_ptr<const ShownResult> result) {
   if (readings.result && readings.result->outputs) readings.last_good = readings.result;
   if (result->outputs || !result->plan->variant->isolated) readings.last_good.reset();
   readings.result = std::move(result);
+  readings.frame.reset();
 }
 
 void Measurer::fail_plan(const Failure& failure) {
@@ -119,18 +137,26 @@ Measurer::Step Measurer::next_step() const {
   if (tasks_->waiting()) return Step::background;
   if (gave_up_) return Step::repeat;
   if (has_output() && plan_->on_gpu() && timings.round_trip.total.empty()) return Step::round_trip;
-  if (timings.cpu_plain.empty()) return Step::cpu_plain;
-  if (timings.cpu_best.empty()) return Step::cpu_best;
+  const bool has_cpu_version = !plan_->operation->is_filter();
+  if (has_cpu_version && timings.cpu_plain.empty()) return Step::cpu_plain;
+  if (has_cpu_version && timings.cpu_best.empty()) return Step::cpu_best;
   if (untimed_transfer()) return Step::transfers;
   if (untimed_platform()) return Step::platforms;
   return untimed_variant() != nullptr ? Step::ladder : Step::repeat;
 }
 
-double Measurer::next_due_us(bool repeat) const {
-  constexpr double never = std::numeric_limits<double>::infinity();
-  if (worker_.busy() || (timings_held_ && next_step() > Step::check)) return never;
-  if (next_step() != Step::repeat) return 0;
-  return repeat && !gave_up_ ? rest_until_us_ : never;
+double Measurer::step_due_us(bool repeat) const {
+  const Step step = next_step();
+  if (step <= Step::check) return 0;
+  if (timings_held_) return never;
+  if (step != Step::repeat) return slider_rests_us_;
+  // A filter that has failed has nothing to sample.
+  return repeat && !gave_up_ && (has_output() || !plan_->operation->is_filter()) ? rest_until_us_ : never;
+}
+
+double Measurer::next_due_us(bool repeat, bool moving) const {
+  if (worker_.busy()) return never;
+  return std::min(step_due_us(repeat), moving && has_output() ? next_frame_us_ : never);
 }
 
 void Measurer::cancel_outdated_task() {
@@ -142,26 +168,27 @@ bool Measurer::finish() {
   return worker_.finish();
 }
 
-void Measurer::dispatch(bool repeat) {
+void Measurer::dispatch(bool repeat, std::optional<double> seconds) {
   cancel_outdated_task();
-  if (running_ > Step::background && tasks_->waiting()) worker_.cancel();
-  if (now_us() < next_due_us(repeat)) return;
-  running_ = next_step();
+  if (running_ > Step::background && running_ != Step::frame && tasks_->waiting()) worker_.cancel();
+  if (now_us() < next_due_us(repeat, seconds.has_value())) return;
+  running_ = now_us() < step_due_us(repeat) ? Step::frame : next_step();
   task_generation_ = tasks_->generation();
-  worker_.start(task_for(running_), [this](const Failure& failure) {
-    if (running_ == Step::background) {
-      tasks_->give_up(failure);
-      if (failure.cause() == Cause::device_lost) on_failure_(failure);
-      return;
-    }
-    // Without this, a step that cannot succeed would be tried for ever.
-    gave_up_ = true;
-    if (running_ <= Step::kernel) {
-      fail_plan(failure);
-    } else {
-      on_failure_(failure);
-    }
-  });
+  worker_.start(running_ == Step::frame ? compute_frame(seconds.value_or(0)) : task_for(running_),
+                [this](const Failure& failure) {
+                  if (running_ == Step::background) {
+                    tasks_->give_up(failure);
+                    if (failure.cause() == Cause::device_lost) on_failure_(failure);
+                    return;
+                  }
+                  // Without this, a step that cannot succeed would be tried for ever.
+                  gave_up_ = true;
+                  if (running_ <= Step::kernel || running_ == Step::frame) {
+                    fail_plan(failure);
+                  } else {
+                    on_failure_(failure);
+                  }
+                });
 }
 
 Worker::Task Measurer::task_for(Step step) {
@@ -178,6 +205,7 @@ Worker::Task Measurer::task_for(Step step) {
       return [this, plan = plan_](const Progress& progress) {
         return [this, result = std::make_shared<const ShownResult>(
                           prepare_to_show(runner_.check(plan, progress.stop)))] {
+          if (result->failure && result->plan != plan_) return;
           set_result(result);
           if (result->failure) fail_plan(*result->failure);
         };
@@ -194,9 +222,29 @@ Worker::Task Measurer::task_for(Step step) {
     }
     case Step::ladder:
       return time_variant(*untimed_variant(), plan_->job.backend, readings_->ladder, untimed_variant()->name);
-    case Step::repeat: break;
+    case Step::repeat:
+    case Step::frame: break;
   }
   return sample_next_in_turn();
+}
+
+Worker::Task Measurer::compute_frame(double seconds) {
+  next_frame_us_ = now_us() + frame_us;
+  RunRequest job = plan_->job;
+  job.settings[time_setting] = seconds;
+  return [this, job, of = plan_, seconds](const Progress& progress) {
+    return [this, of, seconds,
+            frame = std::make_shared<const ShownResult>(
+                ShownResult{runner_.check(make_plan(job, *services_), progress.stop)})] {
+      if (of != plan_) return;
+      if (frame->failure) {
+        fail_plan({frame->failure->cause(),
+                   fmt::format("It fails when time is {}. {}", seconds, frame->failure->message())});
+      } else {
+        readings_->frame = frame;
+      }
+    };
+  };
 }
 
 Worker::Task Measurer::sample(Series series, const Effort& effort) {
@@ -233,7 +281,7 @@ Worker::Task Measurer::sample_next_in_turn() {
     return [this, finish, took_us] {
       finish();
       // Resting at least half the time keeps a laptop cool and quiet.
-      rest_until_us_ = now_us() + std::max(took_us, shortest_rest_us);
+      rest_until_us_ = now_us() + std::max(took_us, readings_->frame ? moving_rest_us : shortest_rest_us);
     };
   };
 }

@@ -43,15 +43,16 @@ class Measurer {
   void fail_plan(const Failure& failure);
 
   bool finish();
-  // Starts the most urgent measurement. With `repeat`, goes on sampling once everything is known.
-  void dispatch(bool repeat);
+  // Starts the most urgent measurement. With `repeat`, goes on sampling once everything is known. With
+  // `seconds`, it computes the frames of a moving filter in between.
+  void dispatch(bool repeat, std::optional<double> seconds);
 
   // The verdict and the first samples of every timing are in.
   [[nodiscard]] bool settled() const { return next_step() > Step::cpu_best; }
   [[nodiscard]] bool result_is_timed() const { return next_step() > Step::kernel; }
   [[nodiscard]] bool ladder_complete() const { return next_step() > Step::ladder; }
   // When dispatch() next has something to start, on the clock of now_us(); infinite while busy.
-  [[nodiscard]] double next_due_us(bool repeat) const;
+  [[nodiscard]] double next_due_us(bool repeat, bool moving) const;
   [[nodiscard]] std::size_t cpu_runs() const { return cpu_runs_; }
 
  private:
@@ -66,7 +67,8 @@ class Measurer {
     transfers,
     platforms,
     ladder,
-    repeat
+    repeat,
+    frame
   };
 
   void cancel_outdated_task();
@@ -74,7 +76,9 @@ class Measurer {
   [[nodiscard]] Step next_step() const;
   [[nodiscard]] bool has_output() const;
   [[nodiscard]] const Variant* untimed_variant() const;
+  [[nodiscard]] double step_due_us(bool repeat) const;
   Worker::Task task_for(Step step);
+  Worker::Task compute_frame(double seconds);
   Worker::Task sample(Series series, const Effort& effort);
   Worker::Task sample_next_in_turn();
   [[nodiscard]] std::optional<Transfer> untimed_transfer() const;
@@ -98,6 +102,8 @@ class Measurer {
   std::size_t cpu_runs_ = 0;
   double rest_until_us_ = 0;
   double last_live_us_ = 0;
+  double slider_rests_us_ = 0;  // a timing would hold up the next picture until then
+  double next_frame_us_ = 0;
   Runner runner_;  // only the worker's thread touches it
   Worker worker_;
 };

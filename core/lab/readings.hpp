@@ -61,6 +61,8 @@ struct Readings {
   std::map<std::string, LadderEntry> ladder;
   std::map<Transfer, RoundTrip> transfers;
   std::map<std::string, LadderEntry> platforms{};
+  // Of a filter that moves: the same plan at a later time.
+  std::shared_ptr<const ShownResult> frame{};
 
   [[nodiscard]] const Samples& samples(Series series) const;
   // Keeps the newest samples only, so that memory stays flat.

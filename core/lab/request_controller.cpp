@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/documents/labs/lab_file.hpp"
+#include "core/model/filter.hpp"
 #include "core/run/launch_check.hpp"
 
 namespace warpglass {
@@ -40,12 +41,17 @@ void RequestController::apply(const command::ForRequests& any) {
 void RequestController::set(RunRequest job, const Picture& picture) {
   job.picture = picture.image;
   job.kernel = kernel_ && kernel_->variant().op == job.op ? kernel_ : nullptr;
-  PlanPtr plan = make_plan(std::move(job), *services_);
+  PlanPtr plan = make_plan(job, *services_);
   if (selection_->device_fault && plan->on_cuda()) {
     fail(Cause::unavailable, "After a fault the GPU cannot be used until Warpglass restarts.");
   }
   selection_->picture = picture;
   if (selection_->plan && selection_->plan->job == plan->job) return;
+  if (seconds_ && plan->operation->moves()) {
+    job = plan->job;
+    job.settings[time_setting] = *seconds_;
+    plan = make_plan(std::move(job), *services_);
+  }
   launches_[{plan->job.op, plan->job.variant}] = plan->job.launch;
   settings_[plan->job.op] = plan->job.settings;
   selection_->plan = std::move(plan);
@@ -79,6 +85,10 @@ void RequestController::switch_to(const std::string& op, const std::string& vari
 
 void RequestController::select_operation(const std::string& name) {
   std::string backend = selection_->plan->job.backend;
+  if (name == filter_name && has_filter()) {
+    run_kernel(kernel_, false);
+    return;
+  }
   if (variants_on(name, backend).empty()) {
     notices_->note(
         fmt::format("{} has no variant for the {} back end, so this is its CUDA kernel.", name, backend));
@@ -116,12 +126,21 @@ void RequestController::return_to(const Setup& setup, Transfer transfer) {
 
 void RequestController::run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft) {
   const Variant& variant = kernel->variant();
+  const RunRequest* held = first_of_draft ? job_held_for_draft() : nullptr;
   // A new kernel starts with the launch that is on the sliders, unless it has rules of its own.
   if (first_of_draft) {
     const bool free =
         rules_text(variant.spec.rules).empty() && variant.spec.block == selection_->plan->variant->spec.block;
-    launches_[{variant.op, variant.name}] =
-        launch_held_for_draft().value_or(free ? selection_->plan->job.launch : LaunchRequest{});
+    const LaunchRequest on_sliders = free ? selection_->plan->job.launch : LaunchRequest{};
+    launches_[{variant.op, variant.name}] = held != nullptr ? held->launch : on_sliders;
+  }
+  if (variant.filter) {
+    Settings& settings = settings_[variant.op];
+    if (first_of_draft) settings = held != nullptr ? held->settings : Settings{};
+    // A slider keeps its place, unless its parameter has gone or has another range now.
+    std::erase_if(settings, [&](const auto& setting) {
+      return attempt([&] { complete_settings(*variant.filter, {setting}); }).has_value();
+    });
   }
   held_draft_.reset();
   kernel_ = kernel;
@@ -129,13 +148,13 @@ void RequestController::run_kernel(const std::shared_ptr<UserKernel>& kernel, bo
   switch_to(variant.op, variant.name, variant.runs_on(current) ? current : variant.backends().front());
 }
 
-void RequestController::hold_launch_for_draft(const LaunchRequest& launch) {
+void RequestController::hold_for_draft(const RunRequest& job) {
   held_draft_ = editor_->drafts_opened;
-  held_launch_ = launch;
+  held_job_ = job;
 }
 
-std::optional<LaunchRequest> RequestController::launch_held_for_draft() const {
-  return held_draft_ == editor_->drafts_opened ? std::optional(held_launch_) : std::nullopt;
+const RunRequest* RequestController::job_held_for_draft() const {
+  return held_draft_ == editor_->drafts_opened ? &held_job_ : nullptr;
 }
 
 void RequestController::leave_device(const Failure& failure) {

@@ -22,9 +22,12 @@ class RequestController {
   [[nodiscard]] bool has_built(std::string_view source) const {
     return kernel_ && kernel_->variant().text == source;
   }
-  // The editor's draft came from a lab with this launch, which it gets when the user first runs it.
-  void hold_launch_for_draft(const LaunchRequest& launch);
-  [[nodiscard]] std::optional<LaunchRequest> launch_held_for_draft() const;
+  [[nodiscard]] bool has_filter() const { return kernel_ && kernel_->variant().filter; }
+  // The editor's draft came with this job, whose launch and settings it gets when it is first run.
+  void hold_for_draft(const RunRequest& job);
+  [[nodiscard]] const RunRequest* job_held_for_draft() const;
+  // While a filter moves, each new plan gets this time, so that its picture does not jump back.
+  void set_time(std::optional<double> seconds) { seconds_ = seconds; }
 
   // Gives the GPU up after a fault, and moves to the emulator.
   void leave_device(const Failure& failure);
@@ -46,7 +49,8 @@ class RequestController {
   std::map<std::string, Settings> settings_;
   std::shared_ptr<UserKernel> kernel_;  // the last that was built
   std::optional<int> held_draft_;       // by its count in drafts_opened
-  LaunchRequest held_launch_;
+  RunRequest held_job_;
+  std::optional<double> seconds_;
 };
 
 }  // namespace warpglass

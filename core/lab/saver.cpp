@@ -27,20 +27,22 @@ void Saver::write(const command::SaveOutput& save) {
   const Result* result = state_->result();
   if (result == nullptr || !result->outputs) fail(Cause::bad_request, "There is no output to save yet.");
   check_yields_picture(*state_->plan->operation);
-  start(save.path, [save, checked = state_->readings.result](const Progress& progress) {
-    save_image(output_to_save(*checked), save.path, progress);
-  });
+  start(save.path,
+        [save, checked = state_->readings.frame ? state_->readings.frame : state_->readings.result](
+            const Progress& progress) { save_image(output_to_save(*checked), save.path, progress); });
 }
 
 void Saver::write(const command::SaveLab& save) {
   LabFile lab = lab_of(*state_->plan, state_->picture, studies_->history_to_save());
   if (const auto& draft = state_->editor.draft) {
     // Until the lab's kernel is run, `textbook` only stands in for it.
-    if (const auto launch = requests_->launch_held_for_draft();
-        launch && lab.job.op == draft->op && lab.job.variant == "textbook") {
+    if (const RunRequest* held = requests_->job_held_for_draft();
+        held != nullptr && lab.job.op == without_filter({.op = draft->op}).op &&
+        lab.job.variant == "textbook") {
+      if (std::exchange(lab.job.op, draft->op) != draft->op) lab.job.settings = held->settings;
       lab.job.variant = users_variant;
       lab.job.source = draft->file.text;
-      lab.job.launch = *launch;
+      lab.job.launch = held->launch;
     }
     if (lab.job.source != draft->file.text || lab.job.op != draft->op)
       lab.editor = {draft->op, draft->file.text};

@@ -63,6 +63,12 @@ struct Snapshot : Selection {    // RequestController
 
   [[nodiscard]] bool repeats() const { return !paused && !extras.resting; }
 
+  // A filter's time stands still for the studies, which are about one launch.
+  [[nodiscard]] bool time_runs() const {
+    return plan->operation->moves() && repeats() && !extras.replay && !extras.inspector && !extras.why &&
+           !studies.sweeping && !studies.scaling;
+  }
+
   // The result of the current plan, or null while it is being computed.
   [[nodiscard]] const ShownResult* result() const {
     return readings.result && readings.result->plan == plan ? readings.result.get() : nullptr;
@@ -70,12 +76,13 @@ struct Snapshot : Selection {    // RequestController
   // The output on show: the current plan's, or the one before while that is being computed. If a user's
   // kernel fails, the last good one stays.
   [[nodiscard]] const ShownResult* shown() const {
+    if (readings.frame) return readings.frame.get();
     if (readings.result && readings.result->outputs) return readings.result.get();
     return plan->variant->isolated ? readings.last_good.get() : nullptr;
   }
   [[nodiscard]] bool shown_is_stale() const {
     return shown() != nullptr &&
-           (shown() != readings.result.get() || (editor.build_failed && plan->variant->isolated));
+           (shown() == readings.last_good.get() || (editor.build_failed && plan->variant->isolated));
   }
   // The current plan's launches, or for a user's kernel the last that it made.
   [[nodiscard]] const std::vector<Launch>& launches() const {

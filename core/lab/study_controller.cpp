@@ -29,7 +29,7 @@ double figure_of(const Trace& trace) { return trace.span_ns(); }
 double figure_of(const PerformanceReport& why) { return why.kernel_us; }
 double figure_of(const Sweep& sweep) { return sweep.points.empty() ? 0 : sweep.points[0].median_us; }
 double figure_of(const Scaling& scaling) {
-  return scaling.points.empty() ? 0 : scaling.points[0].times.cpu_plain;
+  return scaling.points.empty() ? 0 : scaling.points[0].times.cpu_plain + scaling.points[0].times.kernel;
 }
 
 template <class Entry>

@@ -60,6 +60,10 @@ struct Computed {
   std::string prints{};
   std::vector<ChildLaunches::Tile> child_launches{};
   double claimed_us = 0;  // by host code that times itself
+  // Of a user's kernel whose output is compared between two runs: pixels with a byte that was not written,
+  // and a bit for each such channel.
+  std::size_t unwritten = 0;
+  unsigned unwritten_channels = 0;
 
   void take_child_launches(const ChildLaunches& log) {
     child_launches.assign(log.tiles, log.tiles + std::min(log.count, ChildLaunches::most));

@@ -52,6 +52,7 @@ struct Finding {
   Marks marks{};
   std::string topic{};    // tells findings of one kind and line apart
   std::string picture{};  // the test picture's name
+  int column = 0;         // of a compile error, in bytes from one; zero for none
 
   [[nodiscard]] bool fails() const { return kind <= FindingKind::crash; }
   [[nodiscard]] const char* kind_name() const { return names_of(kind)[static_cast<std::size_t>(kind)]; }

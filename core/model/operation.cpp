@@ -7,6 +7,7 @@
 
 #include "core/base/failure.hpp"
 #include "core/base/text.hpp"
+#include "core/model/filter.hpp"
 #include "core/model/variant.hpp"
 
 namespace warpglass {
@@ -31,10 +32,12 @@ void check_setting(const Operation& operation, const std::string& name, double v
   for (const Parameter& parameter : operation.parameters) {
     names.emplace_back(parameter.name);
     if (name != parameter.name) continue;
-    if (value >= parameter.min && value <= parameter.max && (!parameter.whole || value == std::floor(value)))
-      return;
+    const bool in_range =
+        parameter.unlimited ? std::abs(value) <= 2e9 : value >= parameter.min && value <= parameter.max;
+    if (in_range && (!parameter.whole || value == std::floor(value))) return;
     fail(Cause::bad_request, "{}'s {} is a {}number from {} to {}; not {}.", operation.name, name,
-         parameter.whole ? "whole " : "", parameter.min, parameter.max, value);
+         parameter.whole ? "whole " : "", parameter.unlimited ? -2e9 : parameter.min,
+         parameter.unlimited ? 2e9 : parameter.max, value);
   }
   fail(Cause::bad_request, "{} has no setting \"{}\". It has {}.", operation.name, printable(name),
        names.empty() ? "none" : joined(names));
@@ -58,6 +61,13 @@ void* Work::buffer(const char* name) const {
     return start != nullptr ? start + place.offset : nullptr;
   }
   fail(Cause::failed, "The variant asked for a buffer \"{}\", which its operation does not have.", name);
+}
+
+bool Operation::moves() const { return is_filter() && find_parameter(time_setting) != nullptr; }
+
+const Parameter* Operation::find_parameter(std::string_view wanted) const {
+  const auto found = std::ranges::find(parameters, wanted, &Parameter::name);
+  return found != parameters.end() ? &*found : nullptr;
 }
 
 BufferSet Operation::make_inputs(const Image& picture, const Settings& settings) const {
@@ -111,13 +121,22 @@ std::vector<const Operation*> operations() {
   return all;
 }
 
+std::vector<const Operation*> operations_with_filter() {
+  std::vector<const Operation*> all = operations();
+  all.push_back(&find_operation(filter_name));
+  return all;
+}
+
 const Operation& find_operation(std::string_view name) {
+  static const Operation filter = filter_with({});
+  if (name == filter_name) return filter;
   std::vector<std::string> names;
   for (const Operation* operation : operations()) {
     if (name == operation->name) return *operation;
     names.emplace_back(operation->name);
   }
-  fail(Cause::bad_request, "There is no operation \"{}\". Choose from {}.", printable(name), joined(names));
+  fail(Cause::bad_request, "There is no operation \"{}\". Choose from {}, or filter.", printable(name),
+       joined(names));
 }
 
 Settings complete_settings(const Operation& operation, const Settings& given) {

@@ -23,6 +23,7 @@ struct Parameter {
   bool whole = true;
   // May read the parameters listed before this one.
   std::function<double(const Settings&)> fallback;
+  bool unlimited = false;  // the range is only a slider's
 };
 
 struct BufferDeclaration {
@@ -52,12 +53,13 @@ struct Comparison {
 struct Operation {
   std::string name;
   std::string summary;
-  int order = 0;  // in menus
+  std::string definition{};  // exact enough to write a kernel from
+  int order = 0;             // in menus
   std::vector<Parameter> parameters{};
   std::vector<BufferDeclaration> inputs{{"in"}};
   std::vector<BufferDeclaration> outputs{{"out"}};
   Comparison comparison{};
-  // The plain loop that defines the result. It is also the CPU variant `plain`.
+  // The plain loop that defines the result. It is also the CPU variant `plain`. Only `filter` has none.
   HostFunction reference{};
   // The same loop for some rows, where it is so slow that a check should share it among the cores.
   std::function<void(Launcher&, const Work&, int begin, int end)> reference_rows{};
@@ -68,6 +70,10 @@ struct Operation {
   // False if only the size of its input matters.
   bool reads_input = true;
 
+  [[nodiscard]] bool is_filter() const { return !reference; }
+  // Whether it is a filter whose picture changes with time.
+  [[nodiscard]] bool moves() const;
+  [[nodiscard]] const Parameter* find_parameter(std::string_view wanted) const;
   [[nodiscard]] bool takes_picture() const { return !inputs.empty() && !inputs[0].fill; }
   [[nodiscard]] bool yields_picture() const { return outputs.at(0).element == ElementType::rgba8; }
   [[nodiscard]] bool yields_totals() const { return static_cast<bool>(comparison.summarize); }
@@ -87,8 +93,10 @@ bool register_operation(const char* path, Operation (*describe)()) noexcept;
 // Fails if there would be nothing to save.
 void check_yields_picture(const Operation& operation);
 
-// In menu order.
+// Those that have a reference, in menu order.
 std::vector<const Operation*> operations();
+std::vector<const Operation*> operations_with_filter();
+// For `filter`, it has no parameters: a filter's variant has the operation with its own.
 const Operation& find_operation(std::string_view name);
 // Every parameter's value. Fails on an unknown name or a value out of range.
 Settings complete_settings(const Operation& operation, const Settings& given);

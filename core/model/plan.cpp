@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/base/text.hpp"
+#include "core/model/filter.hpp"
 
 namespace warpglass {
 namespace {
@@ -25,6 +26,8 @@ class DryLauncher final : public Launcher {
 
 bool Plan::same_problem(const Plan& other) const {
   return job.picture == other.job.picture && operation == other.operation &&
+         variant->input_pixel_bytes == other.variant->input_pixel_bytes &&
+         variant->output_pixel_bytes == other.variant->output_pixel_bytes &&
          complete_settings(*operation, job.settings) == complete_settings(*operation, other.job.settings);
 }
 
@@ -62,6 +65,14 @@ void Plan::issue(Launcher& launcher, const Work& part) const {
 const Variant& variant_for(const RunRequest& job, std::string_view backend) {
   return job.kernel && job.variant == users_variant ? job.kernel->variant()
                                                     : find_variant(job.op, job.variant, backend);
+}
+
+const Operation& operation_for(const RunRequest& job) {
+  if (job.op != filter_name) return find_operation(job.op);
+  // A child process has its kernel in the registry.
+  if (!job.kernel && variants_of(job.op).empty())
+    fail(Cause::bad_request, "filter needs a kernel of your own.");
+  return *variant_for(job, job.backend).filter;
 }
 
 std::vector<const Variant*> variants_for(const RunRequest& job) {

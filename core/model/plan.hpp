@@ -45,7 +45,9 @@ struct Plan {
   [[nodiscard]] Size inspected_size() const { return operation->yields_totals() ? size : output_size; }
   // What any variant must move: the input once and the output once.
   [[nodiscard]] std::size_t useful_bytes() const {
-    return (operation->reads_input ? inputs.bytes() : 0) + outputs.bytes();
+    return ((operation->reads_input ? inputs.bytes() * variant->input_pixel_bytes : 0) +
+            outputs.bytes() * variant->output_pixel_bytes) /
+           sizeof(Pixel);
   }
   // Null if its copies and kernels can overlap, band by band.
   [[nodiscard]] const char* why_no_overlap() const;
@@ -63,7 +65,8 @@ struct Plan {
 
 using PlanPtr = std::shared_ptr<const Plan>;
 
-// As find_variant() and variants_on(), with the job's own kernel.
+// As find_operation(), find_variant() and variants_on(), with the job's own kernel.
+const Operation& operation_for(const RunRequest& job);
 const Variant& variant_for(const RunRequest& job, std::string_view backend);
 std::vector<const Variant*> variants_for(const RunRequest& job);
 

@@ -11,6 +11,8 @@ class Backend;
 
 // The variant's name for whichever kernel the user has built.
 inline constexpr std::string_view users_variant = "yours";
+// Of what one run prints.
+inline constexpr std::size_t most_printed_bytes = 4000;
 
 struct IncludedFile {
   std::string path;  // relative, with no ".." in it
@@ -23,6 +25,8 @@ struct KernelSource {
   std::string folder{};  // for its own includes
   // For a file from an archive. `folder` is then relative, as their paths are.
   std::vector<IncludedFile> includes{};
+  // Nobody has chosen the operation, so a kernel that fits only `filter` is run as one.
+  bool may_be_filter = false;
 };
 
 // A built kernel file. It runs in a child process, which is started again whenever it has died. Calls
@@ -49,6 +53,7 @@ struct BuiltKernel {
   Findings findings;                   // compile errors, or what cannot be checked and why
   std::string form{};                  // "kernel", "course" or "rung"
   std::vector<std::string> notes{};    // on what this computer lacks
+  std::string binding{};               // what each of a lone kernel's parameters gets
   bool setup_would_help = false;       // there is no CUDA compiler
 };
 
@@ -62,6 +67,8 @@ class KernelCompiler {
   // For the emulator, and for the GPU if there is one and it is wanted. Fails only if it is cancelled.
   [[nodiscard]] virtual BuiltKernel build(const KernelSource& source, bool for_gpu,
                                           const std::stop_token& stop) const = 0;
+  // Starts now what the next build would have to wait for. It does not block.
+  virtual void prepare(bool /*for_gpu*/) const {}
   // Downloads a CUDA compiler, says each step, and returns its name.
   virtual std::string install(const std::function<void(std::string_view)>& say,
                               const std::stop_token& stop) const = 0;

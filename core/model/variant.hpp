@@ -31,7 +31,12 @@ struct Variant {
   bool isolated = false;
   // Its host code chooses the block and the grid, whatever the job asks.
   bool own_launch = false;
+  // A user's kernel may take pixels of three bytes, or a single gray one.
+  std::size_t input_pixel_bytes = 4;
   std::size_t output_pixel_bytes = 4;
+  std::shared_ptr<const Operation> filter{};  // with this kernel's parameters
+  // Values that a review tries besides the user's, one at a time.
+  Values trial_settings{};
 
   [[nodiscard]] bool runs_on(std::string_view backend) const { return host_code.contains(backend); }
   // Whether it launches kernels of its own, with the user's block and grid.

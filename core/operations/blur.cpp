@@ -34,16 +34,19 @@ void blur(Launcher& host, const Work& work) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "blur",
-                   .summary = "A Gaussian average of each pixel's neighbours.",
-                   .order = 30,
-                   .parameters = {{"radius", "Pixels on each side of the centre", 1, Gaussian::largest_radius,
-                                   true, [](const Settings&) { return 4.0; }},
-                                  {"sigma", "The Gaussian's width; half the radius unless set", 0.1, 64,
-                                   false, [](const Settings& set) { return set.at("radius") / 2; }}},
-                   .comparison = {1, "Sums in another order round differently."},
-                   .reference = blur,
-                   .reach = radius_of};
+  return Operation{
+      .name = "blur",
+      .summary = "A Gaussian average of each pixel's neighbours.",
+      .definition =
+          "each of the four channels becomes a weighted mean of the pixels up to radius away in x and y, rounded. A weight is exp(-(dx * dx + dy * dy) / (2 * sigma * sigma)). Outside the picture, the nearest pixel counts.",
+      .order = 30,
+      .parameters = {{"radius", "Pixels on each side of the centre", 1, Gaussian::largest_radius, true,
+                      [](const Settings&) { return 4.0; }},
+                     {"sigma", "The Gaussian's width; half the radius unless set", 0.1, 64, false,
+                      [](const Settings& set) { return set.at("radius") / 2; }}},
+      .comparison = {1, "Sums in another order round differently."},
+      .reference = blur,
+      .reach = radius_of};
 });
 
 }  // namespace

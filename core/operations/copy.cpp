@@ -11,6 +11,7 @@ void copy(Launcher& /*host*/, const Work& work) {
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{.name = "copy",
                    .summary = "The input, unchanged: the speed limit for all the others.",
+                   .definition = "each pixel of the output is the same pixel of the input.",
                    .order = 10,
                    .reference = copy,
                    .reach = [](const Work&) { return 0; }};

@@ -10,11 +10,14 @@ void equalize(Launcher& /*host*/, const Work& work) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "equalize",
-                   .summary = "Spreads the brightness evenly: count, add up, look up.",
-                   .order = 80,
-                   .comparison = {1, "A division in floats rounds differently."},
-                   .reference = equalize};
+  return Operation{
+      .name = "equalize",
+      .summary = "Spreads the brightness evenly: count, add up, look up.",
+      .definition =
+          "luma is (299 * red + 587 * green + 114 * blue) / 1000. Red, green and blue become 255 times the share of all pixels with at most this luma, rounded. Alpha stays.",
+      .order = 80,
+      .comparison = {1, "A division in floats rounds differently."},
+      .reference = equalize};
 });
 
 }  // namespace

@@ -10,12 +10,15 @@ void gray(Launcher& /*host*/, const Work& work) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "gray",
-                   .summary = "Brightness as the eye sees it: mostly green, some red, a little blue.",
-                   .order = 20,
-                   .comparison = {1, "Fused multiply-adds and integer weights round differently."},
-                   .reference = gray,
-                   .reach = [](const Work&) { return 0; }};
+  return Operation{
+      .name = "gray",
+      .summary = "Brightness as the eye sees it: mostly green, some red, a little blue.",
+      .definition =
+          "red, green and blue all become .299f * red + .587f * green + .114f * blue, rounded down. Alpha stays.",
+      .order = 20,
+      .comparison = {1, "Fused multiply-adds and integer weights round differently."},
+      .reference = gray,
+      .reach = [](const Work&) { return 0; }};
 });
 
 }  // namespace

@@ -33,6 +33,7 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
       .name = "mandelbrot",
       .summary =
           "How soon z² + c escapes: some pixels take far longer than others. Drag and scroll to explore.",
+      .definition = "the colours come from a table that only a rung gets, so start from a copy of textbook.",
       .order = 110,
       .parameters = {{"x", "The real part of the centre", -2.5, 2.5, false,
                       [](const Settings&) { return -0.6; }},

@@ -36,13 +36,16 @@ void median(Launcher& host, const Work& work) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "median",
-                   .summary = "The middle value of each neighbourhood: removes specks, keeps edges.",
-                   .order = 50,
-                   .parameters = {{"radius", "1 for a 3 x 3 window, 2 for 5 x 5", 1, 2, true,
-                                   [](const Settings&) { return 1.0; }}},
-                   .reference = median,
-                   .reach = radius_of};
+  return Operation{
+      .name = "median",
+      .summary = "The middle value of each neighbourhood: removes specks, keeps edges.",
+      .definition =
+          "each of the four channels becomes the middle value of the pixels up to radius away in x and y. Outside the picture, the nearest pixel counts.",
+      .order = 50,
+      .parameters = {{"radius", "1 for a 3 x 3 window, 2 for 5 x 5", 1, 2, true,
+                      [](const Settings&) { return 1.0; }}},
+      .reference = median,
+      .reach = radius_of};
 });
 
 }  // namespace

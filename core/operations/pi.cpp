@@ -21,6 +21,8 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "pi",
       .summary = "The area under 4 / (1 + x²) from 0 to 1, in n strips: all arithmetic, and no data.",
+      .definition =
+          "out[0] starts at zero. It is the sum of 4 / (1 + x * x) / n for n strips, with x = (i + 0.5) / n.",
       .order = 100,
       .parameters = {{"n", "How many strips", 1, 1e8, true, [](const Settings&) { return 1e7; }}},
       .inputs = {},

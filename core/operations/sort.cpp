@@ -13,10 +13,13 @@ void sort(Launcher& /*host*/, const Work& work) {
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
-  return Operation{.name = "sort",
-                   .summary = "All pixels from dark to bright, ties in their old order.",
-                   .order = 90,
-                   .reference = sort};
+  return Operation{
+      .name = "sort",
+      .summary = "All pixels from dark to bright, ties in their old order.",
+      .definition =
+          "all pixels in order of luma, which is (299 * red + 587 * green + 114 * blue) / 1000. Equal ones keep their order.",
+      .order = 90,
+      .reference = sort};
 });
 
 }  // namespace

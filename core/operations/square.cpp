@@ -22,6 +22,7 @@ void count_up(void* elements, std::size_t count) {
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{.name = "square",
                    .summary = "The numbers 0 to n - 1, each times itself.",
+                   .definition = "out[i] is in[i] times itself, for n floats.",
                    .order = 0,
                    .parameters = {{"n", "How many numbers", 1, max_picture_side, true,
                                    [](const Settings&) { return 64.0; }}},

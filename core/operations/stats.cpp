@@ -29,6 +29,8 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "stats",
       .summary = "The mean and the spread of the brightness: many values into two.",
+      .definition =
+          "luma is (299 * red + 587 * green + 114 * blue) / 1000. out[0] is its sum over all pixels, and out[1] the sum of its squares. Both start at zero.",
       .order = 70,
       .outputs = {{"totals", ElementType::uint64, [](Size, const Settings&) { return Shape{2}; }}},
       .comparison = {.relative_tolerance = 1e-4, .summarize = mean_and_deviation},

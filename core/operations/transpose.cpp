@@ -15,6 +15,7 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "transpose",
       .summary = "Rows become columns. No arithmetic: only the order of accesses counts.",
+      .definition = "pixel (x, y) goes to (y, x), so the output is `height` pixels wide.",
       .order = 60,
       .outputs = {{"out", ElementType::rgba8,
                    [](Size picture, const Settings&) { return shape_of({picture.height, picture.width}); }}},

@@ -6,6 +6,8 @@
 
 namespace warpglass {
 
+inline constexpr Pixel first_poison{0xE7, 0x14, 0xCB, 0x5A};
+
 Pixel choose_poison(const BufferSet& reference, int tolerance);
 
 // Words in each band: enough to catch a block that hangs over the picture's last row.

@@ -1,30 +1,66 @@
 #include "core/run/lone_kernel.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
 namespace warpglass {
+namespace {
+
+double elements_of(const LoneKernel& kernel, const Work& work) {
+  return kernel.count_setting.empty() ? static_cast<double>(work.size().pixels())
+                                      : work.setting(kernel.count_setting.c_str());
+}
+
+std::uint64_t word_for(const LoneKernel& kernel, const LoneKernel::Argument& argument, const Work& work) {
+  using Role = LoneKernel::Role;
+  double value = 0;
+  switch (argument.role) {
+    case Role::input: return reinterpret_cast<std::uintptr_t>(work.input);
+    case Role::output: return reinterpret_cast<std::uintptr_t>(work.output);
+    case Role::width: value = work.width; break;
+    case Role::height: value = work.height; break;
+    case Role::count: value = elements_of(kernel, work); break;
+    case Role::channels: value = static_cast<double>(kernel.input_pixel_bytes); break;
+    case Role::setting: value = work.setting(argument.setting.c_str()); break;
+  }
+  const std::array<std::uint64_t, 3> forms{static_cast<std::uint64_t>(static_cast<std::int64_t>(value)),
+                                           std::bit_cast<std::uint32_t>(static_cast<float>(value)),
+                                           std::bit_cast<std::uint64_t>(value)};
+  return forms[static_cast<std::size_t>(argument.number)];
+}
+
+}  // namespace
+
+const LoneKernel::Argument* LoneKernel::find(Role role) const {
+  const auto found = std::ranges::find(arguments, role, &Argument::role);
+  return found != arguments.end() ? &*found : nullptr;
+}
 
 Launch LoneKernel::launch_for(const Work& work, const void* kernel) const {
-  return {name.c_str(), work.grid_over_picture(), work.block, work.shared_bytes, kernel};
+  Work covered = work;
+  if (x_axis == Axis::rows) std::swap(covered.width, covered.height);
+  if (x_axis == Axis::elements) {
+    covered.width = static_cast<int>(elements_of(*this, work));
+    covered.height = 1;
+  }
+  return {name.c_str(), covered.grid_over_picture(), work.block, work.shared_bytes, kernel};
+}
+
+std::vector<std::uint64_t> LoneKernel::argument_words(const Work& work) const {
+  std::vector<std::uint64_t> words;
+  words.reserve(arguments.size());
+  for (const Argument& argument : arguments) words.push_back(word_for(*this, argument, work));
+  return words;
 }
 
 void LoneKernel::issue(Launcher& launcher, const Launch& launch, const Work& work) const {
-  // A narrower parameter takes the first bytes of its word.
-  std::vector<std::uint64_t> words{reinterpret_cast<std::uintptr_t>(work.input),
-                                   reinterpret_cast<std::uintptr_t>(work.output)};
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    const double value =
-        i < 2 ? std::array{work.width, work.height}[i] : work.setting(settings[i - 2].c_str());
-    const std::array<std::uint64_t, 3> forms{static_cast<std::uint64_t>(static_cast<std::int64_t>(value)),
-                                             std::bit_cast<std::uint32_t>(static_cast<float>(value)),
-                                             std::bit_cast<std::uint64_t>(value)};
-    words.push_back(forms[static_cast<std::size_t>(numbers[i])]);
-  }
-  std::vector<void*> arguments;
-  arguments.reserve(words.size());
-  for (std::uint64_t& word : words) arguments.push_back(&word);
-  launcher.launch(launch, arguments.data());
+  std::vector<std::uint64_t> words = argument_words(work);
+  std::vector<void*> addresses;
+  addresses.reserve(words.size());
+  for (std::uint64_t& word : words) addresses.push_back(&word);
+  if (zeroed_bytes != 0) launcher.zero(work.output, zeroed_bytes);
+  launcher.launch(launch, addresses.data());
 }
 
 }  // namespace warpglass

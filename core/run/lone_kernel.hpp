@@ -3,21 +3,39 @@
 #include <string>
 #include <vector>
 
-#include "core/model/launcher.hpp"
+#include "core/model/filter.hpp"
 
 namespace warpglass {
 
-// A kernel that takes the input, the output, the width, the height, and then some of the operation's
-// settings.
+// A kernel that the lab launches, and what each of its parameters gets.
 struct LoneKernel {
+  enum class Role : std::uint8_t { input, output, width, height, count, channels, setting };
   enum class Number : std::uint8_t { integer, single, real };
+  // What a thread's x runs over: the columns, the rows, or all elements in one line.
+  enum class Axis : std::uint8_t { columns, rows, elements };
+
+  struct Argument {
+    std::string name;
+    Role role = Role::setting;
+    Number number = Number::integer;
+    std::string setting{};
+  };
 
   std::string name;
-  std::vector<Number> numbers;
-  std::vector<std::string> settings;
+  std::vector<Argument> arguments{};
+  Axis x_axis = Axis::columns;
+  std::string count_setting{};  // that gives the number of elements, where they are not the input's
+  std::size_t input_pixel_bytes = 4;
+  std::size_t output_pixel_bytes = 4;
+  std::size_t zeroed_bytes = 0;  // of an output that it adds to
+  std::vector<FilterParameter> filter_parameters{};
 
-  // Over the picture. `kernel` is what the launcher knows it by.
+  // Null if it has none.
+  [[nodiscard]] const Argument* find(Role role) const;
+  // With a thread for each element. `kernel` is what the launcher knows it by.
   [[nodiscard]] Launch launch_for(const Work& work, const void* kernel) const;
+  // A word for each argument. A narrower parameter takes the first bytes of its word.
+  [[nodiscard]] std::vector<std::uint64_t> argument_words(const Work& work) const;
   void issue(Launcher& launcher, const Launch& launch, const Work& work) const;
 };
 

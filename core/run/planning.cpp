@@ -33,10 +33,18 @@ void lay_out_buffers(Plan& plan, const Image& picture, const Settings& settings)
 
 }  // namespace
 
+RunRequest without_filter(RunRequest job) {
+  if (!find_operation(job.op).is_filter()) return job;
+  job.op = "copy";
+  job.variant = "textbook";
+  job.settings.clear();
+  return job;
+}
+
 PlanPtr make_plan(RunRequest job, const Services& services) {
   auto plan = std::make_shared<Plan>();
   plan->id = new_plan_id();
-  plan->operation = &find_operation(job.op);
+  plan->operation = &operation_for(job);
   const Settings values = complete_settings(*plan->operation, job.settings);
   for (const Parameter& parameter : plan->operation->parameters) {
     plan->settings.push_back({parameter.name.c_str(), values.at(parameter.name)});

@@ -18,4 +18,7 @@ struct Services {
 // Fails on unknown names, bad settings and unavailable back ends.
 PlanPtr make_plan(RunRequest job, const Services& services);
 
+// Until a filter's kernel is built, `copy` stands in for it.
+RunRequest without_filter(RunRequest job);
+
 }  // namespace warpglass

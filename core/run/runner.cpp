@@ -1,6 +1,7 @@
 #include "core/run/runner.hpp"
 
 #include "core/base/parallel.hpp"
+#include "core/run/channels.hpp"
 #include "core/run/guard_bands.hpp"
 #include "core/run/host_backend.hpp"
 
@@ -9,10 +10,18 @@ namespace warpglass {
 void Runner::prepare_reference(const PlanPtr& plan, const std::stop_token& stop) {
   if (problem_.plan && problem_.plan->same_problem(*plan)) return;
   problem_ = {};
+  if (plan->operation->is_filter()) {
+    problem_.poison = first_poison;
+    return;
+  }
+  const Variant& variant = *plan->variant;
+  const BufferSet inputs = variant.input_pixel_bytes == sizeof(Pixel)
+                               ? plan->inputs
+                               : BufferSet(as_seen_with(plan->job.picture, variant.input_pixel_bytes));
   PageBuffer pages(plan->outputs.bytes());
   HostLauncher host;
   host.begin(stop);
-  const Work work = plan->work(plan->inputs.data(), pages.data());
+  const Work work = plan->work(inputs.data(), pages.data());
   if (const auto& rows = plan->operation->reference_rows) {
     constexpr std::size_t rows_in_band = 4;
     parallel_for(static_cast<std::size_t>(work.height), rows_in_band,
@@ -23,6 +32,8 @@ void Runner::prepare_reference(const PlanPtr& plan, const std::stop_token& stop)
     const double took_us = clock_us([&] { plan->operation->reference(host, work); });
     if (took_us > needs_no_warm_up_us) problem_.cpu_plain = {took_us};
   }
+  for (std::size_t i = 0; variant.output_pixel_bytes != sizeof(Pixel) && i < plan->outputs.words(); ++i)
+    static_cast<Pixel*>(pages.data())[i].a = alpha_for(*plan, i);
   problem_.reference = BufferSet(plan->outputs, std::move(pages));
   problem_.poison = choose_poison(problem_.reference, plan->operation->comparison.tolerance);
   problem_.plan = plan;
@@ -36,8 +47,9 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
       throw Failure(Cause::unavailable, reason);
     prepare_reference(plan, stop);
     const Computed computed = plan->backend->compute(*plan, problem_.poison, stop);
-    result.verdict =
-        judge(computed, problem_.reference, problem_.poison, plan->operation->comparison, plan->size);
+    result.verdict = plan->operation->is_filter() ? judge_filter(computed)
+                                                  : judge(computed, problem_.reference, problem_.poison,
+                                                          plan->operation->comparison, plan->size);
     result.reported_launches = computed.launches;
     result.child_launches = computed.child_launches;
     result.claimed_us = computed.claimed_us;
@@ -51,6 +63,7 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
 Samples Runner::time_cpu(const Plan& plan, const std::string& variant, const Effort& effort,
                          const std::stop_token& stop) {
   const RunRequest& job = plan.job;
+  if (plan.operation->is_filter()) return {};
   const PlanPtr on_cpu = make_plan({job.picture, job.op, variant, "cpu", job.settings}, *services_);
   return on_cpu->backend->time(*on_cpu, Method::warm, effort, stop);
 }

@@ -98,7 +98,7 @@ void judge_numbers(Verdict& verdict, const Buffer& output, const Buffer& referen
 
 Verdict judge(const Computed& computed, const BufferSet& reference, Pixel poison,
               const Comparison& comparison, Size size) {
-  Verdict verdict{.stray_writes = computed.stray_writes};
+  Verdict verdict{.stray_writes = computed.stray_writes, .unwritten_channels = computed.unwritten_channels};
   for (std::size_t i = 0; i < reference.buffers().size(); ++i) {
     const Buffer& got = computed.outputs.buffers().at(i);
     const Buffer& expected = reference.buffers()[i];
@@ -124,10 +124,29 @@ Verdict judge(const Computed& computed, const BufferSet& reference, Pixel poison
   return verdict;
 }
 
+Verdict judge_filter(const Computed& computed) {
+  return {.pixels = computed.outputs.picture().size().pixels(),
+          .unwritten = computed.unwritten,
+          .stray_writes = computed.stray_writes,
+          .compared = false,
+          .unwritten_channels = computed.unwritten_channels};
+}
+
+std::string partly_written_hint(const Verdict& verdict) {
+  // With red left out, whole pixels usually are.
+  if (verdict.unwritten_channels == 0 || (verdict.unwritten_channels & 1U) != 0) return {};
+  std::vector<std::string> names;
+  for (unsigned bit = 2; const char* name : {"green", "blue", "alpha"}) {
+    if ((verdict.unwritten_channels & std::exchange(bit, bit * 2)) != 0) names.emplace_back(name);
+  }
+  return fmt::format("The kernel leaves out {}. Write every channel: a uchar4's x, y, z and w.",
+                     joined(names, " and "));
+}
+
 std::string cell_text(double number) { return fmt::format("{:.10g}", number); }
 
 const char* verdict_title(const Verdict& verdict) {
-  if (verdict.correct()) return "Correct";
+  if (verdict.correct()) return verdict.compared ? "Correct" : "Complete";
   if (verdict.wrong != 0) return "Wrong";
   return verdict.stray_writes != 0 ? "Out of bounds" : "Incomplete";
 }
@@ -139,6 +158,10 @@ std::string verdict_text(const Verdict& verdict, const Operation& operation) {
     return counted(static_cast<double>(count), cells ? "cell" : "pixel");
   };
   if (verdict.correct()) {
+    if (!verdict.compared)
+      return fmt::format(
+          "It writes all {}, and nothing outside. A filter has no reference, so the look is yours to judge.",
+          pixels(verdict.pixels));
     if (verdict.outliers != 0) {
       return fmt::format("Equal to the CPU reference but for {}; {:g}% may differ. {}",
                          pixels(verdict.outliers), 100 * operation.comparison.outlier_share,
@@ -162,8 +185,11 @@ std::string verdict_text(const Verdict& verdict, const Operation& operation) {
     sentences.push_back(fmt::format("{} written outside the output.", pixels(verdict.stray_writes)));
   }
   if (verdict.unwritten != 0) {
-    sentences.push_back(fmt::format("{} of {} never written. Does the grid cover them all?",
-                                    grouped(static_cast<double>(verdict.unwritten)), pixels(verdict.pixels)));
+    const std::string hint = partly_written_hint(verdict);
+    sentences.push_back(fmt::format("{} of {} never {}written. {}",
+                                    grouped(static_cast<double>(verdict.unwritten)), pixels(verdict.pixels),
+                                    hint.empty() ? "" : "fully ",
+                                    hint.empty() ? "Does the grid cover them all?" : hint));
   }
   return joined(sentences, " ");
 }

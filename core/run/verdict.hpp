@@ -37,6 +37,8 @@ struct Verdict {
   // For an operation that yields totals; `wrong` then counts those.
   Values values{};
   Values expected_values{};
+  bool compared = true;             // a filter has no reference
+  unsigned unwritten_channels = 0;  // a bit for each, where that is known
 
   [[nodiscard]] bool correct() const { return unwritten == 0 && wrong == 0 && stray_writes == 0; }
 };
@@ -44,7 +46,10 @@ struct Verdict {
 // `size` is the plan's.
 Verdict judge(const Computed& computed, const BufferSet& reference, Pixel poison,
               const Comparison& comparison, Size size);
+Verdict judge_filter(const Computed& computed);
 
+// Empty unless the pixels that count as unwritten lack only some of their channels.
+std::string partly_written_hint(const Verdict& verdict);
 // With all the digits of a float.
 std::string cell_text(double number);
 const char* verdict_title(const Verdict& verdict);

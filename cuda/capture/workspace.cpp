@@ -29,7 +29,7 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
       : Workspace(of), device_(device_for(*of.variant)), guarded_(guarded_words(of) * sizeof(Pixel)) {
     ptx::Memory& memory = device_->memory;
     // The project's own kernels leave the input alone, which spares copying it.
-    const std::size_t input_bytes = of.inputs.bytes();
+    const std::size_t input_bytes = of.inputs.bytes() / sizeof(Pixel) * of.variant->input_pixel_bytes;
     if (of.variant->isolated) input_copy_ = PageBuffer(input_bytes + 4);
     input_ = &memory.map(Space::input, "input",
                          of.variant->isolated ? input_copy_.data() : const_cast<void*>(of.inputs.data()),

@@ -70,9 +70,8 @@ Compilers::Compilers(std::string folder, const Toolkit& toolkit, const KernelSou
                                            includes_for(Compiler::nvrtc));
   preprocessor_log = output.text;
   // If it fails, a compiler will say why.
-  reading = read_source(source.text,
-                        output.succeeded ? own_lines_of(file_contents(path("expanded.ii"))) : source.text,
-                        find_operation(source.op));
+  reading =
+      read_source(source, output.succeeded ? own_lines_of(file_contents(path("expanded.ii"))) : source.text);
 }
 
 Words Compilers::includes_for(Compiler compiler) const {

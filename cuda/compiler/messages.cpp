@@ -45,6 +45,34 @@ int line_named_in(std::string_view message) {
   return line;
 }
 
+// clang says kernel.cu:12:3. NVIDIA's compilers quote the line, with a margin of their own, and a caret under
+// it.
+int column_of_error(std::string_view message, std::string_view log, std::string_view text) {
+  const int line = line_named_in(message);
+  int column = 0;
+  if (const std::string start = fmt::format("{}:{}:", file_alias, line); message.starts_with(start)) {
+    std::from_chars(message.begin() + start.size(), message.end(), column);
+    return column;
+  }
+  auto own_lines = std::views::split(text, '\n') | std::views::drop(std::max(line - 1, 0));
+  const std::string_view after(message.end(), log.end());
+  const std::size_t caret = after.find("^\n");
+  const std::size_t caret_line = after.rfind('\n', caret);
+  if (line == 0 || caret == nowhere || caret_line == 0 || own_lines.begin() == own_lines.end()) return 0;
+  const std::size_t quote = after.rfind('\n', caret_line - 1);
+  const std::string_view quoted = after.substr(quote + 1, caret_line - quote - 1);
+  const std::string_view own((*own_lines.begin()).begin(), (*own_lines.begin()).end());
+  // nvcc quotes the line after the preprocessor, which changes its spaces.
+  const std::size_t offset = std::min(caret - caret_line - 1, quoted.size());
+  const std::string_view before = quoted.substr(0, offset);
+  std::size_t at = 0;
+  for (const char c : before) {
+    if (c == ' ' || c == '\t') continue;
+    if (at = own.find_first_not_of(" \t", at); at == nowhere || own[at++] != c) return 0;
+  }
+  return static_cast<int>(std::min(own.find_first_not_of(" \t", at), own.size())) + 1;
+}
+
 std::string_view first_quoted(std::string_view message) {
   const std::size_t open = message.find_first_of("'\"");
   if (open == nowhere) return {};
@@ -140,6 +168,7 @@ Findings compile_errors(std::string_view log, std::string_view text) {
            "The lab cannot call this file's function; are its parameters as expected? " + message});
     } else {
       errors.push_back(finding_of(std::move(message), last_line));
+      errors.back().column = column_of_error(line, log, text);
     }
   }
   if (errors.empty()) errors.push_back(finding_of(summary_of_log(log), 0));

@@ -8,17 +8,18 @@
 namespace warpglass::user {
 namespace {
 
-using Number = LoneKernel::Number;
-
 constexpr std::size_t most_shared_bytes = 48U << 10U;
 constexpr std::size_t most_constant_bytes = 64U << 10U;
 
-// Newer compilers give every parameter a type of mere bits, so the declaration has to tell.
-Number number_for(const ptx::Declaration& parameter, std::string_view declaration) {
-  const bool real = ptx::is_float(parameter.type) || find_word(declaration, "float") != nowhere ||
-                    find_word(declaration, "double") != nowhere;
-  if (!real) return Number::integer;
-  return parameter.bytes == 8 ? Number::real : Number::single;
+// A kernel that is extern "C" has no types in its name, and newer compilers give its parameters mere bits.
+std::string type_of(const ptx::Declaration& parameter, const Declared& declared, std::string_view demangled) {
+  if (demangled.empty()) {
+    if (!ptx::is_float(parameter.type)) return declared.type;
+    return parameter.bytes == 8 ? "double" : "float";
+  }
+  Declared real{"", std::string(trimmed(demangled))};
+  const bool is_number = real.is_floating() || real.has_type("bool char short int long");
+  return real.is_pointer() || is_number ? real.type : "struct " + real.type;
 }
 
 std::size_t bytes_in(const std::vector<ptx::Declaration>& variables, ptx::StateSpace space) {
@@ -29,23 +30,25 @@ std::size_t bytes_in(const std::vector<ptx::Declaration>& variables, ptx::StateS
 
 }  // namespace
 
-std::pair<std::string, LoneKernel> find_lone_kernel(const ptx::Module& module, const Reading& reading) {
+std::pair<std::string, Signature> find_lone_kernel(const ptx::Module& module, const Reading& reading) {
+  Signature signature = reading.signature;
   for (const auto& [symbol, function] : module.functions) {
     const std::string name = ptx::source_name(symbol);
     const std::size_t open = std::min(name.find('('), name.size());
-    const std::string_view qualified = std::string_view(name).substr(0, open);
+    std::string_view qualified = std::string_view(name).substr(0, std::min(open, name.find('<')));
+    if (qualified.starts_with("void ")) qualified.remove_prefix(5);
     // A kernel that is extern "C" has no namespace in its name.
-    if (!function.is_kernel || function.parameters.size() != reading.numbers.size() + 2 ||
-        (qualified != reading.kernel && (open != name.size() || !reading.kernel.ends_with("::" + name))))
+    if (!function.is_kernel || function.parameters.size() != signature.parameters.size() ||
+        (qualified != signature.name && (open != name.size() || !signature.name.ends_with("::" + name))))
       continue;
-    // These have no typedefs in them.
     const std::vector<std::string_view> types =
-        split_list(std::string_view(name).substr(std::min(open + 1, name.size())));
-    LoneKernel lone{reading.kernel, {}, reading.settings};
-    for (std::size_t i = 2; i < function.parameters.size(); ++i)
-      lone.numbers.push_back(
-          number_for(function.parameters[i], i < types.size() ? types[i] : reading.numbers[i - 2]));
-    return {std::string(symbol), lone};
+        split_list(open < name.size() ? std::string_view(name).substr(open + 1, name.size() - open - 2) : "");
+    for (std::size_t i = 0; Declared& parameter : signature.parameters) {
+      parameter.type = type_of(function.parameters[i], parameter, i < types.size() ? types[i] : "");
+      ++i;
+    }
+    signature.name = reading.kernel;
+    return {std::string(symbol), signature};
   }
   fail(Cause::unavailable, "The compiler has left no kernel called {} in its PTX.",
        printable(reading.kernel));

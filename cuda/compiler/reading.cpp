@@ -4,7 +4,9 @@
 #include <ranges>
 
 #include "core/base/source_text.hpp"
-#include "core/run/grading/kernel_file.hpp"
+#include "core/base/text.hpp"
+#include "core/run/grading/starters.hpp"
+#include "cuda/compiler/binding/binding.hpp"
 
 namespace warpglass::user {
 namespace {
@@ -17,6 +19,13 @@ std::size_t end_of_directive(std::string_view code, std::size_t at) {
   return at;
 }
 
+std::vector<Declared> declarations_in(std::string_view list) {
+  std::vector<Declared> declarations;
+  for (const std::string_view text : split_list(list)) declarations.push_back(read_declaration(text));
+  std::erase_if(declarations, [](const Declared& each) { return each.type.empty() || each.type == "void"; });
+  return declarations;
+}
+
 // The last pair of round brackets in a function's head holds its parameters.
 std::optional<Function> function_at(std::string_view code, std::size_t begin, std::size_t body,
                                     const std::string& scope) {
@@ -25,34 +34,63 @@ std::optional<Function> function_at(std::string_view code, std::size_t begin, st
     open = at;
   const std::size_t end = closing_bracket(code, body);
   if (open == nowhere || end == nowhere || closing_bracket(code, open) > body) return std::nullopt;
-  Function function{begin,   body,
-                    end + 1, scope + std::string(name_before(code, open)),
-                    {},      has_word(code.substr(begin, open - begin), "__global__")};
-  for (const std::string_view parameter :
-       split_list(code.substr(open + 1, closing_bracket(code, open) - open - 1)))
-    function.parameters.emplace_back(parameter.substr(0, parameter.find('=')));
+  Function function{begin,
+                    body,
+                    end + 1,
+                    {scope + std::string(name_before(code, open))},
+                    has_word(code.substr(begin, open - begin), "__global__")};
+  function.signature.parameters =
+      declarations_in(code.substr(open + 1, closing_bracket(code, open) - open - 1));
+  const std::string_view head = code.substr(begin, open - begin);
+  if (const std::size_t list = head.find('<', find_word(head, "template")); list != nowhere)
+    function.signature.template_parameters =
+        declarations_in(head.substr(list + 1, head.rfind('>') - list - 1));
   return function;
 }
 
-bool is_pointer(const std::string& parameter) { return parameter.find_first_of("*[") != nowhere; }
-
-bool fits(const Function& function, const Operation& operation) {
-  const auto& parameters = function.parameters;
-  return function.is_kernel && parameters.size() >= 4 &&
-         parameters.size() <= 4 + operation.parameters.size() && is_pointer(parameters[0]) &&
-         is_pointer(parameters[1]) && std::none_of(parameters.begin() + 2, parameters.end(), is_pointer);
+// Earlier kernels are usually earlier attempts, and those of other shapes helpers.
+std::vector<Signature> likeliest_first(const std::vector<Function>& functions) {
+  std::vector<Signature> kernels;
+  for (const Function& function : std::views::reverse(functions)) {
+    if (function.is_kernel) kernels.push_back(function.signature);
+  }
+  std::ranges::stable_partition(kernels, [](const Signature& kernel) {
+    const auto& parameters = kernel.parameters;
+    return parameters.size() >= 4 && parameters[0].is_pointer() && parameters[1].is_pointer();
+  });
+  return kernels;
 }
 
-Finding misfit(std::string_view code, const std::vector<Function>& functions, const Operation& operation) {
-  const std::string signature = "__global__ void NAME" + kernel_parameters(operation);
-  const auto kernel = std::ranges::find(functions, true, &Function::is_kernel);
-  if (kernel == functions.end())
-    return {FindingKind::compile_error,
-            fmt::format("There is no kernel here. For {}, write {}.", operation.name, signature)};
-  return {
-      FindingKind::compile_error,
-      fmt::format("The parameters of {} do not fit {}. Write {}.", kernel->name, operation.name, signature),
-      line_at(code, find_word(code, "__global__", kernel->begin))};
+bool fits(const Signature& kernel, const Operation& operation, std::string_view text) {
+  const auto failure = attempt([&] { bind_parameters(kernel, operation, text); });
+  // A wrong comment is the better message.
+  return !failure || failure->cause() == Cause::bad_file;
+}
+
+Reading read_lone_kernel(const KernelSource& source, std::string_view code) {
+  const std::vector<Signature> kernels = likeliest_first(functions_in(code));
+  const Operation* operation = &find_operation(source.op);
+  if (kernels.empty()) {
+    return {.op = source.op,
+            .misfit = Finding{FindingKind::compile_error,
+                              fmt::format("There is no kernel here. For {}, write __global__ void NAME{}.",
+                                          operation->name, kernel_parameters(*operation))}};
+  }
+  const auto first_for = [&](const Operation& wanted) {
+    return std::ranges::find_if(kernels,
+                                [&](const Signature& each) { return fits(each, wanted, source.text); });
+  };
+  if (const Operation& filter = find_operation(filter_name);
+      source.may_be_filter && first_for(*operation) == kernels.end() && first_for(filter) != kernels.end())
+    operation = &filter;
+  const auto kernel = first_for(*operation);
+  Reading reading{.op = operation->name, .signature = kernel != kernels.end() ? *kernel : kernels.front()};
+  const auto failure = attempt([&] {
+    bind_parameters(reading.signature, *operation, source.text);
+    reading.kernel = reading.signature.name + template_arguments(reading.signature, *operation, code);
+  });
+  if (failure) reading.misfit = misfit_of(reading.signature, *operation, source.text, *failure);
+  return reading;
 }
 
 }  // namespace
@@ -79,33 +117,31 @@ std::vector<Function> functions_in(std::string_view code) {
   return functions;
 }
 
-Reading read_source(std::string_view text, std::string_view expanded, const Operation& operation) {
+Reading read_source(const KernelSource& source, std::string_view expanded) {
   const std::string code = code_only(expanded);
-  if (has_word(code_only(text), "WARPGLASS_VARIANT")) return {.form = Form::rung};
-  if (has_word(code, "your_rgba_to_greyscale")) return {.form = Form::course};
-  if (!operation.yields_picture()) {
-    return {.misfit = Finding{
-                FindingKind::compile_error,
-                fmt::format(
-                    "{} yields no picture, so a lone kernel cannot compute it. Start from a copy of a rung.",
-                    operation.name)}};
-  }
-  const std::vector<Function> functions = functions_in(code);
-  // Earlier ones are usually earlier attempts.
-  const auto kernel = std::ranges::find_if(std::views::reverse(functions),
-                                           [&](const Function& each) { return fits(each, operation); });
-  if (kernel == functions.rend()) return {.misfit = misfit(code, functions, operation)};
-  Reading reading{.kernel = kernel->name};
-  for (std::size_t i = 2; i < kernel->parameters.size(); ++i) {
-    const std::string& parameter = kernel->parameters[i];
-    reading.numbers.push_back(parameter);
-    if (i < 4) continue;
-    const auto named = std::ranges::find(operation.parameters, name_before(parameter, nowhere),
-                                         [](const Parameter& each) { return std::string_view(each.name); });
-    reading.settings.emplace_back(named != operation.parameters.end() ? named->name
-                                                                      : operation.parameters[i - 4].name);
-  }
-  return reading;
+  if (has_word(code_only(source.text), "WARPGLASS_VARIANT")) return {Form::rung, source.op};
+  if (has_word(code, "your_rgba_to_greyscale")) return {Form::course, "gray"};
+  return read_lone_kernel(source, code);
+}
+
+Finding misfit_of(const Signature& signature, const Operation& operation, std::string_view text,
+                  const Failure& reason) {
+  if (reason.cause() == Cause::bad_file) return {FindingKind::compile_error, reason.message(), reason.line()};
+  std::vector<const Operation*> others = operations();
+  std::erase_if(others, [](const Operation* other) { return other->yields_picture(); });
+  others.insert(others.begin(), &find_operation(filter_name));
+  const auto other =
+      std::ranges::find_if(others, [&](const Operation* each) { return fits(signature, *each, text); });
+  std::string way_out = fmt::format("Write __global__ void NAME{}.", kernel_parameters(operation));
+  if (other != others.end() && !fits(signature, operation, text))
+    way_out += fmt::format(" Or choose the operation {0}, which it fits: --op {0}.", (*other)->name);
+  const std::string code = code_only(text);
+  const std::size_t name =
+      find_word(code, name_before(signature.name, nowhere), find_word(code, "__global__"));
+  return {FindingKind::compile_error,
+          fmt::format("The parameters of {} do not fit {}. {} {}", signature.name, operation.name,
+                      reason.message(), way_out),
+          name == nowhere ? 0 : line_at(code, name)};
 }
 
 }  // namespace warpglass::user

@@ -3,6 +3,7 @@
 
 #include "core/model/operation.hpp"
 #include "core/model/user_kernel.hpp"
+#include "cuda/compiler/binding/signature.hpp"
 
 namespace warpglass::user {
 
@@ -19,8 +20,7 @@ struct Function {
   std::size_t begin;  // of its specifiers
   std::size_t body;   // the opening brace
   std::size_t end;
-  std::string name;  // with its namespaces
-  std::vector<std::string> parameters;
+  Signature signature;
   bool is_kernel;
 };
 
@@ -29,16 +29,18 @@ std::vector<Function> functions_in(std::string_view code);
 
 struct Reading {
   Form form = Form::kernel;
-  // For a lone kernel: its name, the declaration of each number after the two pointers, and the settings
-  // among them.
+  std::string op{};  // what it is to be run as
+  // For a lone kernel: its name with any template arguments, and its signature.
   std::string kernel{};
-  std::vector<std::string> numbers{};
-  std::vector<std::string> settings{};
+  Signature signature{};
   // Why it is of no form. The compiler's own complaint, if it has one, is the better message.
   std::optional<Finding> misfit{};
 };
 
 // `expanded` is the text after the preprocessor, which decides which kernels there are.
-Reading read_source(std::string_view text, std::string_view expanded, const Operation& operation);
+Reading read_source(const KernelSource& source, std::string_view expanded);
+// Why a kernel cannot be bound, as a finding with the way out.
+Finding misfit_of(const Signature& signature, const Operation& operation, std::string_view text,
+                  const Failure& reason);
 
 }  // namespace warpglass::user

@@ -81,9 +81,10 @@ std::string without_host_program(std::string_view text, bool for_nvrtc) {
         std::string_view(code).substr(function.begin, function.end - function.begin);
     const auto is_called = [&](const std::string& name) { return find_word(whole, name) != nowhere; };
     if (function.is_kernel || find_word(whole, "__device__") != nowhere ||
-        (function.name != "main" && !launches_kernel(whole) && std::ranges::none_of(emptied, is_called)))
+        (function.signature.name != "main" && !launches_kernel(whole) &&
+         std::ranges::none_of(emptied, is_called)))
       continue;
-    if (const std::string_view name = name_before(function.name, nowhere); !name.empty())
+    if (const std::string_view name = name_before(function.signature.name, nowhere); !name.empty())
       emptied.emplace(name);
     edits.push_back(for_nvrtc ? Edit{function.begin, function.end, " "}
                               : Edit{function.body, function.end, "{ __builtin_trap(); }"});

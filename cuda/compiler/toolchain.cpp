@@ -5,6 +5,7 @@
 #include "core/base/embedded.hpp"
 #include "core/base/file_system.hpp"
 #include "core/base/text.hpp"
+#include "cuda/compiler/binding/trial.hpp"
 #include "cuda/compiler/compilers.hpp"
 #include "cuda/compiler/messages.hpp"
 #include "cuda/compiler/pasted_characters.hpp"
@@ -40,7 +41,7 @@ class Builder {
     Build& build = *build_;
     const Reading& reading = compilers_.reading;
     build.form = reading.form;
-    if (build.form == Form::course) build.source.op = "gray";
+    build.source.op = reading.op;
     for (const Compiler each : compilers_to_try(build.toolkit, build.form)) {
       compiler_ = each;
       auto debugging = std::async(std::launch::async,
@@ -62,7 +63,7 @@ class Builder {
     }
     build.source_flaws = source_flaws_in(debug_.log);
     if (build.form == Form::kernel) {
-      std::tie(build.entry, build.lone) = find_lone_kernel(module, reading);
+      if (!bind_lone_kernel(module)) return;
       if (gpu_ != 0) build.gpu = {optimised_.binary, build.entry};
     } else if (!link()) {
       return;
@@ -73,6 +74,29 @@ class Builder {
 
  private:
   [[nodiscard]] int architecture() const { return gpu_ != 0 ? gpu_ : architecture_without_gpu; }
+
+  // Returns whether it fits.
+  bool bind_lone_kernel(const ptx::Module& module) {
+    Build& build = *build_;
+    const Operation& operation = find_operation(build.source.op);
+    Signature signature;
+    std::tie(build.entry, signature) = find_lone_kernel(module, compilers_.reading);
+    Binding binding;
+    const auto failure = attempt([&] {
+      binding = bind_parameters(signature, operation, build.source.text);
+      settle_by_trial(binding, operation, optimised_.ptx, build.entry);
+    });
+    if (failure) {
+      signature.name = compilers_.reading.signature.name;
+      build.findings = {misfit_of(signature, operation, build.source.text, *failure)};
+      return false;
+    }
+    build.lone = std::move(binding.kernel);
+    build.binding = describe(build.lone, operation);
+    build.notes = std::move(binding.notes);
+    if (!is_usual(build.lone)) build.notes.insert(build.notes.begin(), build.binding);
+    return true;
+  }
 
   // Fails unless the errors are about the user's file.
   void explain_errors(const std::string& log) {
@@ -130,6 +154,20 @@ class Builder {
   Compiled debug_;
 };
 
+// Mistakes gather at the ends of a range, and at counts that are no multiple of a block.
+Values trial_settings_of(const LoneKernel& kernel) {
+  Values values;
+  for (const FilterParameter& parameter : kernel.filter_parameters) {
+    if (parameter.range_is_stated)
+      values.insert(values.end(), {{parameter.name, parameter.min}, {parameter.name, parameter.max}});
+    if (parameter.name == time_setting)
+      values.insert(values.end(), {{parameter.name, 1.7}, {parameter.name, 44.4}});
+  }
+  if (!kernel.count_setting.empty() && kernel.find(LoneKernel::Role::setting) != nullptr)
+    values = {{kernel.count_setting, 1001}, {kernel.count_setting, 1}};
+  return values;
+}
+
 }  // namespace
 
 void describe_build(Variant& variant, const Build& build) {
@@ -138,7 +176,15 @@ void describe_build(Variant& variant, const Build& build) {
   variant.text = build.source.text;
   variant.isolated = true;
   variant.own_launch = build.form == Form::course;
-  variant.output_pixel_bytes = build.form == Form::course ? 1 : 4;
+  const LoneKernel& lone = build.lone;
+  variant.input_pixel_bytes = lone.input_pixel_bytes;
+  variant.output_pixel_bytes = build.form == Form::course ? 1 : lone.output_pixel_bytes;
+  variant.trial_settings = trial_settings_of(lone);
+  if (variant.op == filter_name)
+    variant.filter = std::make_shared<Operation>(filter_with(lone.filter_parameters));
+  // Without a count it cannot guard, so one block has to be the whole of a small array.
+  if (lone.x_axis == LoneKernel::Axis::elements)
+    variant.spec.block = {find_operation(variant.op).yields_array() ? 64U : 256U};
   variant.spec.kind = Kind::rung;
   variant.spec.best_emulated = false;
   variant.spec.nested = false;

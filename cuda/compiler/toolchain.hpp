@@ -26,6 +26,8 @@ struct Build {
   std::string host_code{};  // of the other forms: a library that is linked against the stand-in runtime
   GpuCode gpu{};
   Findings findings{};
+  std::string binding{};
+  std::vector<std::string> notes{};
 
   [[nodiscard]] bool runs() const { return !ptx.empty() || !gpu.bytes.empty(); }
 };

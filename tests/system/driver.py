@@ -60,7 +60,7 @@ class Window:
         return subprocess.run(["xdotool", *map(str, args)], env=self.env, check=True, capture_output=True, text=True).stdout
 
     def wait(self, condition: Callable[[State], object], what: str = "") -> State:
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + float(os.environ.get("WARPGLASS_TEST_PATIENCE", 90))
         state: State = {"words": []}
         while time.monotonic() < deadline:
             assert self.process.poll() is None, f"the window exited with {self.process.returncode}"

@@ -12,6 +12,11 @@ def lone(before: str = "", after: str = GRAY, guard: str = GUARD, top: str = "")
     return f"{top}{HEAD}{INDEX}{before}\n{guard}{after}}}\n"
 
 
+def filter_kernel(parameters: str, colour: str, top: str = "") -> str:
+    """It paints every pixel in one colour."""
+    return lone(after=f"  out[i] = make_uchar4({colour});\n", top=top).replace("int height", f"int height, {parameters}")
+
+
 def course(launch: str, top: str = '#include "utils.h"\n', body: str = "") -> str:
     body = body or "if (i < rows * cols) grey[i] = .299f * rgba[i].x + .587f * rgba[i].y + .114f * rgba[i].z;"
     return (f"{top}__global__\nvoid rgba_to_greyscale(const uchar4* const rgba, unsigned char* const grey, int rows, int cols)\n"

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
@@ -36,6 +37,11 @@ class StateWriter final : public gui::FrameObserver {
     state["stale"] = lab.shown_is_stale();
     state["text"] = lab.editor.draft.value_or(Draft{}).file.text;
     state["running"] = lab.result() != nullptr ? lab.plan->variant->text : "";
+    state["shown"] = lab.shown() != nullptr ? cli::job_json(*lab.shown())["settings"] : Json();
+    if (lab.shown() != nullptr && std::exchange(shown_plan_, lab.shown()->plan->id) != lab.shown()->plan->id)
+      ++pictures_;
+    state["pictures"] = pictures_;
+    state["building"] = lab.editor.building;
     state["present"] = frame.presenter.path(lab);
     state["live_frames"] = frame.presenter.live_frames();
     state["settled"] = !lab.lesson_state.lesson || (lab.lesson_state.measured && !lab.lesson_state.arriving);
@@ -53,6 +59,8 @@ class StateWriter final : public gui::FrameObserver {
  private:
   std::string path_;
   int frames_ = 0;
+  int pictures_ = 0;  // different ones that have been drawn
+  std::uint64_t shown_plan_ = 0;
 };
 
 }  // namespace

@@ -11,8 +11,8 @@ class Editor(WithWindow):
 
     def test_typing_runs_nothing_until_asked_and_survives_a_crash(self):
         window = self.start(self.picture("in.png"), "--op", "copy", "--tab", "editor")
-        window.click("Start from a starter")
-        window.click("Code")
+        window.click("Start copy")
+        window.click("Text")
         window.key("ctrl+Home")
         window.type("  // mine")
         window.key("Escape")
@@ -59,7 +59,7 @@ class Editor(WithWindow):
     def test_a_save_from_outside_sets_unsaved_text_aside(self):
         (self.folder / "k.cu").write_bytes(b"\xef\xbb\xbf" + lone().replace("\n", "\r\n").encode())
         window = self.start("k.cu", "--size", "96x64")
-        window.click("Code")
+        window.click("Text")
         window.key("ctrl+Home", "slash", "slash", "Return", "ctrl+s")
         window.wait(lambda state: state["running"].startswith("//\n"))
         self.assertTrue((self.folder / "k.cu").read_bytes().startswith(b"\xef\xbb\xbf//\r\n__global__"))

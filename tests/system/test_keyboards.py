@@ -26,8 +26,8 @@ class Keyboards(WithWindow):
         scale = window.sync()["scale"]
         self.with_control(window, SIX)  # labelled -
         window.wait(lambda state: state["scale"] < scale)
-        window.click("Start from a starter")
-        window.click("Code")
+        window.click("Start gray")
+        window.click("Text")
         self.with_control(window, Q)
         window.key(M)
         window.wait(lambda state: state["text"] == ",")

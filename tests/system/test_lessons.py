@@ -123,7 +123,7 @@ class Lessons(WithWindow):
         window.key("x")
         window.enter("Grid x value", 4)
         window.settle(correct=True)
-        window.click("Back to the lesson")
+        window.click("Teach")
         window.see("THE ANSWER")
 
     def test_a_faulty_file_leaves_the_open_lesson(self):

@@ -156,10 +156,8 @@ class Verdicts(Checking):
 
     @unittest.skipUnless((SHARED / "cases").is_dir(), "needs ../shared")
     def test_the_shared_cases_get_their_verdicts(self):
-        # These take binding parameters by type.
-        beyond = {"templated", "three_bytes_in_one_out", "output_first"}
         with open(SHARED / "cases" / "kernels" / "manifest.tsv") as manifest:
-            cases = [case for case in csv.DictReader(manifest, delimiter="\t") if Path(case["file"]).stem not in beyond]
+            cases = list(csv.DictReader(manifest, delimiter="\t"))
         for op in ["gray", "blur", "median"]:
             wanted = {Path(case["file"]).stem: case for case in cases if case["op"] == op}
             rows = self.check(*[SHARED / "cases" / "kernels" / f"{name}.cu" for name in wanted], "--op", op, "--backend", "emulator", status=1)

@@ -69,6 +69,8 @@ void pass_key(GLFWwindow* window, int key, int scancode, int action, int modifie
 void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
   const bool types_character = key < GLFW_KEY_ESCAPE && (modifiers & GLFW_MOD_CONTROL) == 0;
   const bool shift = key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT;
+  // What was typed before a shortcut must reach the lab first.
+  if ((modifiers & GLFW_MOD_CONTROL) != 0 && !input().events.empty()) input().events.back().ends_frame = true;
   input().events.push_back(
       {[=] { pass_key(window, key, scancode, action, modifiers); }, !types_character && !shift});
 }

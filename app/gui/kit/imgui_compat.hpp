@@ -14,6 +14,7 @@ namespace warpglass::gui {
 struct KeyPress {
   int key = 0;  // GLFW's codes, which no ImGui version changes, by the user's layout
   int modifiers = 0;
+  bool operator==(const KeyPress&) const = default;
 };
 
 namespace compat {

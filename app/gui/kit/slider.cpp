@@ -21,6 +21,12 @@ float share_of(const SliderSpec& spec, double value) {
                             (place(spec.max) - place(spec.min)));
 }
 
+// At least a hundred steps along the track, each a round number.
+double steps_in_one(const SliderSpec& spec) {
+  return spec.whole ? 1
+                    : std::max(10.0, std::pow(10, std::ceil(std::log10(100 / (spec.max - spec.min)) - 1e-9)));
+}
+
 double value_at(const SliderSpec& spec, float share, float catch_share) {
   double value = std::lerp(spec.min, spec.max, static_cast<double>(share));
   if (spec.doubling) {
@@ -29,7 +35,7 @@ double value_at(const SliderSpec& spec, float share, float catch_share) {
     const double power = std::exp2(std::round(std::log2(std::max(value, 1.0))));
     if (share > 0 && share < 1 && std::abs(share_of(spec, power) - share) < catch_share) value = power;
   }
-  return std::clamp(spec.whole ? std::round(value) : std::round(value * 10) / 10, spec.min, spec.max);
+  return std::clamp(std::round(value * steps_in_one(spec)) / steps_in_one(spec), spec.min, spec.max);
 }
 
 std::optional<double> drag_track(Rect area, const SliderSpec& spec, double value) {
@@ -50,8 +56,9 @@ std::optional<double> drag_track(Rect area, const SliderSpec& spec, double value
                     px(3) / track.width());
   }
   if (!state.hovered || io.MouseWheel == 0) return std::nullopt;
-  return std::clamp(value + std::copysign(spec.whole ? 1 : 0.1, io.MouseWheel), spec.min,
-                    std::max(spec.max, value));
+  return std::clamp(
+      (std::round(value * steps_in_one(spec)) + std::copysign(1, io.MouseWheel)) / steps_in_one(spec),
+      spec.min, std::max(spec.max, value));
 }
 
 SliderChange type_value(Rect area, const SliderSpec& spec, double value) {
@@ -68,10 +75,12 @@ SliderChange type_value(Rect area, const SliderSpec& spec, double value) {
   if (entered || ImGui::IsItemEdited()) typed = text;
   if (!entered && !ImGui::IsItemDeactivatedAfterEdit()) return {};
 
-  std::erase(typed, ',');
+  // In a fraction a comma may be the decimal sign, so there it is refused.
+  if (spec.whole) std::erase(typed, ',');
   std::erase(typed, ' ');
   const std::optional<double> number = parse_number(typed);
-  if (number && (!spec.whole || *number == std::floor(*number)) && *number >= spec.min && *number < 4e9)
+  if (number && (!spec.whole || *number == std::floor(*number)) && (*number >= spec.min || spec.unlimited) &&
+      *number < 4e9)
     return {number, {}};
   return {std::nullopt, fmt::format("{} takes a {}number from {} to {}; not \"{}\".", spec.name,
                                     spec.whole ? "whole " : "", spec.min, spec.max, printable(typed))};
@@ -80,7 +89,7 @@ SliderChange type_value(Rect area, const SliderSpec& spec, double value) {
 }  // namespace
 
 SliderChange slider(Rect row, const SliderSpec& spec, double value) {
-  draw_text(row.cut_left(px(66)), spec.name, spec.enabled ? muted() : faint());
+  draw_text(row.cut_left(std::max(px(66), spec.label_width)), spec.name, spec.enabled ? muted() : faint());
   SliderChange change = type_value(row.cut_right(px(72)).inset(0, px(2)), spec, value);
   row.cut_right(px(4));
   if (const auto dragged = drag_track(row, spec, value)) change.value = dragged;

@@ -17,6 +17,8 @@ struct SliderSpec {
   bool enabled = true;
   // Drawn muted: the value is the program's choice until the user moves it.
   bool automatic = false;
+  bool unlimited = false;  // a typed value may lie before the track too
+  float label_width = 0;   // if the usual is too little
 };
 
 struct SliderChange {

@@ -111,7 +111,7 @@ void draw_buttons(Frame& frame, Rect row) {
                       lesson_state.index > 0 || lesson_state.revealed ? Look::plain : Look::disabled))
     frame.send(command::MoveInLesson{-1});
   const Rect explore = row.cut_left(button_width("Explore"));
-  if (button(explore, "Explore", Look::quiet)) frame.view.exploring = true;
+  if (button(explore, "Explore", Look::quiet)) frame.view.workspace = WorkspaceId::explore;
   tooltip(explore, "The whole lab, set up as in this step (X)");
   const char* other = frame.view.presenting ? "Window" : "Present";
   if (button_at_left(row, other, Look::quiet)) frame.view.presenting = !frame.view.presenting;

@@ -86,17 +86,21 @@ void follow_lesson(Frame& frame) {
   ViewState& view = frame.view;
   if (!lesson_state.lesson) {
     if (!std::exchange(view.in_lesson, false)) return;
-    view.show(Tab::source);
+    view.open_tab(Tab::source);
+    if (view.workspace == WorkspaceId::teach) view.workspace = WorkspaceId::explore;
     view.camera = {};
     view.block_grid = view.inspection_held = false;
     view.mode = view.mode_before_lesson;
     return;
   }
   if (!std::exchange(view.in_lesson, true)) view.mode_before_lesson = view.mode;
-  if (lesson_state.arriving) view.exploring = view.welcome = false;
-  if (std::exchange(view.arrivals_seen, lesson_state.arrivals) == lesson_state.arrivals) return;
+  const bool arrived = std::exchange(view.arrivals_seen, lesson_state.arrivals) != lesson_state.arrivals;
+  if (lesson_state.arriving || arrived) {
+    view.workspace = WorkspaceId::teach;
+    view.welcome = false;
+  }
+  if (!arrived) return;
   const Step& step = lesson_state.step();
-  view.exploring = view.welcome = false;
   view.mode = step.mode;
   view.wipe = 0.5f;
   view.block_grid = step.block_grid;
@@ -114,7 +118,7 @@ void lesson_view(Frame& frame, Rect area) {
   const LessonState& lesson_state = frame.lab.lesson_state;
   const StepLayout& layout = lesson_state.layout();
   ViewState& view = frame.view;
-  view.show(layout.tab.value_or(Tab::source));
+  view.open_tab(layout.tab.value_or(Tab::source));
   request_extras(frame, !lesson_state.step().shows_live_run());
 
   Rect card = area.cut_left(std::clamp(std::round(area.width() * 0.33f), px(400), px(520)));

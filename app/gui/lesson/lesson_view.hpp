@@ -8,6 +8,8 @@ namespace warpglass::gui {
 // Points the view at what a newly set up step highlights.
 void follow_lesson(Frame& frame);
 void lesson_view(Frame& frame, Rect area);
+// In its place, while no lesson is open.
+void lesson_chooser(Frame& frame, Rect area);
 // The lab with only its picture, its launch, its times and the open tab.
 void presentation_view(Frame& frame, Rect area);
 

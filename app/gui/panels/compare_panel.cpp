@@ -2,6 +2,7 @@
 #include "app/gui/panels/panels.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "core/run/planning.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -36,7 +37,7 @@ const Variant* draw_side(const Frame& frame, Rect area, const char* name, const 
 
 void compare_panel(Frame& frame, Rect area) {
   const Plan& plan = *frame.lab.plan;
-  const std::vector<const Variant*> all = variants_of(plan.job.op);
+  const std::vector<const Variant*> all = variants_of(without_filter(plan.job).op);
   auto other = std::ranges::find(all, frame.view.compared_variant, &Variant::name);
   if (other == all.end()) other = std::ranges::find(all, plan.variant->spec.fix, &Variant::name);
   if (other == all.end()) {

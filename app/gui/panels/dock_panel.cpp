@@ -7,8 +7,8 @@ void drag_edge(ViewState& view, Rect area) {
   const Touch edge = touch("Dock edge", area.cut_top(px(6)));
   if (edge.hovered || edge.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
   if (!edge.held) return;
-  view.dock_share() =
-      std::clamp((area.max.y - ImGui::GetIO().MousePos.y) / ImGui::GetIO().DisplaySize.y, 0.15f, 0.7f);
+  view.dock_share() = std::clamp(
+      (area.max.y + px(36) - ImGui::GetIO().MousePos.y) / ImGui::GetIO().DisplaySize.y, 0.15f, 0.7f);
   view.dock_open = true;
 }
 
@@ -34,27 +34,44 @@ const char* purpose_of(Tab tab) {
                     "Results that you have pinned or kept."}[static_cast<std::size_t>(tab)];
 }
 
-// The tabs close up, and then take smaller type, to fit the row.
+constexpr std::array launch_tabs{Tab::source, Tab::replay, Tab::inspect, Tab::why, Tab::transfers};
+constexpr std::array comparing_tabs{Tab::compare, Tab::ladder,    Tab::sweep,
+                                    Tab::scaling, Tab::platforms, Tab::history};
+constexpr std::array<std::pair<std::string_view, std::span<const Tab>>, 2> tab_groups{
+    {{"THIS LAUNCH", launch_tabs}, {"COMPARISONS", comparing_tabs}}};
+
+void draw_tab(ViewState& view, Rect area, Tab tab, Font face) {
+  const std::string title = title_of(tab);
+  const bool current = view.shows(tab);
+  const Touch state = touch(title, area);
+  if (current || state.hovered)
+    fill(area, current ? blended(palette().card, palette().gpu, 0.2f) : palette().raised, px(6));
+  draw_text(area.centre(), title, {face, current ? palette().gpu : palette().muted}, Align::centre);
+  tooltip(area, purpose_of(tab));
+  if (state.clicked && current) view.dock_open = false;
+  if (state.clicked && !current) view.show(tab);
+}
+
+// The tabs close up, then take smaller type, and at last lose their groups' names, to fit the row.
 void draw_tabs(ViewState& view, Rect row) {
-  const auto words_width = [](Font face) {
-    float width = 0;
-    for (const Tab tab : all_tabs) width += text_size(title_of(tab), face).x;
-    return width;
+  constexpr float tabs = launch_tabs.size() + comparing_tabs.size();
+  const auto spare = [&](Font face, bool named) {
+    float width = row.width() - px(24);
+    for (const auto& [name, group] : tab_groups) {
+      if (named) width -= text_size(name, Font::heading).x + px(10);
+      for (const Tab tab : group) width -= text_size(title_of(tab), face).x;
+    }
+    return width / tabs;
   };
-  const Font face =
-      words_width(Font::body) + px(14) * all_tabs.size() <= row.width() ? Font::body : Font::small;
-  const float padding = std::min(px(22), std::floor((row.width() - words_width(face)) / all_tabs.size()));
-  for (const Tab tab : all_tabs) {
-    const std::string title = title_of(tab);
-    const Rect area = row.cut_left(std::round(text_size(title, face).x) + padding);
-    const bool current = view.dock_open && view.tab == tab;
-    const Touch state = touch(title, area);
-    if (current || state.hovered)
-      fill(area, current ? blended(palette().card, palette().gpu, 0.2f) : palette().raised, px(6));
-    draw_text(area.centre(), title, {face, current ? palette().gpu : palette().muted}, Align::centre);
-    tooltip(area, purpose_of(tab));
-    if (state.clicked && current) view.dock_open = false;
-    if (state.clicked && !current) view.show(tab);
+  const Font face = spare(Font::body, true) >= px(14) ? Font::body : Font::small;
+  const bool named = spare(face, true) >= px(12);
+  const float padding = std::min(px(22), std::floor(spare(face, named)));
+  for (const auto& [name, group] : tab_groups) {
+    if (group.data() != launch_tabs.data())
+      fill(row.cut_left(px(24)).inset(px(11.5f), px(4)), palette().raised);
+    if (named) row.cut_left(draw_text(row, name, faint(Font::heading)) + px(10));
+    for (const Tab tab : group)
+      draw_tab(view, row.cut_left(std::round(text_size(title_of(tab), face).x) + padding), tab, face);
   }
 }
 
@@ -72,19 +89,21 @@ void size_button(ViewState& view, Rect area) {
 
 }  // namespace
 
-void dock_panel(Frame& frame, Rect area) {
-  ViewState& view = frame.view;
-  if (!view.dock_maximised) drag_edge(view, area);
-  Rect row = area.cut_top(px(42)).inset(px(12), px(6));
+void tab_row(Frame& frame, Rect area) {
+  Rect row = area.inset(px(14), px(5));
   const Rect corner = row.cut_right(px(30));
-  draw_tabs(view, row);
-  if (view.dock_open) size_button(view, corner);
-  request_extras(frame);
-  if (view.dock_open) tab_panel(frame, view.tab, area);
+  draw_tabs(frame.view, row);
+  if (frame.view.dock_open) size_button(frame.view, corner);
+}
+
+void dock_panel(Frame& frame, Rect area) {
+  if (!frame.view.dock_maximised) drag_edge(frame.view, area);
+  area.cut_top(px(8));
+  tab_panel(frame, frame.view.tab, area);
 }
 
 void request_extras(Frame& frame, bool resting) {
-  Extras wanted = frame.view.dock_open ? extras_for(frame.view.tab) : Extras{};
+  Extras wanted = frame.view.shows(frame.view.tab) ? extras_for(frame.view.tab) : Extras{};
   wanted.resting = resting;
   if (wanted != frame.lab.extras) frame.send(command::SetExtras{wanted});
 }

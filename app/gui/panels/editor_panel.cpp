@@ -1,23 +1,35 @@
-#include <GLFW/glfw3.h>
-
-#include "app/gui/kit/code_editor.hpp"
+#include "app/gui/editor/code_editor.hpp"
 #include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "core/base/text.hpp"
+#include "core/run/grading/starters.hpp"
 
 namespace warpglass::gui {
 namespace {
 
+bool can_be_copied(const Plan& plan) { return plan.variant->takes_launch() && plan.variant->text.empty(); }
+
+void new_menu(Frame& frame, Rect area) {
+  if (!begin_dropdown(area, "New", "New")) return;
+  const Plan& plan = *frame.lab.plan;
+  if (menu_item("A filter")) frame.send(command::NewKernel{"filter"});
+  if (!plan.operation->is_filter() && menu_item("A starter for " + plan.job.op))
+    frame.send(command::NewKernel{plan.job.op});
+  if (can_be_copied(plan) && menu_item("A copy of " + plan.job.variant)) frame.send(command::CopyKernel{});
+  ImGui::Separator();
+  ImGui::TextDisabled("Examples");
+  for (const FilterExample& example : filter_examples()) {
+    if (menu_item(example.name)) frame.send(command::NewKernel{"filter", example.name});
+    tooltip({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, example.summary);
+  }
+  ImGui::EndPopup();
+}
+
 void kernel_menu(Frame& frame, Rect area) {
   const EditorState& editor = frame.lab.editor;
   const auto& draft = editor.draft;
-  if (!begin_dropdown(area, "Kernel file", draft ? draft->name() + (draft->unsaved ? " •" : "") : "New…"))
+  if (!begin_dropdown(area, "Kernel file", draft ? draft->name() + (draft->unsaved ? " •" : "") : "No file"))
     return;
-  const Plan& plan = *frame.lab.plan;
-  if (menu_item("A starter for " + plan.job.op, nullptr, false, plan.operation->yields_picture()))
-    frame.send(command::NewKernel{false});
-  if (menu_item("A copy of " + plan.job.variant, nullptr, false, plan.variant->takes_launch()))
-    frame.send(command::NewKernel{true});
   if (menu_item("Open a .cu file…", "Ctrl+O")) frame.view.dialog = Dialog::open;
   if (menu_item("Save as…", nullptr, false, draft.has_value())) frame.view.dialog = Dialog::save_kernel;
   if (menu_item(draft && draft->unsaved ? "Discard the unsaved text" : "Close", nullptr, false,
@@ -38,45 +50,57 @@ void kernel_menu(Frame& frame, Rect area) {
 }
 
 void operation_menu(Frame& frame, Rect area, const Draft& draft) {
-  if (!begin_dropdown(area, "Kernel's operation", "for " + draft.op)) return;
-  for (const Operation* operation : operations()) {
-    if (menu_item(operation->name, nullptr, draft.op == operation->name))
-      frame.send(command::EditKernel{draft.file.text, operation->name});
+  if (!begin_dropdown(area, "Kernel's operation", draft.op == "filter" ? "as a filter" : "for " + draft.op))
+    return;
+  for (const Operation* operation : operations_with_filter()) {
+    if (!menu_item(operation->name, nullptr, draft.op == operation->name)) continue;
+    frame.send(command::EditKernel{draft.file.text, operation->name});
+    // Text that the user has not run is not run for them.
+    if (draft.file.text == frame.lab.editor.run_text) frame.send(command::RunKernel{});
   }
   ImGui::EndPopup();
 }
 
 void draw_invitation(Frame& frame, Rect area) {
   const Plan& plan = *frame.lab.plan;
+  const ClipTo clip(area);
   Rect middle =
-      area.inset(std::max(px(16), (area.width() - px(560)) / 2), std::max(0.0f, area.height() / 2 - px(70)));
-  draw_text(middle.cut_top(px(40)), "Write a kernel of your own", {Font::large});
+      area.inset(std::max(px(16), (area.width() - px(600)) / 2), std::max(0.0f, area.height() / 2 - px(260)));
+  draw_text(middle.cut_top(px(44)), "Write a kernel of your own", {Font::large});
   draw_paragraph(
       middle,
       "It runs like any variant, and is checked for mistakes that a picture hides. A file that you open runs again whenever you save it.",
       muted(Font::body));
-  middle.cut_top(px(12));
+  middle.cut_top(px(14));
   Rect row = middle.cut_top(px(34));
-  if (button_at_left(row, "Start from a starter",
-                     plan.operation->yields_picture() ? Look::primary : Look::disabled))
-    frame.send(command::NewKernel{false});
-  if (button_at_left(row, "Copy " + plan.job.variant,
-                     plan.variant->takes_launch() ? Look::plain : Look::disabled))
-    frame.send(command::NewKernel{true});
-  if (button_at_left(row, "Open a file…")) frame.view.dialog = Dialog::open;
+  if (button_at_left(row, "New filter", Look::primary)) frame.send(command::NewKernel{"filter"});
+  if (!plan.operation->is_filter() && button_at_left(row, "Start " + plan.job.op))
+    frame.send(command::NewKernel{plan.job.op});
+  if (can_be_copied(plan) && button_at_left(row, "Copy " + plan.job.variant))
+    frame.send(command::CopyKernel{});
+  if (row.width() >= button_width("Open a file…") && button_at_left(row, "Open a file…"))
+    frame.view.dialog = Dialog::open;
+  middle.cut_top(px(22));
+  draw_heading(middle, "OR CHANGE AN EXAMPLE");
+  for (const FilterExample& example : filter_examples()) {
+    const Rect card = middle.cut_top(px(46)).inset(0, px(3));
+    const Touch state = touch(example.name, card);
+    fill(card, state.hovered ? palette().raised : palette().card, px(8));
+    Rect words = card.inset(px(14), 0);
+    draw_text(words.cut_left(px(124)), example.name, {Font::strong, palette().gpu});
+    draw_text(words, example.summary, muted());
+    if (state.clicked) frame.send(command::NewKernel{"filter", example.name});
+  }
 }
 
-// The gravest finding, under the text.
-void draw_first_finding(Frame& frame, Rect& area, const Finding& finding) {
-  const float height =
-      std::min(text_size(finding.message, Font::small, area.width() - px(32)).y, 3 * font_size(Font::small));
-  const Rect strip = area.cut_bottom(height + px(14));
-  const ClipTo clip(strip);
-  const Touch state = touch("First finding", strip);
-  fill(strip, blended(palette().panel, colour_of(finding), state.hovered ? 0.22f : 0.14f));
-  Rect inside = strip.inset(px(16), px(7));
-  draw_paragraph(inside, finding.message, {Font::small});
-  if (state.clicked) frame.editor.go_to_line(finding.line);
+std::vector<Underline> underlines_of(const EditorState& editor) {
+  std::vector<Underline> underlines;
+  if (!editor.review) return underlines;
+  for (const Finding& finding : editor.review->findings) {
+    if (const auto range = range_of(finding, editor))
+      underlines.push_back({*range, finding.message, colour_of(finding)});
+  }
+  return underlines;
 }
 
 }  // namespace
@@ -91,7 +115,10 @@ void editor_panel(Frame& frame, Rect area) {
   const EditorState& editor = frame.lab.editor;
   Rect row = area.cut_top(px(38)).inset(px(12), 0);
   row.cut_bottom(px(8));
-  if (editor.draft || !editor.set_aside.empty()) kernel_menu(frame, row.cut_left(px(180)));
+  new_menu(frame, row.cut_left(px(76)));
+  row.cut_left(px(8));
+  if (editor.draft || !editor.set_aside.empty())
+    kernel_menu(frame, row.cut_left(std::min(px(170), row.width() * 0.24f)));
   if (!editor.draft) {
     draw_invitation(frame, area);
     return;
@@ -102,30 +129,23 @@ void editor_panel(Frame& frame, Rect area) {
   row.cut_left(px(8));
   const bool run = button_at_left(row, "Run", Look::primary);
   const bool save = button_at_left(row, "Save", draft.file.editable ? Look::plain : Look::disabled);
-  const auto [status, colour] = status_of(editor);
-  if (touch("Kernel's status", row).clicked) frame.view.show(Tab::findings);
-  draw_text(row, draft.file.editable ? status : "read-only here; " + status, {Font::small, colour},
-            Align::right);
 
-  std::map<int, CodeEditor::Remark> remarks;
-  if (editor.review && !editor.review->findings.empty()) {
-    draw_first_finding(frame, area, editor.review->findings.front());
-    // After lines are added or removed, the findings' line numbers are out of date.
-    if (std::ranges::count(editor.run_text, '\n') == std::ranges::count(draft.file.text, '\n')) {
-      for (const Finding& finding : editor.review->findings)
-        remarks.try_emplace(finding.line, finding.message, colour_of(finding));
-    }
-  }
-  if (auto text = frame.editor.draw(area, editor.drafts_opened, draft.file.text, draft.file.editable, remarks,
-                                    frame.pressed(GLFW_KEY_ESCAPE)))
+  frame.editor.show(editor.drafts_opened, draft.file.text, draft.file.editable);
+  Rect footer = area.cut_bottom(px(28)).inset(px(14), 0);
+  if (auto text = frame.editor.draw(area, frame.keys, underlines_of(editor)))
     frame.send(command::EditKernel{std::move(*text), draft.op});
-  // While the field has the keyboard, the usual shortcuts are off.
-  const bool entered =
-      frame.pressed(GLFW_KEY_ENTER, GLFW_MOD_CONTROL) || frame.pressed(GLFW_KEY_KP_ENTER, GLFW_MOD_CONTROL);
-  if (run || entered) frame.send(command::RunKernel{});
-  if (entered) frame.editor.focus();
-  if (save || (frame.view.dialog == Dialog::none && frame.pressed(GLFW_KEY_S, GLFW_MOD_CONTROL)))
-    save_kernel(frame);
+  if (run) frame.send(command::RunKernel{});
+  if (save) save_kernel(frame);
+  if (run) frame.editor.focus();
+
+  const TextBuffer& buffer = frame.editor.buffer();
+  const std::size_t caret = buffer.selection().caret;
+  footer.cut_right(draw_text(
+      footer, fmt::format("Line {}, column {}", buffer.line_of(caret) + 1, buffer.column_of(caret) + 1),
+      faint(), Align::right));
+  const auto [status, colour] = status_of(editor);
+  if (touch("Kernel's status", footer).clicked) frame.view.show(Tab::findings);
+  draw_text(footer, draft.file.editable ? status : "read-only here; " + status, {Font::small, colour});
 }
 
 }  // namespace warpglass::gui

@@ -2,6 +2,7 @@
 
 #include "app/gui/frame.hpp"
 #include "app/gui/panels/placement.hpp"
+#include "core/lab/editing/text_buffer.hpp"
 
 namespace warpglass::gui {
 
@@ -9,6 +10,9 @@ inline ImU32 colour_of(const Finding& finding) { return finding.fails() ? palett
 
 // A few words on how the user's kernel stands, and their colour.
 std::pair<std::string, ImU32> status_of(const EditorState& editor);
+
+// Where it is in the editor now; nothing if it has no line, or that has been edited since.
+std::optional<TextRange> range_of(const Finding& finding, const EditorState& editor);
 
 // The review of the kernel that the lab is running; null if it runs another, or there is none yet.
 const Review* review_on_show(const Snapshot& lab);

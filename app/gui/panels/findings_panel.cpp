@@ -1,14 +1,16 @@
-#include "app/gui/kit/code_editor.hpp"
+#include "app/gui/editor/code_editor.hpp"
 #include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "core/base/text.hpp"
+#include "core/lab/editing/search.hpp"
 
 namespace warpglass::gui {
 namespace {
 
 const Finding* chosen_finding(const Frame& frame, const Review& review) {
-  return review.findings.empty() ? nullptr
-                                 : &review.findings[std::min(frame.view.finding, review.findings.size() - 1)];
+  return review.findings.empty()
+             ? nullptr
+             : &review.findings[std::min(frame.view.finding.value_or(0), review.findings.size() - 1)];
 }
 
 // A fault that noise does not show depends on the picture's values, so its pixels would mislead on another.
@@ -29,7 +31,14 @@ void draw_finding(Frame& frame, Rect card, const Review& review, const Finding& 
   Rect head = inside.cut_top(px(28));
   if (finding.line != 0 && button_at_right(head, fmt::format("Line {}", finding.line))) {
     frame.view.show(Tab::editor);
-    frame.editor.go_to_line(finding.line);
+    if (const auto range = range_of(finding, frame.lab.editor))
+      frame.editor.go_to(TextRange::at(range->begin()));
+  }
+  if (const auto& draft = frame.lab.editor.draft;
+      finding.kind == FindingKind::wrong_value && draft && !review.binding.empty() &&
+      frame.lab.plan->operation->yields_picture() && button_at_right(head, "Run as a filter")) {
+    frame.send(command::EditKernel{draft->file.text, "filter"});
+    frame.send(command::RunKernel{});
   }
   bool chosen = false;
   if (has_marks_for_any_picture(finding) && finding.size != frame.lab.picture.image.size()) {
@@ -50,24 +59,15 @@ std::string closing_words(const Review& review) {
   sizes.reserve(review.sizes.size());
   for (const Size size : review.sizes) sizes.push_back(fmt::format("{}x{}", size.width, size.height));
   std::vector<std::string> lines = review.notes;
+  if (!review.binding.empty() && std::ranges::count(lines, review.binding) == 0)
+    lines.insert(lines.begin(), review.binding);
   std::vector<std::string> others = review.pictures;
   std::erase(others, "noise");
   if (!sizes.empty()) {
-    lines.insert(lines.begin(),
-                 fmt::format("Tried on noise at {}{}.", joined(sizes),
-                             others.empty() ? "" : ", and on these pictures: " + joined(others)));
+    lines.push_back(fmt::format("Tried on noise at {}{}.", joined(sizes),
+                                others.empty() ? "" : ", and on these pictures: " + joined(others)));
   }
   return joined(lines, "\n");
-}
-
-std::string printed_text(std::string_view prints) {
-  std::string text;
-  for (int lines = 0; !prints.empty() && lines < 40; ++lines) {
-    const std::size_t end = std::min(prints.find('\n'), prints.size());
-    text += "\n" + printable(prints.substr(0, end));
-    prints.remove_prefix(std::min(end + 1, prints.size()));
-  }
-  return text.empty() ? text : "It printed:" + text;
 }
 
 }  // namespace
@@ -84,6 +84,12 @@ std::pair<std::string, ImU32> status_of(const EditorState& editor) {
   return {findings.empty() ? "passes" : "passes, with advice", palette().good};
 }
 
+std::optional<TextRange> range_of(const Finding& finding, const EditorState& editor) {
+  const std::optional<TextRange> range = editing::range_at(editor.run_text, finding.line, finding.column);
+  return range && editor.draft ? editing::Difference(editor.run_text, editor.draft->file.text).follow(*range)
+                               : std::nullopt;
+}
+
 const Review* review_on_show(const Snapshot& lab) {
   return lab.plan->job.variant == users_variant && lab.plan->variant->text == lab.editor.run_text
              ? lab.editor.review.get()
@@ -95,17 +101,21 @@ void draw_finding_marks(const Frame& frame, const Placement& place) {
   const Finding* finding = review != nullptr ? chosen_finding(frame, *review) : nullptr;
   if (finding == nullptr || !has_marks_for_any_picture(*finding) ||
       finding->size != frame.lab.picture.image.size() ||
-      !(frame.view.shows(Tab::findings) || (frame.view.shows(Tab::editor) && finding->fails())))
+      !(frame.view.shows(Tab::findings) || frame.view.shows(Tab::editor)) ||
+      !(finding->fails() || frame.view.finding))
     return;
   const ClipTo clip(place.area);
   const auto& [cell, runs] = finding->marks;
+  // Marks on nearly every pixel would only hide the picture.
+  const bool everywhere = finding->kind == FindingKind::wrong_value &&
+                          finding->count > 0.8 * static_cast<double>(finding->size.pixels());
   Rect all{{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}};
   for (const PixelRun& run : runs) {
     Rect box = place.on_screen(1.0 * run.x * cell, 1.0 * run.y * cell, 1.0 * run.length * cell, cell);
     all = {{std::min(all.min.x, box.min.x), std::min(all.min.y, box.min.y)},
            {std::max(all.max.x, box.max.x), std::max(all.max.y, box.max.y)}};
     box.max.x = std::max(box.max.x, box.min.x + 1);
-    fill(box, faded(colour_of(*finding), 0.55f));
+    if (!everywhere) fill(box, faded(colour_of(*finding), 0.55f));
   }
   // A few pixels alone would be too small to see.
   outline(all.inset(-px(4), -px(4)), colour_of(*finding), px(4), px(2));
@@ -114,38 +124,32 @@ void draw_finding_marks(const Frame& frame, const Placement& place) {
 void findings_panel(Frame& frame, Rect area) {
   const EditorState& editor = frame.lab.editor;
   if (!editor.review) {
-    const bool working = editor.building || editor.reviewing;
-    draw_text(area,
-              working ? "Looking for hidden mistakes…"
-                      : "Run a kernel of your own, from the Editor tab, and its verdict appears here.",
-              muted(Font::body), Align::centre);
+    const bool built = !editor.run_text.empty() && !editor.building;
+    if (built) draw_paragraph(area, editor.binding, muted());
+    draw_text(area.cut_top(px(30)),
+              built || editor.building ? "Looking for hidden mistakes…"
+                                       : "Run a kernel of your own, and its verdict appears here.",
+              muted());
     return;
   }
   const Review& review = *editor.review;
-  const Result* result = frame.lab.result();
   const std::string closing = closing_words(review);
-  const std::string printed =
-      printed_text(result != nullptr && !result->prints.empty() ? result->prints : review.prints);
+  const bool edited = editor.draft && editor.draft->file.text != editor.run_text;
   const float width = area.width() - px(16);
   float height =
-      px(70) + text_size(closing, Font::small, width).y + text_size(printed, Font::small_code, width).y;
+      px(edited ? 34 : 8) + (review.findings.empty() ? px(28) : 0) + text_size(closing, Font::small, width).y;
   for (const Finding& finding : review.findings) height += height_of(finding, width);
   ScrollArea scroll("findings", area, {0, height});
   scroll.content.max.x = scroll.content.min.x + width;
-  const bool edited = editor.draft && editor.draft->file.text != editor.run_text;
-  draw_text(
-      scroll.content.cut_top(px(26)),
-      fmt::format("Your kernel, {}, {}", editor.draft ? editor.draft->name() : "",
-                  edited ? "as it was last run. The text has changed since." : "as it is in the editor."),
-      muted());
+  if (edited)
+    draw_text(scroll.content.cut_top(px(26)), "This is about the last run. The text has changed since.",
+              muted());
   if (review.findings.empty())
-    draw_text(scroll.content.cut_top(px(34)), "It passes, and there is nothing to add.",
+    draw_text(scroll.content.cut_top(px(28)), "It passes, and there is nothing to add.",
               {Font::strong, palette().good});
   for (const Finding& finding : review.findings)
     draw_finding(frame, scroll.content.cut_top(height_of(finding, width)), review, finding);
   draw_paragraph(scroll.content, closing, muted());
-  scroll.content.cut_top(px(6));
-  draw_paragraph(scroll.content, printed, {Font::small_code});
 }
 
 }  // namespace warpglass::gui

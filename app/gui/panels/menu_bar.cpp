@@ -83,15 +83,17 @@ void lessons_menu(Frame& frame) {
 
 void backend_chooser(Frame& frame, Rect& row) {
   const Plan& plan = *frame.lab.plan;
+  // Alone, the word "copy" would be taken for the operation.
+  const std::string_view path = frame.presenter.path(frame.lab);
   const std::string label =
-      fmt::format("{}  ·  {}  ·  {}", plan.backend->info().device, frame.presenter.path(frame.lab),
+      fmt::format("{}  ·  {}  ·  {}", plan.backend->info().device, path == "copy" ? "via host" : path,
                   with_times_sign(size_text(frame.lab.picture.image.size())));
   const Rect area = row.cut_right(std::min(button_width(label) + px(20), row.width() - px(24)));
   draw_dot(row.cut_right(px(26)).centre(), px(5), processor_colour(plan));
   if (!begin_dropdown(area, "Back end", label)) return;
   for (const BackendInfo& info : frame.lab.backends) {
     if (!info.started) frame.send(command::StartBackends{});
-    const bool has_op = !variants_on(plan.job.op, info.name).empty();
+    const bool has_op = !variants_on(plan.job.op, info.name).empty() || plan.variant->runs_on(info.name);
     std::string device = info.available() ? info.device : "unavailable";
     if (!has_op) device = "has no " + plan.job.op;
     if (has_op && info.devices.size() > 1) {
@@ -143,9 +145,12 @@ void menu_bar(Frame& frame, Rect area) {
     if (menu_item("Three things to try")) frame.view.welcome = true;
     ImGui::EndPopup();
   }
-  if (frame.lab.lesson_state.lesson && frame.view.exploring &&
-      button_at_left(row, "Back to the lesson", Look::primary))
-    frame.view.exploring = false;
+  row.cut_left(px(20));
+  constexpr std::array<std::string_view, 3> workspaces{"Explore", "Code", "Teach"};
+  const ImVec2 corner = row.min;
+  if (const auto chosen = segmented(row, workspaces, static_cast<std::size_t>(frame.view.workspace)))
+    frame.view.workspace = static_cast<WorkspaceId>(*chosen);
+  tooltip({corner, {row.min.x, row.max.y}}, "The workspaces: Ctrl+1, Ctrl+2 and Ctrl+3");
   backend_chooser(frame, row);
 }
 

@@ -9,6 +9,9 @@ void menu_bar(Frame& frame, Rect area);
 void status_bar(Frame& frame, Rect area);
 
 void operation_panel(Frame& frame, Rect& area);
+// The sliders of the settings, cut off the top of the area.
+void settings_panel(Frame& frame, Rect& area, std::size_t columns, float most_height);
+float settings_height(const Frame& frame, std::size_t columns);
 void variants_panel(Frame& frame, Rect area);
 float launch_panel_height();
 void launch_panel(Frame& frame, Rect& area);
@@ -29,6 +32,9 @@ void notices(Frame& frame, Rect area);
 void numbers_panel(Frame& frame, Rect area);
 void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour);
 
+void code_workspace(Frame& frame, Rect area);
+
+void tab_row(Frame& frame, Rect area);
 void dock_panel(Frame& frame, Rect area);
 // Asks the lab for what the open tab shows.
 void request_extras(Frame& frame, bool resting = false);
@@ -38,6 +44,9 @@ void editor_panel(Frame& frame, Rect area);
 // To its file, or by way of the dialog.
 void save_kernel(Frame& frame);
 void findings_panel(Frame& frame, Rect area);
+void prints_panel(Frame& frame, Rect area);
+// What the user's kernel printed when it last ran.
+std::string_view prints_of(const Snapshot& lab);
 void platforms_panel(Frame& frame, Rect area);
 void replay_panel(Frame& frame, Rect area);
 void timeline_view(Frame& frame, Rect area);

@@ -68,6 +68,11 @@ void platforms_panel(Frame& frame, Rect area) {
     std::erase(recent, i);
     recent.insert(recent.begin(), i);
   }
+  if (shown.empty()) {
+    draw_text(area, "Only built-in operations have versions for other platforms.", muted(Font::body),
+              Align::centre);
+    return;
+  }
   const std::size_t rows = (shown.size() + columns - 1) / columns;
   const ImVec2 cell{std::floor(area.width() / static_cast<float>(columns)),
                     std::floor(area.height() / static_cast<float>(rows))};

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "app/gui/editor/code_editor.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/player.hpp"
 #include "core/base/text.hpp"
@@ -21,6 +22,11 @@ void step_variant(Frame& frame, int step) {
 }
 
 constexpr int control = GLFW_MOD_CONTROL;
+
+void write_code(Frame& frame) {
+  frame.view.show(Tab::editor);
+  if (frame.lab.editor.draft) frame.editor.focus();
+}
 
 void escape(Frame& frame) {
   if (frame.lab.notice) {
@@ -43,6 +49,7 @@ KeyPress usual_form(KeyPress press) {
   press.modifiers &= GLFW_MOD_SHIFT | GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER;
   if (press.key == GLFW_KEY_KP_ADD) press.key = GLFW_KEY_EQUAL;
   if (press.key == GLFW_KEY_KP_SUBTRACT) press.key = GLFW_KEY_MINUS;
+  if (press.key == GLFW_KEY_KP_ENTER) press.key = GLFW_KEY_ENTER;
   if (press.key == GLFW_KEY_F11) press.key = GLFW_KEY_F5;
   if (press.key == GLFW_KEY_F5 || press.key == GLFW_KEY_EQUAL) press.modifiers &= ~GLFW_MOD_SHIFT;
   return press;
@@ -51,8 +58,16 @@ KeyPress usual_form(KeyPress press) {
 constexpr std::array table{
     Shortcut{"Page Down", "Next step, or reveal"},
     Shortcut{"Page Up", "Previous step"},
+    Shortcut{"Ctrl+1", "Explore", GLFW_KEY_1, control,
+             [](Frame& f) { f.view.workspace = WorkspaceId::explore; }},
+    Shortcut{"Ctrl+2", "Code", GLFW_KEY_2, control, write_code},
+    Shortcut{"Ctrl+3", "Teach", GLFW_KEY_3, control, [](Frame& f) { f.view.workspace = WorkspaceId::teach; }},
     Shortcut{"X", "The lesson, or the whole lab", GLFW_KEY_X, 0,
-             [](Frame& f) { f.view.exploring = !f.view.exploring; }},
+             [](Frame& f) {
+               if (f.lab.lesson_state.lesson)
+                 f.view.workspace =
+                     f.view.workspace == WorkspaceId::teach ? WorkspaceId::explore : WorkspaceId::teach;
+             }},
     Shortcut{"F5", "Present on the whole screen", GLFW_KEY_F5, 0,
              [](Frame& f) { f.view.presenting = !f.view.presenting; }},
     Shortcut{"Ctrl+=", "Larger type", GLFW_KEY_EQUAL, control, [](Frame& f) { f.view.zoom_step = 1; }},
@@ -108,10 +123,28 @@ constexpr std::array table{
     Shortcut{"Esc", "Dismiss, or stop presenting", GLFW_KEY_ESCAPE, 0, escape},
     Shortcut{"F1", "This list", GLFW_KEY_F1, 0, [](Frame& f) { f.view.dialog = Dialog::shortcuts; }},
     Shortcut{"Ctrl+Q", "Quit", GLFW_KEY_Q, control, [](Frame& f) { f.view.quit = true; }},
+    Shortcut{"Right click", "The editor's commands"},
     Shortcut{"Wheel", "Zoom, or step a slider"},
     Shortcut{"Drag", "Pan, or move the wipe"},
     Shortcut{"Drop", "Open a file"},
 };
+
+// Returns whether the key is used up.
+bool take_shortcut(Frame& frame, KeyPress press) {
+  const bool is_plain =
+      (press.modifiers & control) == 0 && press.key != GLFW_KEY_F1 && press.key != GLFW_KEY_F5;
+  if (is_plain && frame.editor.has_keyboard()) return false;
+  if (const int direction = lesson_direction(press.key, frame.view.workspace == WorkspaceId::teach);
+      frame.lab.lesson_state.lesson && direction != 0) {
+    frame.send(command::MoveInLesson{direction});
+    return true;
+  }
+  const auto shortcut = std::ranges::find_if(table, [&](const Shortcut& each) {
+    return each.act != nullptr && KeyPress{each.key, each.modifiers} == press;
+  });
+  if (shortcut != table.end()) shortcut->act(frame);
+  return shortcut != table.end();
+}
 
 }  // namespace
 
@@ -120,8 +153,9 @@ std::span<const Shortcut> shortcuts() { return table; }
 void copy_as_command(Frame& frame) {
   const auto failure = attempt([&] {
     const ViewState& view = frame.view;
-    const std::string line =
-        command_line_of(frame.lab, {view.tab, view.mode, view.block_grid}, !view.exploring);
+    const std::string line = command_line_of(
+        frame.lab, {view.workspace == WorkspaceId::code ? Tab::editor : view.tab, view.mode, view.block_grid},
+        view.workspace == WorkspaceId::teach);
     ImGui::SetClipboardText(line.c_str());
     frame.send(command::ShowNote{"Copied: " + printable(line)});
   });
@@ -129,7 +163,7 @@ void copy_as_command(Frame& frame) {
 }
 
 void handle_shortcuts(Frame& frame) {
-  if (ImGui::GetIO().WantTextInput) {
+  if (ImGui::GetIO().WantTextInput && !(frame.editor.has_keyboard() && frame.view.dialog == Dialog::none)) {
     if (frame.view.dialog == Dialog::none && frame.pressed(GLFW_KEY_Q, control)) frame.view.quit = true;
     return;
   }
@@ -142,19 +176,8 @@ void handle_shortcuts(Frame& frame) {
     ImGui::SetWindowFocus();
     std::erase_if(frame.keys, [](KeyPress press) { return press.key == GLFW_KEY_ESCAPE; });
   }
-  // Used keys go no further: the dialog that one opens must not also see it.
-  for (const KeyPress raw : std::exchange(frame.keys, {})) {
-    const KeyPress press = usual_form(raw);
-    if (const int direction = lesson_direction(press.key, !frame.view.exploring);
-        frame.lab.lesson_state.lesson && direction != 0) {
-      frame.send(command::MoveInLesson{direction});
-      continue;
-    }
-    for (const Shortcut& shortcut : table) {
-      if (shortcut.act != nullptr && shortcut.key == press.key && shortcut.modifiers == press.modifiers)
-        shortcut.act(frame);
-    }
-  }
+  // A used key goes no further: the dialog that it opens must not also see it.
+  std::erase_if(frame.keys, [&](KeyPress press) { return take_shortcut(frame, usual_form(press)); });
 }
 
 }  // namespace warpglass::gui

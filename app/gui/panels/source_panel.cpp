@@ -9,7 +9,7 @@ void source_panel(Frame& frame, Rect area) {
   const std::string& backend = frame.lab.plan->job.backend;
   if (variant.takes_launch() && variant.text.empty() && !variant.spec.nested && !frame.lab.plan->is_port() &&
       button_at_right(row, "Edit a copy"))
-    frame.send(command::NewKernel{true});
+    frame.send(command::CopyKernel{});
   if (variant.spec.kind == Kind::trap && button_at_right(row, "Beside its fix")) {
     frame.view.compared_variant.clear();
     frame.view.show(Tab::compare);

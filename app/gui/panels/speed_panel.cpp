@@ -71,6 +71,14 @@ void explain_absence(Rect& area, const Snapshot& lab) {
 
 void speed_panel(Frame& frame, Rect& area) {
   const Snapshot& lab = frame.lab;
+  if (lab.plan->operation->is_filter()) {
+    if (!lab.plan->on_gpu()) return;
+    draw_heading(area, "BANDWIDTH");
+    draw_bandwidth(area.cut_top(px(46)),
+                   lab.result() != nullptr ? compare(*lab.result(), lab.readings.timings) : Speedups{},
+                   lab.readings.timings);
+    return;
+  }
   const Rect note = draw_heading(area, "SPEED-UP");
   if (!lab.plan->on_gpu()) {
     explain_absence(area, lab);

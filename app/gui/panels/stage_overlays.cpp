@@ -105,7 +105,7 @@ void draw_pixel_values(const Placement& place, const Image& image, std::optional
 
 std::string draw_block_grid(const Placement& place, const Plan& plan) {
   const Launch* launch = plan.main_launch();
-  if (!plan.variant->text.empty()) return "The Inspect and Replay tabs show the blocks of your kernel";
+  if (!plan.variant->text.empty()) return "In Explore, Inspect and Replay show your kernel's blocks";
   if (launch == nullptr) return "This variant has no blocks to show";
   const ClipTo clip(place.area);
   const Footprint footprint = plan.variant->spec.footprint;

@@ -48,9 +48,9 @@ Wording word_for_unbuilt(const Snapshot& lab, const Review& review) {
       "The picture and the times are those of {}.",
       lab.plan->job.variant == users_variant ? "the last version that ran" : lab.plan->job.variant);
   if (review.grade() == Grade::unchecked)
-    return {"Unchecked", "It could not be run here; the editor says why. " + on_show, palette().warning,
+    return {"Unchecked", "It could not be run here; the findings say why. " + on_show, palette().warning,
             Sign::question, "Your kernel"};
-  return {"Not built", "The editor says why. " + on_show, palette().bad, Sign::cross, "Your kernel"};
+  return {"Not built", "The findings say why. " + on_show, palette().bad, Sign::cross, "Your kernel"};
 }
 
 // One right picture does not prove a kernel right. Another variant's verdict must not look like the editor's.
@@ -68,16 +68,25 @@ Wording word_for_user(const Frame& frame, Wording of_picture) {
   }
   if (!runs_users || of_picture.sign != Sign::tick) return of_picture;
   const Review* review = review_on_show(lab);
+  const bool is_filter = lab.plan->operation->is_filter();
+  const char* good = is_filter ? "complete" : "right";
+  if (review == nullptr && is_filter)
+    return {"Running", "Every pixel is written. The other checks are still to come.", p.muted, Sign::dots};
   if (review == nullptr)
     return {"Looks right", "This picture is right. The kernel's verdict is still to come.", p.muted,
             Sign::dots};
+  if (review->grade() == Grade::pass && is_filter)
+    return {
+        "Passes",
+        "Every pixel is written, and no check finds a fault. A filter has no reference, so the look is yours to judge.",
+        p.good, Sign::tick};
   if (review->grade() == Grade::pass) return of_picture;
   if (review->grade() == Grade::unchecked)
     return {"Unchecked",
-            "This picture is right, but the other checks could not be run. See the Findings tab.", p.warning,
-            Sign::question};
+            fmt::format("This picture is {}, but the other checks could not be run. See the findings.", good),
+            p.warning, Sign::question};
   return {"Flawed",
-          fmt::format("This picture is right, but the kernel is not: {}. See the Findings tab.",
+          fmt::format("This picture is {}, but the kernel has a fault: {}. See the findings.", good,
                       review->findings[0].kind_name()),
           p.bad, Sign::cross};
 }
@@ -123,30 +132,42 @@ void draw_sign(ImVec2 centre, Sign sign, ImU32 colour) {
   }
 }
 
+// The last verdict stands for a moment, so that it does not flicker while a slider moves.
+const Result* result_to_word(const Snapshot& lab) {
+  static double last_current = 0;
+  if (lab.result() != nullptr) last_current = ImGui::GetTime();
+  const Result* last = lab.readings.result.get();
+  const bool sliding =
+      last != nullptr && last->plan->variant == lab.plan->variant && lab.plan->operation->is_filter();
+  return sliding || ImGui::GetTime() - last_current < 0.3 ? last : nullptr;
+}
+
 }  // namespace
 
 void verdict_strip(Frame& frame, Rect area) {
   // A lesson has its own measurement of the harm, and a second one beside it would differ a little.
-  const Wording wording = word_for_trap(frame.lab, word_for_user(frame, word(frame.lab.result())), false);
+  const Wording wording = word_for_trap(
+      frame.lab,
+      word_for_user(frame, word(frame.view.in_lesson ? frame.lab.result() : result_to_word(frame.lab))),
+      false);
   fill(area, blended(palette().panel, wording.colour, 0.12f), px(9));
   area = area.inset(px(14), 0);
   draw_sign(area.cut_left(px(24)).centre(), wording.sign, wording.colour);
   area.cut_left(px(9));
   area.cut_left(draw_text(area, wording.title, {Font::large, wording.colour}) + px(18));
-  const std::string text =
-      fmt::format("{}: {}", wording.subject.empty() ? frame.lab.plan->job.variant : wording.subject,
-                  with_times_sign(wording.text));
-  area.cut_top(std::round((area.height() - text_size(text, Font::body, area.width()).y) / 2));
-  draw_paragraph(area, text, {});
+  const std::string& variant = frame.lab.plan->job.variant;
+  std::string text = with_times_sign(wording.text);
+  if (wording.subject.empty() && variant != users_variant) text = variant + ": " + text;
+  const Font face =
+      text_size(text, Font::body, area.width()).y <= 2 * font_size(Font::body) ? Font::body : Font::small;
+  const ClipTo clip(area);
+  tooltip(area, text);
+  area.cut_top(std::max(px(2), std::round((area.height() - text_size(text, face, area.width()).y) / 2)));
+  draw_paragraph(area, text, {face});
 }
 
 void verdict_panel(Frame& frame, Rect& area) {
-  // The last verdict stands for a moment, so that the card does not flicker while a slider moves.
-  static double last_current = 0;
-  const Result* result = frame.lab.result();
-  if (result != nullptr) last_current = ImGui::GetTime();
-  if (result == nullptr && ImGui::GetTime() - last_current < 0.3) result = frame.lab.readings.result.get();
-
+  const Result* result = result_to_word(frame.lab);
   const Wording wording = word_for_trap(frame.lab, word_for_user(frame, word(result)), true);
   const std::string text = with_times_sign(wording.text);
   const std::size_t fitting = result != nullptr && result->failure ? result->failure->pixels_that_fit() : 0;
@@ -155,7 +176,8 @@ void verdict_panel(Frame& frame, Rect& area) {
   const Rect card = area.cut_top(px(72) + text_height + (fitting != 0 ? px(40) : 0));
   fill(card, blended(palette().panel, wording.colour, 0.12f), px(9));
 
-  tooltip(card, "Every pixel is compared with what a plain loop on the CPU gives.");
+  if (!frame.lab.plan->operation->is_filter())
+    tooltip(card, "Every pixel is compared with what a plain loop on the CPU gives.");
   Rect inside = card.inset(px(12), px(8));
   Rect title = inside.cut_top(px(34));
   draw_sign(title.cut_left(px(24)).centre(), wording.sign, wording.colour);

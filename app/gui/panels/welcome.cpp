@@ -19,14 +19,14 @@ constexpr std::array suggestions{
                  if (!frame.lab.plan->on_cuda()) frame.send(command::OpenRecording{frame.lab.plan->job.op});
                  frame.view.show(Tab::replay);
                }},
-    Suggestion{"Write your own kernel",
-               "Start from an outline, and learn of the bugs that the picture hides.",
-               [](Frame& frame) { frame.send(command::NewKernel{false}); }}};
+    Suggestion{"Write your own filter",
+               "Change a short kernel, and learn of the bugs that the picture hides.",
+               [](Frame& frame) { frame.send(command::NewKernel{"filter"}); }}};
 
 }  // namespace
 
 void welcome_card(Frame& frame, Rect area) {
-  const Rect card = area.inset(std::max(0.0f, std::round((area.width() - px(660)) / 2)),
+  const Rect card = area.inset(std::max(0.0f, std::round((area.width() - px(740)) / 2)),
                                std::max(0.0f, std::round((area.height() - px(470)) / 2)));
   // A window of its own, so that the panels under it do not take its clicks.
   const ScrollArea layer("welcome", card, {0, 0});
@@ -39,17 +39,8 @@ void welcome_card(Frame& frame, Rect area) {
   inside = inside.inset(0, px(8));
   const float height = inside.height() / suggestions.size();
   for (int number = 1; const Suggestion& suggestion : suggestions) {
-    const Rect row = inside.cut_top(height).inset(0, px(5));
-    const Touch state = touch(suggestion.title, row);
-    fill(row, state.hovered ? palette().raised : palette().card, px(9));
-    Rect words = row.inset(px(18), px(14));
-    const ImVec2 badge = words.cut_left(px(40)).centre();
-    draw_dot(badge, px(20), palette().gpu);
-    draw_text(badge, std::to_string(number++), {Font::lesson_strong, palette().on_accent}, Align::centre);
-    words.cut_left(px(18));
-    draw_text(words.cut_top(words.height() * 0.55f), suggestion.title, {Font::lesson_strong});
-    draw_text(words, suggestion.text, muted(Font::body));
-    if (!state.clicked) continue;
+    if (!numbered_card(inside.cut_top(height).inset(0, px(5)), number++, suggestion.title, suggestion.text))
+      continue;
     suggestion.act(frame);
     frame.view.welcome = false;
   }

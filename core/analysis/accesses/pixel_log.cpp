@@ -26,7 +26,8 @@ class TargetFinder final : public Observer {
     if (region.space == Space::scratch && access.use == Use::write && each != 0 && each <= 16 &&
         each * in.pixels() == region.bytes)
       target = Target{Space::scratch, region.id, static_cast<int>(each), in};
-    if (region.space == Space::input && access.use == Use::read && !target) target = Target{.size = in};
+    if (region.space == Space::input && access.use == Use::read && !target)
+      target = Target{.pixel_bytes = static_cast<int>(plan_->variant->input_pixel_bytes), .size = in};
   }
 
   const Plan* plan_;

@@ -30,8 +30,8 @@ void FlawLog::mark(Tally& tally, Space space, std::int64_t offset) const {
   const bool output = space == Space::output;
   if ((!output && space != Space::input) || tally.pixels.size() >= most_pixels) return;
   const std::int64_t width = (output ? plan_->output_size : plan_->size).width;
-  const std::int64_t pixel =
-      offset / static_cast<std::int64_t>(output ? plan_->variant->output_pixel_bytes : 4);
+  const std::int64_t pixel = offset / static_cast<std::int64_t>(output ? plan_->variant->output_pixel_bytes
+                                                                       : plan_->variant->input_pixel_bytes);
   const std::int64_t x = (pixel % width + width) % width;
   tally.pixels.push_back({static_cast<int>(x), static_cast<int>((pixel - x) / width)});
 }

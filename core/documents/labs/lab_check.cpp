@@ -103,7 +103,9 @@ void check(const Trace& trace) {
 void check_lab(const LabFile& lab) {
   check(lab.job);
   expect(!lab.pixels || lab.pixels.size() == lab.job.size, "the picture's size");
-  complete_settings(find_operation(lab.job.op), lab.job.settings);
+  // A filter's settings are checked when its kernel is run.
+  if (const Operation& operation = find_operation(lab.job.op); !operation.is_filter())
+    complete_settings(operation, lab.job.settings);
   if (lab.editor) find_operation(lab.editor->op);
   History::for_each_list([&](auto list) {
     for (const auto& entry : lab.history.*list) {

@@ -7,6 +7,7 @@
 #include "core/base/text.hpp"
 #include "core/documents/labs/fields.hpp"
 #include "core/documents/labs/lab_check.hpp"
+#include "core/run/planning.hpp"
 
 namespace warpglass {
 namespace {
@@ -43,6 +44,7 @@ RunRequest job_for(const Setup& setup, const Services& services) {
       job.backend = info.name;
   }
   if (job.backend == "auto") {
+    job = without_filter(job);
     job.variant = "textbook";
     job.launch = {};
   } else if (job.launch.block == (*variant)->spec.block) {

@@ -46,6 +46,8 @@ JobWords JobWords::with(std::string_view words) const {
   for (const auto& [key, value] : given) result.words_[key] = value;
 
   const RunRequest checked = result.job();
+  if (find_operation(checked.op).is_filter())
+    fail(Cause::bad_request, "A lesson runs only built-in variants, and filter has none.");
   complete_settings(find_operation(checked.op), checked.settings);
   const std::string backend = checked.backend == "auto" ? "cuda" : checked.backend;
   if (checked.backend != "auto" && variants_on(checked.op, backend).empty() && backend != "cuda")

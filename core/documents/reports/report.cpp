@@ -78,8 +78,9 @@ std::string verdict(const Result& result, const Review* review) {
   const bool flawed = review != nullptr && review->grade() == Grade::fail;
   const bool unchecked = review != nullptr && review->grade() == Grade::unchecked;
   std::string title = result.failure ? "Not run" : verdict_title(result.verdict);
-  if (flawed && result.correct()) title = "The picture is right, but the kernel is flawed";
-  if (unchecked && result.correct()) title = "The picture is right, but the kernel is unchecked";
+  if ((flawed || unchecked) && result.correct())
+    title = fmt::format("The picture is {}, but the kernel is {}",
+                        result.verdict.compared ? "right" : "complete", flawed ? "flawed" : "unchecked");
   std::string html =
       fmt::format("<p class=\"verdict\"><strong class=\"{}\">{}.</strong> {}</p>\n",
                   result.correct() && !flawed && !unchecked ? "good" : "bad", title,

@@ -63,32 +63,4 @@ void write_kernel_file(const std::string& path, const KernelFile& file) {
   write_file(path, [&](OutputFile& output) { output.write(encode_kernel_file(file)); });
 }
 
-std::string kernel_parameters(const Operation& operation) {
-  std::string text = "(const uchar4* in, uchar4* out, int width, int height";
-  for (const Parameter& parameter : operation.parameters)
-    text += fmt::format(", {} {}", parameter.whole ? "int" : "float", parameter.name);
-  return text + ")";
-}
-
-std::string starter_kernel(const Operation& operation) {
-  if (!operation.yields_picture())
-    fail(Cause::bad_request, "{} yields no picture, so it has no starter. Edit a copy of one of its rungs.",
-         operation.name);
-  return fmt::format(
-      R"(// {0}: {1}
-// Ctrl+Enter runs it, with the block and the grid of the sliders.
-// A pixel's x, y, z and w are red, green, blue and alpha.{3}
-__global__ void my_{0}{2} {{
-  int x = blockIdx.x * blockDim.x + threadIdx.x;
-  int y = blockIdx.y * blockDim.y + threadIdx.y;
-  if (x >= width || y >= height) return;
-
-  uchar4 p = in[y * width + x];
-  out[y * width + x] = p;  // a copy, so far
-}}
-)",
-      operation.name, operation.summary, kernel_parameters(operation),
-      operation.transposes ? "\n// The output is `height` pixels wide." : "");
-}
-
 }  // namespace warpglass

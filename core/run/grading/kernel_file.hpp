@@ -5,7 +5,7 @@
 
 namespace warpglass {
 
-inline constexpr std::size_t most_kernel_bytes = 1U << 20U;
+inline constexpr std::size_t most_kernel_bytes = 4U << 20U;
 
 // A source file's text with plain line ends, and what it takes to write it back as it was.
 struct KernelFile {
@@ -24,10 +24,5 @@ KernelSource source_of_file(const std::string& path, const std::string& op);
 KernelFile decode_kernel_file(std::string_view bytes);
 std::string encode_kernel_file(const KernelFile& file);
 void write_kernel_file(const std::string& path, const KernelFile& file);
-
-// What follows a lone kernel's name: "(const uchar4* in, ...)".
-std::string kernel_parameters(const Operation& operation);
-// Fails for an operation that yields no picture.
-std::string starter_kernel(const Operation& operation);
 
 }  // namespace warpglass

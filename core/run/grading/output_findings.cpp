@@ -132,7 +132,7 @@ class CauseFinder {
       if (is_right_up_to(127) || is_right_up_to(25))
         return "It is right on a dark picture, so only large values go wrong. Does a sum overflow its type? An unsigned char holds at most 255, and a short 32,767.";
     }
-    return "Check the formula, and the index that it reads.";
+    return "Check the formula, and the index that it reads. If it is meant to compute something else, run it as a filter.";
   }
 
   [[nodiscard]] bool uses_signed_char() const {
@@ -206,8 +206,10 @@ Finding unwritten_pixels(const Result& result, const Diagnosis& diagnosis) {
         "They all lie at the picture's edges. Does the bounds check, or an early return, leave the border out?";
   if (!diagnosis.overlap_hint.empty()) hint = "Others are written more than once. " + diagnosis.overlap_hint;
   if (verdict.unwritten == verdict.pixels) hint = "Does any thread reach a write to the output?";
-  finding.message = fmt::format("{}{} never written, starting at ({}, {}). {}", at_size(finding.size),
-                                pixels_are(finding.count), pixels.at(0).x, pixels.at(0).y, hint);
+  const std::string partly = partly_written_hint(verdict);
+  finding.message = fmt::format("{}{} never {}written, starting at ({}, {}). {}", at_size(finding.size),
+                                pixels_are(finding.count), partly.empty() ? "" : "fully ", pixels.at(0).x,
+                                pixels.at(0).y, partly.empty() ? hint : partly);
   finding.marks = marks_of(std::move(pixels));
   return finding;
 }

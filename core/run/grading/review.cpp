@@ -14,14 +14,16 @@ using Content = TestPicture::Content;
 constexpr Size uneven_size{557, 313};  // no multiple of any block
 constexpr Size timed_size{1920, 1080};
 constexpr Size least_size{1, 1};
+constexpr Size trial_size{157, 93};  // for other values of the settings
 
 std::vector<TestPicture> pictures_to_try(const Operation& operation, std::optional<Size> extra_size) {
+  if (!operation.takes_picture()) return {{Content::noise, least_size}};
   std::vector<TestPicture> pictures;
   if (extra_size) pictures.push_back({Content::noise, *extra_size});
   for (const Size size : {uneven_size, Size{313, 557}, Size{512, 512}, timed_size, least_size}) {
     if (size != extra_size) pictures.push_back({Content::noise, size});
   }
-  if (!operation.takes_picture() || !operation.reads_input) return pictures;
+  if (!operation.reads_input) return pictures;
   // Noise has hardly any equal neighbours, small differences or extreme values.
   const auto before_least = pictures.back().size == least_size ? pictures.end() - 1 : pictures.end();
   pictures.insert(
@@ -38,10 +40,13 @@ class Reviewer {
   Review report;
 
   // Returns whether another picture is worth trying.
-  bool try_picture(const TestPicture& picture) {
+  bool try_picture(const TestPicture& picture, const Values& changes = {}) {
     picture_ = picture;
     job_.picture = picture.render(!job_.kernel->variant().own_launch);
-    PlanPtr plan = make_plan(job_, runner_.services());
+    RunRequest job = job_;
+    for (const auto& [name, value] : changes) job.settings[name] = value;
+    PlanPtr plan = make_plan(job, runner_.services());
+    introduce(*plan, changes);
     Diagnosis diagnosis;
     std::optional<Failure> failure = plan->refusal;
     if (!failure && job_.kernel->variant().runs_on("emulator"))
@@ -49,13 +54,14 @@ class Reviewer {
     if (diagnosis.cut_short) diagnosis.findings.back().message += what_a_gap_leaves(plan->on_gpu());
     for (const Finding& finding : diagnosis.findings) add(finding);
     if (diagnosis.cut_short && !plan->on_gpu()) return false;
-    if (diagnosis.sampled && picture.content == Content::noise)
+    if (diagnosis.sampled && picture.content == Content::noise && changes.empty())
       note("only some of the blocks were watched; every pixel was still compared.");
     if (!failure && diagnosis.obstacle(false) == nullptr) {
-      if (diagnosis.obstacle(plan->on_gpu()) != nullptr) plan = on_emulator();
+      if (diagnosis.obstacle(plan->on_gpu()) != nullptr) plan = on_emulator(*plan);
       failure = run(plan, diagnosis);
     }
     if (failure && !add_failure(*failure, diagnosis)) return false;
+    if (!changes.empty() || !plan->operation->takes_picture()) return !has(FindingKind::timeout);
     if (picture.content == Content::noise) report.sizes.push_back(picture.size);
     if (std::ranges::find(report.pictures, picture.name()) == report.pictures.end())
       report.pictures.emplace_back(picture.name());
@@ -63,8 +69,20 @@ class Reviewer {
   }
 
  private:
-  [[nodiscard]] PlanPtr on_emulator() const {
-    RunRequest job = job_;
+  void introduce(const Plan& plan, const Values& changes) {
+    size_ = plan.size;
+    introduction_ = picture_.introduction();
+    if (!plan.operation->takes_picture()) {
+      introduction_ =
+          fmt::format("With {} = {}, ", plan.settings.at(0).name, grouped(plan.settings[0].value));
+      return;
+    }
+    for (const auto& [name, value] : changes)
+      introduction_.insert(introduction_.size() - 2, fmt::format(" with {} = {}", name, value));
+  }
+
+  [[nodiscard]] PlanPtr on_emulator(const Plan& plan) const {
+    RunRequest job = plan.job;
     job.backend = "emulator";
     return make_plan(job, runner_.services());
   }
@@ -74,7 +92,7 @@ class Reviewer {
     if (result.failure && result.failure->cause() == Cause::too_slow && plan->on_gpu() &&
         plan->variant->runs_on("emulator")) {
       note("it is too slow for a GPU that drives a display, so the emulator gave the result.");
-      plan = on_emulator();
+      plan = on_emulator(*plan);
       result = runner_.check(plan, stop_);
     }
     if (report.prints.empty()) report.prints = result.prints;
@@ -120,8 +138,7 @@ class Reviewer {
       case Cause::unavailable:
       case Cause::out_of_memory:
         report.findings.push_back(
-            {FindingKind::unchecked,
-             picture_.introduction() + "this computer could not run it. " + failure.message()});
+            {FindingKind::unchecked, introduction_ + "this computer could not run it. " + failure.message()});
         return false;
       case Cause::invalid_launch:
         add(FindingKind::invalid_launch, "the run fails. " + failure.message(), diagnosis.launch_line);
@@ -138,7 +155,7 @@ class Reviewer {
   }
 
   void add(FindingKind kind, const std::string& text, int line = 0, double count = 0) {
-    add({kind, at_size(picture_.size) + text, line, count, {}, {}, picture_.size});
+    add({kind, at_size(size_) + text, line, count, {}, {}, size_});
   }
 
   void add(Finding finding) {
@@ -147,18 +164,20 @@ class Reviewer {
     });
     if (known) return;
     // The checkers know only the picture's size, so its name is added here.
-    if (const std::string size = at_size(picture_.size); finding.message.starts_with(size))
-      finding.message.replace(0, size.size(), picture_.introduction());
+    if (const std::string size = at_size(size_); finding.message.starts_with(size))
+      finding.message.replace(0, size.size(), introduction_);
     finding.picture = picture_.name();
     report.findings.push_back(std::move(finding));
   }
 
-  void note(const std::string& text) { report.notes.push_back(picture_.introduction() + text); }
+  void note(const std::string& text) { report.notes.push_back(introduction_ + text); }
 
   RunRequest job_;
   Runner runner_;
   std::stop_token stop_;
   TestPicture picture_{};
+  Size size_{};
+  std::string introduction_;
   bool explained_rounding_ = false;
 };
 
@@ -192,7 +211,7 @@ BuiltKernel require_operation(BuiltKernel built, std::string_view op) {
       built.form};
 }
 
-Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extra_size,
+Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extra_size, const Settings& fixed,
               const Services& services, const Progress& progress) {
   if (!built.kernel) return {built.findings};
   job.kernel = built.kernel;
@@ -200,14 +219,23 @@ Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extr
   job.variant = users_variant;
   job.transfer = Transfer::pinned;
   const std::vector<TestPicture> pictures = pictures_to_try(find_operation(job.op), extra_size);
+  Values trials = built.kernel->variant().trial_settings;
+  std::erase_if(trials, [&](const auto& trial) { return fixed.contains(trial.first); });
   Reviewer reviewer(std::move(job), services, progress.stop);
   reviewer.report.findings = built.findings;
   reviewer.report.notes = built.notes;
+  reviewer.report.binding = built.binding;
+  const std::size_t all = pictures.size() + trials.size();
+  const auto try_next = [&](std::size_t i) {
+    return i < pictures.size()
+               ? reviewer.try_picture(pictures[i])
+               : reviewer.try_picture({Content::noise, trial_size}, {trials[i - pictures.size()]});
+  };
   std::size_t tried = 0;
-  while (tried < pictures.size() && reviewer.try_picture(pictures[tried]))
-    progress.report(static_cast<double>(++tried), static_cast<double>(pictures.size()));
+  while (tried < all && try_next(tried))
+    progress.report(static_cast<double>(++tried), static_cast<double>(all));
   Review report = std::move(reviewer.report);
-  report.complete = tried == pictures.size();
+  report.complete = tried == all;
   if (report.grade() != Grade::pass) report.kernel_us = 0;
   // A fault that only a single pixel shows is seldom the one to mend first.
   std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {

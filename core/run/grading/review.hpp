@@ -15,6 +15,7 @@ struct Review {
   std::vector<std::string> pictures{};  // the same, by name
   bool complete = false;                // every picture was tried
   std::vector<std::string> notes{};
+  std::string binding{};
   std::string prints{};
   // Of the largest picture, if the kernel is right.
   std::string device{};
@@ -30,8 +31,9 @@ struct Review {
 BuiltKernel require_operation(BuiltKernel built, std::string_view op);
 
 // Judges a built kernel on pictures and sizes that are known to expose mistakes, and first at `extra_size`.
-// The job gives the back end, the settings and the launch.
-Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extra_size,
+// The job gives the back end, the settings and the launch. Other values are tried too, except for the
+// settings that are named in `fixed`.
+Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extra_size, const Settings& fixed,
               const Services& services, const Progress& progress);
 
 }  // namespace warpglass

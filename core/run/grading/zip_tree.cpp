@@ -13,6 +13,9 @@
 namespace warpglass {
 namespace {
 
+// Larger files are pictures and data, which would only use up the limit.
+constexpr std::size_t most_header_bytes = 1U << 20U;
+
 // For a zip file and all those inside it together.
 constexpr zip_int64_t most_entries = 50'000;
 constexpr std::uint64_t most_unpacked_bytes = 500'000'000;
@@ -78,7 +81,10 @@ class ZipReader {
     FileNode node{};
 
     // A large picture or report is of no use here.
-    [[nodiscard]] bool wanted() const { return bytes <= most_kernel_bytes || is_zip_name(parts.back()); }
+    [[nodiscard]] bool wanted() const {
+      return bytes <= (is_kernel_name(parts.back()) ? most_kernel_bytes : most_header_bytes) ||
+             is_zip_name(parts.back());
+    }
   };
 
   // In the order of their paths. The sizes are checked before anything is unpacked.

@@ -1,0 +1,72 @@
+// The editor on the left. On the right the picture, above its sliders, its verdict and its findings.
+#include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/series_look.hpp"
+#include "core/base/text.hpp"
+
+namespace warpglass::gui {
+namespace {
+
+void drag_divider(ViewState& view, Rect strip, Rect whole) {
+  const Touch edge = touch("Editor edge", strip);
+  fill({strip.min, {strip.min.x + 1, strip.max.y}}, palette().border);
+  if (edge.hovered || edge.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (edge.held) view.editor_share = (ImGui::GetIO().MousePos.x - whole.min.x) / whole.width();
+}
+
+void draw_kernel_time(const Snapshot& lab, Rect row) {
+  const Samples& samples = lab.readings.timings.kernel;
+  if (samples.empty() || lab.plan->job.variant != users_variant) return;
+  const SeriesLook look = look_of(Series::kernel, *lab.plan);
+  tooltip(row, look.help);
+  row.cut_right(draw_text(row, duration_text(median(samples)), {Font::strong, look.colour}, Align::right) +
+                px(8));
+  draw_text(row, look.name, muted(), Align::right);
+}
+
+void launch_pane(Frame& frame, Rect area) {
+  ScrollArea scroll("launch", area, {0, launch_panel_height()});
+  Rect times = scroll.content.cut_right(std::round(scroll.content.width() * 0.46f));
+  scroll.content.cut_right(px(24));
+  launch_panel(frame, scroll.content);
+  timing_panel(frame, times);
+}
+
+void lower_pane(Frame& frame, Rect area) {
+  area = area.inset(px(12), 0);
+  Rect row = area.cut_top(px(38)).inset(0, px(4));
+  CodePane& pane = frame.view.code_pane;
+  constexpr std::array<std::string_view, 3> names{"Findings", "Prints", "Launch"};
+  const ImVec2 prints_corner =
+      row.min + ImVec2(button_width(names[0]) + button_width(names[1]) - px(6), px(7));
+  if (const auto chosen = segmented(row, names, static_cast<std::size_t>(pane)))
+    pane = static_cast<CodePane>(*chosen);
+  if (!prints_of(frame.lab).empty()) draw_dot(prints_corner, px(3), palette().gpu);
+  draw_kernel_time(frame.lab, row);
+  area.cut_top(px(4));
+  std::array{findings_panel, prints_panel, launch_pane}[static_cast<std::size_t>(pane)](frame, area);
+}
+
+}  // namespace
+
+void code_workspace(Frame& frame, Rect area) {
+  request_extras(frame);
+  const Rect whole = area;
+  const float least = std::min(px(560), area.width() / 2);
+  Rect left = area.cut_left(
+      std::round(std::clamp(frame.view.editor_share * area.width(), least, area.width() - least)));
+  left.cut_top(px(8));
+  editor_panel(frame, left);
+  drag_divider(frame.view, area.cut_left(px(5)), whole);
+
+  lower_pane(frame, area.cut_bottom(std::round(area.height() * 0.27f)));
+  verdict_strip(frame, area.cut_bottom(px(70)).inset(px(12), px(5)));
+  if (const float height = std::min(settings_height(frame, 2), px(90)); height > 0) {
+    Rect sliders = area.cut_bottom(height + px(8)).inset(px(16), px(4));
+    settings_panel(frame, sliders, 2, height);
+  }
+  stage_toolbar(frame, area.cut_top(px(46)));
+  stage(frame, area);
+  notices(frame, area);
+}
+
+}  // namespace warpglass::gui
