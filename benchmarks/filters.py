@@ -65,7 +65,6 @@ def type_in_file(folder: Path, lines: int) -> None:
         window.click("Text")
         _, frames = rates(window, lambda: window.xdotool("type", "--delay", 16, "f(x) " * 60))
         print(f"typing in {lines:,} lines: {frames:.1f} frames a second")
-        window.key("ctrl+s")
 
 
 if __name__ == "__main__":

@@ -129,7 +129,7 @@ Child::Reply Child::call(const WorkerRequest& request, const std::stop_token& st
   bytes.resize(header.bytes);
   transfer(bytes.data(), bytes.size(), false, watch);
   Reply reply{decode_answer(bytes), {}, {}};
-  reply.outputs = PageBuffer(header.output_bytes);
+  reply.outputs = PageBuffer::to_overwrite(header.output_bytes);
   transfer(reply.outputs.data(), header.output_bytes, false, watch);
   process_.take_output(watch.prints, most_printed_bytes);
   reply.prints = std::move(watch.prints);

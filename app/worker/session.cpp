@@ -93,20 +93,24 @@ void Session::note_launches() {
   plan_->launches = std::move(launches);
 }
 
+void Session::screen_small_picture(RunRequest job) {
+  job.picture = render_pattern(Pattern::noise, {40, 24});
+  job.launch.grid.reset();
+  // Only a timeout counts here: another fault may be due to the small picture.
+  for (const Finding& finding : diagnose_plan(*plan_for(job), Depth::thorough).findings)
+    throw_obstacle(finding.kind == FindingKind::timeout ? &finding : nullptr);
+}
+
 PlanPtr Session::checked_plan(const RunRequest& job) {
   PlanPtr plan = plan_for(job);
   if (plan_ && plan_->job == plan->job) return plan_;
-  writes_every_byte_ = writes_every_byte_ && plan_ && only_settings_differ(plan_->job, plan->job);
+  const bool sliding = plan_ && plan->operation->is_filter() && only_settings_differ(plan_->job, plan->job);
+  writes_every_byte_ = writes_every_byte_ && sliding;
   plan_.reset();
   if (plan->refusal) throw Failure(*plan->refusal);
   capture::host_context().launches.clear();
   if (plan->variant->runs_on("emulator")) {
-    RunRequest small = job;
-    small.picture = render_pattern(Pattern::noise, {40, 24});
-    small.launch.grid.reset();
-    // Only a timeout counts here: another fault may be due to the small picture.
-    for (const Finding& finding : diagnose_plan(*plan_for(small), Depth::thorough).findings)
-      throw_obstacle(finding.kind == FindingKind::timeout ? &finding : nullptr);
+    if (!sliding) screen_small_picture(job);
     capture::host_context().pixels = plan->inputs.data();
     throw_obstacle(diagnose_plan(*plan, Depth::quick).obstacle(plan->on_gpu()));
   }

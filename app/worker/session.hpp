@@ -27,6 +27,7 @@ class Session {
   void warm_up(const WorkerRequest& request);
   void load(Answer& answer);
   PlanPtr plan_for(RunRequest job);
+  void screen_small_picture(RunRequest job);
   // Fails unless a run on the interpreter shows that the launch is safe.
   PlanPtr checked_plan(const RunRequest& job);
   Computed compute(const Plan& plan, Pixel poison);

@@ -89,6 +89,9 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments) {
     fail(Cause::unavailable, "Cannot start a child process: {}.", std::generic_category().message(errno));
   channel_ = Descriptor(ends[0]);
   const Descriptor childs_end(ends[1]);
+  // Pictures cross in fewer turns, where the system allows so much.
+  constexpr int buffer_bytes = 4 << 20;
+  for (const int end : ends) setsockopt(end, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
   arguments.insert(arguments.begin(), own_program);
   process_ = spawn(arguments, true, ends[1]);
   fcntl(process_.output.number(), F_SETFL, O_NONBLOCK);

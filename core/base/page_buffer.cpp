@@ -2,10 +2,25 @@
 
 #include <sys/mman.h>
 
+#include <mutex>
+#include <utility>
+
 #include "core/base/failure.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass {
+namespace {
+
+constexpr std::size_t most_reused_bytes = 16U << 20U;
+
+// Pictures are freed and made in turns, so one is enough.
+struct {
+  std::mutex mutex;
+  void* pages = nullptr;
+  std::size_t bytes = 0;
+} spare;
+
+}  // namespace
 
 PageBuffer::PageBuffer(std::size_t bytes) {
   if (bytes == 0) return;
@@ -15,7 +30,18 @@ PageBuffer::PageBuffer(std::size_t bytes) {
          bytes_text(bytes));
   }
   prefer_huge_pages(pages, bytes);
-  pages_ = {pages, Unmap{bytes}};
+  pages_ = {pages, Unmap{bytes, false}};
+}
+
+PageBuffer PageBuffer::to_overwrite(std::size_t bytes) {
+  PageBuffer buffer;
+  {
+    const std::scoped_lock lock(spare.mutex);
+    if (spare.bytes == bytes) buffer.pages_ = {std::exchange(spare.pages, nullptr), Unmap{bytes, true}};
+  }
+  if (!buffer.pages_) buffer = PageBuffer(bytes);
+  buffer.pages_.get_deleter().reusable = bytes <= most_reused_bytes;
+  return buffer;
 }
 
 PageBuffer PageBuffer::reserve(std::size_t bytes) {
@@ -24,7 +50,7 @@ PageBuffer PageBuffer::reserve(std::size_t bytes) {
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) return buffer;
   madvise(pages, bytes, MADV_NOHUGEPAGE);
-  buffer.pages_ = {pages, Unmap{bytes}};
+  buffer.pages_ = {pages, Unmap{bytes, false}};
   return buffer;
 }
 
@@ -37,6 +63,14 @@ bool is_mapped(std::uintptr_t address) {
          errno != ENOMEM;
 }
 
-void PageBuffer::Unmap::operator()(void* pages) const { munmap(pages, bytes); }
+void PageBuffer::Unmap::operator()(void* pages) const {
+  std::size_t length = bytes;
+  if (reusable) {
+    const std::scoped_lock lock(spare.mutex);
+    std::swap(pages, spare.pages);
+    std::swap(length, spare.bytes);
+  }
+  if (pages != nullptr) munmap(pages, length);
+}
 
 }  // namespace warpglass

@@ -12,6 +12,8 @@ class PageBuffer {
  public:
   PageBuffer() = default;
   explicit PageBuffer(std::size_t bytes);
+  // With any content. Fresh pages cost more than a frame's pixels do, so a few buffers of this kind are reused.
+  static PageBuffer to_overwrite(std::size_t bytes);
   // Address space, of which only the pages that are touched take memory. Empty if there is not so much.
   static PageBuffer reserve(std::size_t bytes);
 
@@ -21,6 +23,7 @@ class PageBuffer {
  private:
   struct Unmap {
     std::size_t bytes;
+    bool reusable;
     void operator()(void* pages) const;
   };
   std::unique_ptr<void, Unmap> pages_;

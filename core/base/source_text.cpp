@@ -24,6 +24,7 @@ void blank_disabled_lines(std::string& code) {
   int depth = 0;
   for (std::size_t at = 0, end = 0; at < code.size(); at = end + 1) {
     end = std::min(code.find('\n', at), code.size());
+    if (depth == 0 && std::string_view(code).substr(at, end - at).find('#') == nowhere) continue;
     std::string line = code.substr(at, end - at);
     std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
     if (depth > 0 ? line.starts_with("#if") : line == "#if0") {
@@ -46,13 +47,13 @@ std::string code_only(std::string_view source) {
   };
   for (std::size_t at = 0; at < source.size();) {
     const std::string_view rest = source.substr(at);
-    const bool digit_separator = at > 0 && std::isxdigit(static_cast<unsigned char>(source[at - 1])) != 0;
+    const auto digit_separator = [&] { return at > 0 && std::isxdigit(static_cast<unsigned char>(source[at - 1])) != 0; };
     if (rest.starts_with("//")) {
       at = blank(at, end_of_line_comment(source, at));
     } else if (rest.starts_with("/*")) {
       const std::size_t close = source.find("*/", at + 2);
       at = blank(at, close == nowhere ? source.size() : close + 2);
-    } else if (rest[0] == '"' || (rest[0] == '\'' && !digit_separator)) {
+    } else if (rest[0] == '"' || (rest[0] == '\'' && !digit_separator())) {
       at = blank(at + 1, end_of_literal(source, at)) + 1;
     } else {
       ++at;

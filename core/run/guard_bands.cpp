@@ -43,7 +43,7 @@ std::size_t guard_words(const Plan& plan) {
 
 Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison) {
   const std::size_t guard = guard_words(plan);
-  PageBuffer pages(plan.outputs.bytes());
+  PageBuffer pages = PageBuffer::to_overwrite(plan.outputs.bytes());
   parallel_for(plan.outputs.words(), words_in_piece * 8, [&](std::size_t begin, std::size_t end) {
     std::memcpy(static_cast<Pixel*>(pages.data()) + begin, guarded + guard + begin,
                 (end - begin) * sizeof(Pixel));

@@ -35,8 +35,10 @@ class StateWriter final : public gui::FrameObserver {
     state["picture"] = lab.picture.path;
     state["busy"] = lab.activity.has_value();
     state["stale"] = lab.shown_is_stale();
-    state["text"] = lab.editor.draft.value_or(Draft{}).file.text;
-    state["running"] = lab.result() != nullptr ? lab.plan->variant->text : "";
+    // More would slow the frames that a benchmark counts.
+    constexpr std::size_t most_text = 20'000;
+    state["text"] = lab.editor.draft ? lab.editor.draft->file.text.substr(0, most_text) : "";
+    state["running"] = lab.result() != nullptr ? lab.plan->variant->text.substr(0, most_text) : "";
     state["shown"] = lab.shown() != nullptr ? cli::job_json(*lab.shown())["settings"] : Json();
     if (lab.shown() != nullptr && std::exchange(shown_plan_, lab.shown()->plan->id) != lab.shown()->plan->id)
       ++pictures_;

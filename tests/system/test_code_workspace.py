@@ -13,7 +13,7 @@ class CodeWorkspace(WithWindow):
     def open_text(self, text, *args):
         (self.folder / "k.cu").write_text(text)
         window = self.start("k.cu", "--size", "96x64", "--tab", "editor", "--view", "output", *args)
-        window.wait(lambda state: state["text"] == text and not state["building"])
+        window.wait(lambda state: state["text"] == text[:20000] and not state["building"])
         return window
 
     def test_new_starts_with_a_filter_that_runs(self):

@@ -113,7 +113,7 @@ void draw_output(Frame& frame, const Scene& scene, Rect stage) {
   draw_label(scene.output, (fits ? what : "Output") + how, Align::right);
   if (!frame.lab.shown_is_stale()) return;
   fill(scene.output.visible(), faded(palette().stage, 0.45f));
-  draw_chip({stage.centre().x, stage.min.y + px(48)}, {0.5f, 0}, "Stale: the last good picture",
+  draw_chip({stage.centre().x, stage.min.y + px(56)}, {0.5f, 0}, "Stale: the last good picture",
             IM_COL32(247, 207, 82, 255), Font::strong);
 }
 

@@ -1,11 +1,20 @@
 #include "core/analysis/checks/advice.hpp"
 
+#include <algorithm>
 #include "core/analysis/accesses/warp_log.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass {
 namespace {
+
+// Between the first few lanes, which are neighbours in x for nearly every block.
+bool has_even_stride(const Request& request) {
+  const auto& at = request.offsets;
+  if (std::ranges::count(at.begin(), at.begin() + 8, Request::idle) != 0) return true;
+  return std::ranges::all_of(std::array{2U, 3U, 4U, 5U, 6U, 7U},
+                             [&](unsigned lane) { return at[lane] - at[lane - 1] == at[1] - at[0]; });
+}
 
 std::optional<Finding> advice_on(const WarpLog::Stream& stream, Size size) {
   const Request request = stream.request(0);
@@ -33,8 +42,10 @@ std::optional<Finding> advice_on(const WarpLog::Stream& stream, Size size) {
   finding.message =
       subject +
       fmt::format(
-          "moves {}. Let threadIdx.x walk along a row, so that neighbouring threads take neighbouring pixels.",
-          cost_text(request));
+          "moves {}. {}", cost_text(request),
+          has_even_stride(request)
+              ? "Let threadIdx.x walk along a row, so that neighbouring threads take neighbouring pixels."
+              : "Neighbouring threads use scattered places. If the job needs that, a square block keeps them closest together.");
   return sectors.size() > 6 && bytes_used(sectors) * 3 <= std::ssize(sectors) * sector_bytes
              ? std::optional(finding)
              : std::nullopt;

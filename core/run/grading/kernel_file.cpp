@@ -55,7 +55,8 @@ KernelSource source_of_file(const std::string& path, const std::string& op) {
 
 std::string encode_kernel_file(const KernelFile& file) {
   std::string bytes(file.byte_order_mark ? utf8_mark : "");
-  for (const char c : file.text) bytes.append(c == '\n' && file.crlf ? 1 : 0, '\r') += c;
+  if (!file.crlf) return bytes + file.text;
+  for (const char c : file.text) bytes.append(c == '\n' ? 1 : 0, '\r') += c;
   return bytes;
 }
 
