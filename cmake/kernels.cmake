@@ -92,6 +92,8 @@ function(warpglass_nested_kernels name)
   if(NOT WARPGLASS_HAS_CUDA)
     return()
   endif()
+  # clang cannot build kernels that launch kernels.
+  warpglass_embed_ptx(${name} ${ARGN})
   add_library(${name}_nested STATIC ${gpu_sources})
   target_link_libraries(${name}_nested PRIVATE warpglass_options)
   # The device linker needs machine code.

@@ -2,8 +2,11 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <mutex>
+#include <tuple>
 #include <utility>
+#include <vector>
 
 #include "core/base/failure.hpp"
 #include "core/base/text.hpp"
@@ -13,12 +16,18 @@ namespace {
 
 constexpr std::size_t most_reused_bytes = 16U << 20U;
 
-// Pictures are freed and made in turns, so one is enough.
-struct {
+constexpr std::size_t most_spares = 3;
+
+struct Spares {
   std::mutex mutex;
-  void* pages = nullptr;
-  std::size_t bytes = 0;
-} spare;
+  std::vector<std::pair<void*, std::size_t>> pages;  // the oldest first
+};
+
+Spares& spares() {
+  // Never destroyed, since a buffer may outlive any static object.
+  static auto* const all = new Spares;
+  return *all;
+}
 
 }  // namespace
 
@@ -36,8 +45,12 @@ PageBuffer::PageBuffer(std::size_t bytes) {
 PageBuffer PageBuffer::to_overwrite(std::size_t bytes) {
   PageBuffer buffer;
   {
-    const std::scoped_lock lock(spare.mutex);
-    if (spare.bytes == bytes) buffer.pages_ = {std::exchange(spare.pages, nullptr), Unmap{bytes, true}};
+    auto& [mutex, pages] = spares();
+    const std::scoped_lock lock(mutex);
+    if (const auto spare = std::ranges::find(pages, bytes, &std::pair<void*, std::size_t>::second); spare != pages.end()) {
+      buffer.pages_ = {spare->first, Unmap{bytes, true}};
+      pages.erase(spare);
+    }
   }
   if (!buffer.pages_) buffer = PageBuffer(bytes);
   buffer.pages_.get_deleter().reusable = bytes <= most_reused_bytes;
@@ -66,11 +79,14 @@ bool is_mapped(std::uintptr_t address) {
 void PageBuffer::Unmap::operator()(void* pages) const {
   std::size_t length = bytes;
   if (reusable) {
-    const std::scoped_lock lock(spare.mutex);
-    std::swap(pages, spare.pages);
-    std::swap(length, spare.bytes);
+    const std::scoped_lock lock(spares().mutex);
+    auto& kept = spares().pages;
+    kept.emplace_back(pages, bytes);
+    if (kept.size() <= most_spares) return;
+    std::tie(pages, length) = kept.front();
+    kept.erase(kept.begin());
   }
-  if (pages != nullptr) munmap(pages, length);
+  munmap(pages, length);
 }
 
 }  // namespace warpglass

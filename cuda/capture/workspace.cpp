@@ -26,11 +26,11 @@ std::shared_ptr<Device> device_for(const Variant& variant) {
 class InterpretedWorkspace final : public Workspace, private Launcher {
  public:
   explicit InterpretedWorkspace(const Plan& of)
-      : Workspace(of), device_(device_for(*of.variant)), guarded_(guarded_words(of) * sizeof(Pixel)) {
+      : Workspace(of), device_(device_for(*of.variant)), guarded_(PageBuffer::to_overwrite(guarded_words(of) * sizeof(Pixel))) {
     ptx::Memory& memory = device_->memory;
     // The project's own kernels leave the input alone, which spares copying it.
     const std::size_t input_bytes = of.inputs.bytes() / sizeof(Pixel) * of.variant->input_pixel_bytes;
-    if (of.variant->isolated) input_copy_ = PageBuffer(input_bytes + 4);
+    if (of.variant->isolated) input_copy_ = PageBuffer::to_overwrite(input_bytes + 4);
     input_ = &memory.map(Space::input, "input",
                          of.variant->isolated ? input_copy_.data() : const_cast<void*>(of.inputs.data()),
                          input_bytes);

@@ -44,6 +44,7 @@ class Editor(WithWindow):
             self.assertLess(abs(red - green) + abs(green - blue), 12)
         self.save(window, course(COVER))
         window.settle(variant="yours", correct=True, grid=[49, 1, 1])
+        window.click("Launch")
         window.see("makes its own launch")
         self.assertFalse(window.sync()["stale"])
 
@@ -74,6 +75,7 @@ class Editor(WithWindow):
         window.click("Edit a copy")
         window.click("Run")
         window.settle(variant="yours", correct=True, block=[32, 8, 1])
+        window.click("Explore")
         window.enter("Block y value", 4)
         window.settle(variant="yours", block=[32, 4, 1])
         window.click("Inspect")
@@ -87,6 +89,7 @@ class Editor(WithWindow):
         (self.folder / "k.cu").write_text(lone())
         window = self.start("--size", "64x36", "--kernel", "k.cu")
         window.settle(variant="yours")
+        window.click("Explore")
         end_of_list = next(word[2] for word in window.sync()["words"] if word[0] == "LAUNCH")
         self.assertLess(window.box("yours")[3], end_of_list - 8)
         window.hover("yours")

@@ -21,6 +21,7 @@ class Keeping(WithWindow):
         return self.folder / "first.wglab"
 
     def save_lab(self, window, name):
+        window.click("Explore")
         window.click("History")
         window.click("Save the lab…")
         window.type(name)
@@ -45,7 +46,7 @@ class Keeping(WithWindow):
         window.see("Not built")
         self.assertNotIn("Correct", window.words())
         window.see("those of textbook")
-        window.click("Source")
+        window.click("Explore")
         window.see("textbook on Built-in sample")
         window.click("wide")
         window.settle(variant="wide")
@@ -72,7 +73,8 @@ class Keeping(WithWindow):
         window = self.start("k.cu", "--size", "64x40", "--backend", "emulator")
         window.see("envreg3")
         if not has_gpu():
-            self.assertTrue({"Unchecked", "unchecked"} <= set(window.words()) and "Correct" not in window.words())
+            window.wait(lambda state: {"Unchecked", "unchecked"} <= {entry[0] for entry in state["words"]})
+            self.assertNotIn("Correct", window.words())
 
     def test_quitting_asks_first_if_the_text_would_be_lost(self):
         (self.folder / ".state").write_text("a file, so no draft can be written")

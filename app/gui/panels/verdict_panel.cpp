@@ -30,6 +30,8 @@ Wording word(const Result* result) {
     return {"Checking", "Computing the CPU reference, and comparing every pixel.", p.muted, Sign::dots};
   if (result->failure) {
     const Cause cause = result->failure->cause();
+    if (cause == Cause::unavailable && result->plan->variant->isolated)
+      return {"Unchecked", result->failure->message(), p.warning, Sign::question};
     const bool refused = cause == Cause::invalid_launch || cause == Cause::too_slow;
     return {refused ? "Not launched" : "Failed", result->failure->message(), p.bad, Sign::cross};
   }
