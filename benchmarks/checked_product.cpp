@@ -17,7 +17,7 @@ void run(const std::string& file, unsigned n) {
   ptx::Memory memory;
   ptx::Program program(file_contents(file), "product.cu", memory);
   const Plan plan;
-  Checkers checkers(plan, {});
+  Checkers checkers(&plan, {});
   Observer& host = checkers.unset;
   std::array<ptx::Segment*, 3> matrices{};
   const auto cells = [&](std::size_t matrix) {

@@ -38,6 +38,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded by name or run as programs, so nothing finds them by itself.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, clang, python3-pip, libgomp1, ocl-icd-libopencl1, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, clang, libopenblas0, python3-pip, libgomp1, ocl-icd-libopencl1, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd, libgomp-plugin-nvptx1")
 include(CPack)

@@ -33,7 +33,7 @@ add_subdirectory(library)
 # Users' files are built at run time, against these headers.
 file(GLOB_RECURSE compiler CONFIGURE_DEPENDS compiler/*.cpp)
 warpglass_library(warpglass_compiler ${compiler} LINKS warpglass_run warpglass_ptx warpglass_toolkit)
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/*.cuh compiler/include/*
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/*.cuh compiler/include/*.* compiler/include/libraries/*
   "${PROJECT_SOURCE_DIR}/core/operations/*.hpp")
 list(APPEND headers core/base/geometry.hpp core/model/launcher.hpp core/model/probe.hpp)
 list(TRANSFORM headers PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE files)
@@ -47,7 +47,7 @@ target_link_libraries(warpglass_cudart PRIVATE warpglass_options)
 set_target_properties(warpglass_cudart PROPERTIES CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 warpglass_embed(warpglass_compiler "${CMAKE_CURRENT_BINARY_DIR}/libwarpglass_cudart.so" AS libwarpglass_cudart.so)
 
-file(GLOB capture CONFIGURE_DEPENDS capture/*.cpp)
+file(GLOB capture CONFIGURE_DEPENDS capture/*.cpp capture/program/*.cpp)
 warpglass_library(warpglass_capture ${capture} LINKS warpglass_compiler)
 warpglass_batch(warpglass_compiler warpglass_capture)
 # What a loaded file may call in the program.

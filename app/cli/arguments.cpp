@@ -177,6 +177,20 @@ void add_lesson(CLI::App& app, Arguments& args) {
   add_json(lesson, args);
 }
 
+void add_watch(CLI::App& app, Arguments& args) {
+  CLI::App& watch =
+      *app.add_subcommand("watch", "Build and run a whole CUDA program, and say what is wrong with it");
+  watch.footer("Whatever follows -- goes to the program as its arguments.");
+  watch.add_option("FILE", args.files, "Its .cu file, and any .cu, .cpp or .c files to link with it")
+      ->type_name("")
+      ->required();
+  add(watch, "--backend", "NAME", "emulator or cuda (both, where there is a GPU)",
+      [&](Text text) { args.job.backend = text; });
+  add(watch, "-o,--output", "FILE", "Save the run as a lab (.wglab)",
+      [&](Text text) { args.output = parse_path(text, "output"); });
+  add_json(watch, args);
+}
+
 void print_help(CLI::App& app, Text topic) {
   app.clear();  // or CLI11 would describe `help` itself
   std::vector<std::string> names;
@@ -223,7 +237,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add(exporter, "-o,--output", "FILE", "The report (.html) or the program (.cu)", [&](Text text) {
     args.output = parse_path(text, "output");
   })->required();
-  CLI::App& check = *app.add_subcommand("check", "Judge kernel files, and say what is wrong with them");
+  CLI::App& check =
+      *app.add_subcommand("check", "Judge kernel files and whole programs, and say what is wrong with them");
   check.add_option("FILE", args.files, "A .cu file, or a folder or zip file to search for them")
       ->type_name("")
       ->required();
@@ -233,10 +248,17 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add_json(check, args);
   check.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
+  add_watch(app, args);
+
   std::string topic;
   CLI::App& help = *app.add_subcommand("help", "Print this, or the help of one command");
   help.add_option("COMMAND", topic, "The command")->type_name("");
 
+  if (argc > 1 && std::string_view(argv[1]) == "watch") {
+    const char* const* dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc) args.program_arguments.assign(dashes + 1, argv + argc);
+    argc = static_cast<int>(dashes - argv);
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -21,6 +21,7 @@ struct Arguments {
   std::string kernel;
   bool lab_kernel = false;
   std::vector<std::string> files;
+  std::vector<std::string> program_arguments;
   std::string lesson;
   std::size_t step = 1;
   bool libraries = false;

@@ -4,8 +4,10 @@
 #include "app/cli/check_report.hpp"
 #include "app/cli/commands.hpp"
 #include "app/wiring.hpp"
+#include "core/base/file_system.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/run/grading/program_review.hpp"
 #include "core/run/grading/submissions.hpp"
 
 namespace warpglass::cli {
@@ -23,7 +25,11 @@ Checked check_file(const Submission& file, const Arguments& args, const Services
     RunRequest job = args.job;
     job.backend = on_gpu && built.kernel && built.kernel->variant().runs_on("cuda") ? "cuda" : "emulator";
     checked.form = built.form;
-    checked.review = review(built, job, args.size, job.settings, services, {});
+    const ProgramRequest request{.folder = file.zip ? "" : parent_folder(absolute_path(file.path)),
+                                 .on_gpu = on_gpu,
+                                 .unattended = true};
+    checked.review = built.program ? review_of(built.program->run(request, {}, {}))
+                                   : review(built, job, args.size, job.settings, services, {});
   });
   if (!failure) return checked;
   // A kernel's faults are reported as findings, so any other failure is a fault of this computer.
@@ -44,10 +50,7 @@ ExitStatus check_command(const Arguments& args) {
   const Submissions found = find_submissions(args.files);
   const std::vector<Submission>& files = found.rows;
   const Services services = make_services(args.job.backend);
-  const std::string& wanted = args.job.backend;
-  if (wanted != "auto" && services.backends.get(wanted).info().name != "cuda" && wanted != "emulator")
-    fail(Cause::bad_request, "A CUDA kernel runs on the cuda or the emulator back end, not on {}.", wanted);
-  const bool on_gpu = wanted != "emulator" && services.backends.has("cuda");
+  const bool on_gpu = uses_gpu(args.job.backend, services);
 
   for (const std::string& note : found.notes) say(note);
   CheckReport report(args, files.size());

@@ -9,20 +9,6 @@
 namespace warpglass::cli {
 namespace {
 
-Json finding_json(const Finding& finding) {
-  const auto index = [](const std::optional<Dim3>& at) { return at ? shape_json(*at) : Json(); };
-  return {{"kind", finding.kind_name()},
-          {"message", finding.message},
-          {"line", finding.line != 0 ? Json(finding.line) : Json()},
-          {"column", finding.column != 0 ? Json(finding.column) : Json()},
-          {"fails", finding.fails()},
-          {"count", finding.count != 0 ? Json(std::llround(finding.count)) : Json()},
-          {"block_index", index(finding.block_index)},
-          {"thread_index", index(finding.thread_index)},
-          {"size", finding.size.pixels() != 0 ? Json{finding.size.width, finding.size.height} : Json()},
-          {"picture", text_json(finding.picture)}};
-}
-
 void print_json_line(const Checked& checked) {
   const Review& review = checked.review;
   Json json{{"file", checked.file},
@@ -68,18 +54,38 @@ void print_text(const Checked& checked) {
     time = fmt::format("  {} at 1920x1080, {}", duration_text(review.kernel_us),
                        review.method == Method::emulated ? "emulated" : "on " + review.device);
   fmt::print("{}  {}{}\n", grade == Grade::fail ? "FAIL" : grade_name(grade), printable(checked.file), time);
-  for (const Finding& finding : review.findings) {
-    const bool decides =
-        finding.fails() || (finding.kind == FindingKind::unchecked && grade == Grade::unchecked);
-    fmt::print("      {}{}: {}\n", finding.kind_name(), decides ? "" : " (advice)", finding.message);
-  }
-  for (const std::string& note : review.notes) fmt::print("      note: {}\n", note);
+  print_findings(review);
   for (const auto line : std::views::split(review.prints, '\n') | std::views::take(3)) {
     if (!line.empty()) fmt::print("      printed: {}\n", printable({line.begin(), line.end()}));
   }
 }
 
 }  // namespace
+
+Json finding_json(const Finding& finding) {
+  const auto index = [](const std::optional<Dim3>& at) { return at ? shape_json(*at) : Json(); };
+  return {{"kind", finding.kind_name()},
+          {"message", finding.message},
+          {"line", finding.line != 0 ? Json(finding.line) : Json()},
+          {"file", text_json(finding.file)},
+          {"column", finding.column != 0 ? Json(finding.column) : Json()},
+          {"fails", finding.fails()},
+          {"count", finding.count != 0 ? Json(std::llround(finding.count)) : Json()},
+          {"block_index", index(finding.block_index)},
+          {"thread_index", index(finding.thread_index)},
+          {"size", finding.size.pixels() != 0 ? Json{finding.size.width, finding.size.height} : Json()},
+          {"picture", text_json(finding.picture)}};
+}
+
+void print_findings(const Review& review) {
+  const Grade grade = review.grade();
+  for (const Finding& finding : review.findings) {
+    const bool decides =
+        finding.fails() || (finding.kind == FindingKind::unchecked && grade == Grade::unchecked);
+    fmt::print("      {}{}: {}\n", finding.kind_name(), decides ? "" : " (advice)", finding.message);
+  }
+  for (const std::string& note : review.notes) fmt::print("      note: {}\n", note);
+}
 
 CheckReport::CheckReport(const Arguments& args, std::size_t files) : args_(&args), files_(files) {
   if (args.csv) fmt::print("file,verdict,faults,advice,line,messages,kernel_us,method\n");

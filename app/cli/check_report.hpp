@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.hpp"
+#include "app/cli/json.hpp"
 #include "core/run/grading/review.hpp"
 
 namespace warpglass::cli {
@@ -11,6 +12,10 @@ struct Checked {
   Review review{};
   bool bad_input = false;  // it is missing, or is no text
 };
+
+Json finding_json(const Finding& finding);
+// With the notes, indented.
+void print_findings(const Review& review);
 
 // Prints a row a file, as text, JSON lines or CSV.
 class CheckReport {

@@ -79,6 +79,9 @@ void CommandContext::choose_kernel(const Arguments& args) {
 void CommandContext::build_kernel(const KernelSource& source, const std::string& path, bool op_given) {
   BuiltKernel built = services.compiler->build(source, job.backend != "emulator", {});
   if (op_given) built = require_operation(std::move(built), source.op);
+  if (built.program)
+    fail(Cause::bad_request, "\"{}\" is a whole program, with its own main(). Run it with `warpglass watch`.",
+         printable(path));
   if (!built.kernel) {
     fail(built.findings[0].fails() ? Cause::bad_file : Cause::unavailable, "Cannot run \"{}\". {}",
          printable(path), built.findings[0].message);

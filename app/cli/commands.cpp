@@ -28,7 +28,7 @@ ExitStatus dispatch(const Arguments& args, gui::FrameObserver* observer) {
       {"bench", bench_command},     {"sweep", sweep_command}, {"trace", trace_command},
       {"inspect", inspect_command}, {"why", why_command},     {"scaling", scaling_command},
       {"record", record_command},   {"check", check_command}, {"export", export_command},
-      {"setup", setup_command}};
+      {"setup", setup_command},     {"watch", watch_command}};
   if (args.command == "lesson") return lesson_command(args, observer);
   if (args.command.empty() && !args.image.empty() && is_lesson_file(args.image)) {
     Arguments for_lesson = args;
@@ -61,6 +61,12 @@ Result checked_for_study(const CommandContext& context) {
   Result result = Runner(context.services).check(plan, {});
   status_of(result);
   return result;
+}
+
+bool uses_gpu(const std::string& backend, const Services& services) {
+  if (backend != "auto" && services.backends.get(backend).info().name != "cuda" && backend != "emulator")
+    fail(Cause::bad_request, "A CUDA kernel runs on the cuda or the emulator back end, not on {}.", backend);
+  return backend != "emulator" && services.backends.has("cuda");
 }
 
 void check_not_input(const std::string& path, const Arguments& args) {

@@ -29,6 +29,7 @@ ExitStatus inspect_command(const Arguments& args);
 ExitStatus why_command(const Arguments& args);
 ExitStatus record_command(const Arguments& args);
 ExitStatus check_command(const Arguments& args);
+ExitStatus watch_command(const Arguments& args);
 ExitStatus export_command(const Arguments& args);
 ExitStatus lesson_command(const Arguments& args, gui::FrameObserver* observer);
 // Without a display it calls `headless`, or else runs the job.
@@ -38,6 +39,8 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
 // One checked run. Fails if it did not run, or has no kernels to look into.
 Result checked_for_study(const CommandContext& context);
 Scaling measure_scaling(const CommandContext& context, const Plan& plan);
+// Fails unless the back end is one that runs users' CUDA code.
+bool uses_gpu(const std::string& backend, const Services& services);
 void check_not_input(const std::string& path, const Arguments& args);
 // Fails before any work is done if the picture could not be saved there, or would replace the input.
 void check_output_path(const std::string& path, const Arguments& args);

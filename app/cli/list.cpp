@@ -61,7 +61,7 @@ ExitStatus list_command(const Arguments& args) {
     if (!args.json) print_operation(*operation);
   }
   if (!args.json) fmt::print("filter: {} Its examples:\n", find_operation("filter").summary);
-  for (const FilterExample& example : filter_examples()) {
+  for (const Example& example : filter_examples()) {
     document["filters"].push_back({{"name", example.name}, {"summary", example.summary}});
     if (!args.json) fmt::print("  {:<18}{}\n", example.name, example.summary);
   }

@@ -14,22 +14,11 @@ constexpr double grace_after_stop_us = 400'000;
 
 double seconds_allowed(const WorkerRequest& request) {
   if (request.action <= Action::build) return 90;
-  const double base = std::max(parse_number(environment("WARPGLASS_DEADLINE")).value_or(15), 1.0);
+  const double base = deadline_seconds();
   // A trace may have to compile first.
   return base * (1 + static_cast<double>(request.job.picture.size().pixels()) / 2e6) *
              (request.action == Action::trace ? 3 : 1) +
          (request.action == Action::time ? static_cast<double>(request.effort.least) : 0);
-}
-
-const char* signal_text(int signal) {
-  switch (crash_kind(signal)) {
-    case CrashKind::division: return "It divides an integer by zero";
-    case CrashKind::abort: return "It aborts";
-    case CrashKind::illegal_instruction:
-      return "It runs off the end of a function; is a return missing? It stops";
-    case CrashKind::bad_address: break;
-  }
-  return "It touches memory that is not its own, or recurses too deeply";
 }
 
 std::string new_folder_name() {
@@ -51,13 +40,14 @@ struct Child::Watch {
   double checked_us = now_us();
   double stopped_us = 0;
   std::string prints{};
+  std::function<void()> while_waiting{};
 };
 
 Child::Child(bool with_gpu)
     : folder_(new_folder_name()), process_({std::string(worker_flag), folder_, with_gpu ? "gpu" : "cpu"}) {}
 
 Child::~Child() {
-  if (!compiling_) return;
+  if (!has_files_) return;
   process_.kill_and_wait();
   remove_all(folder_);
 }
@@ -76,13 +66,18 @@ void Child::check_limits(Watch& watch) const {
          watch.seconds);
   }
   if (process_.resident_bytes() > watch.most_memory)
-    fail(Cause::failed, "It took over {} of memory, and was stopped.", bytes_text(watch.most_memory));
+    fail(watch.while_waiting ? Cause::out_of_memory : Cause::failed,
+         "It took over {} of memory, and was stopped.", bytes_text(watch.most_memory));
 }
 
 void Child::transfer(void* data, std::size_t bytes, bool sending, Watch& watch) {
   for (auto* at = static_cast<char*>(data); bytes > 0;) {
     const std::optional<std::size_t> moved = process_.transfer_some(at, bytes, sending);
-    process_.take_output(watch.prints, most_printed_bytes);
+    if (watch.while_waiting) {
+      watch.while_waiting();
+    } else {
+      process_.take_output(watch.prints, most_printed_bytes);
+    }
     if (!moved) fail_as_dead({}, watch);
     check_limits(watch);
     at += *moved;
@@ -105,8 +100,8 @@ void Child::fail_as_dead(const Header& crash_report, Watch& watch) {
                               on_line(crash_report.line), quote))
         .on_line(crash_report.line);
   }
-  throw Failure(Cause::failed,
-                fmt::format("{}{}.{}", signal_text(crash_report.signal), on_line(crash_report.line), quote))
+  throw Failure(Cause::failed, fmt::format("{}{}.{}", crash_text(crash_kind(crash_report.signal)),
+                                           on_line(crash_report.line), quote))
       .on_line(crash_report.line);
 }
 
@@ -115,25 +110,51 @@ Child::Reply Child::call(const WorkerRequest& request, const std::stop_token& st
   Watch watch{stop, seconds_allowed(request), (std::size_t{2} << 30U) + 24 * picture.size().bytes(),
               request.action > Action::load && request.action != Action::diagnose,
               request.action <= Action::build};
-  compiling_ = request.action <= Action::build || request.action == Action::trace;
+  has_files_ = request.action <= Action::build || request.action == Action::trace;
+  send(request, watch);
+  Reply reply = receive(watch);
+  process_.take_output(watch.prints, most_printed_bytes);
+  reply.prints = std::move(watch.prints);
+  has_files_ = false;
+  return reply;
+}
+
+void Child::follow(const WorkerRequest& request, double seconds,
+                   const std::function<void(const ChildProcess&)>& while_waiting,
+                   const std::function<void(Capture)>& take, const std::stop_token& stop) {
+  Watch watch{stop, seconds, physical_memory_bytes() / 4 * 3, false, false};
+  watch.while_waiting = [&] { while_waiting(process_); };
+  // The program may leave files in the folder.
+  has_files_ = true;
+  send(request, watch);
+  for (bool more = true; more;) {
+    Answer answer = receive(watch).answer;
+    throw_failure(answer);
+    more = answer.more_follow;
+    take(std::move(answer.capture).value());
+  }
+  while_waiting(process_);
+}
+
+void Child::send(const WorkerRequest& request, Watch& watch) {
+  const Image& picture = request.job.picture;
   std::string bytes = encode(request);
   const bool new_picture = picture && std::exchange(picture_, picture) != picture;
   Header header{bytes.size(), new_picture ? picture.size() : Size{}};
   transfer(&header, sizeof header, true, watch);
   transfer(bytes.data(), bytes.size(), true, watch);
   if (new_picture) transfer(const_cast<Pixel*>(picture.data()), picture.size().bytes(), true, watch);
+}
 
+Child::Reply Child::receive(Watch& watch) {
+  Header header;
   transfer(&header, sizeof header, false, watch);
   if (header.signal != 0 || std::max(header.bytes, header.output_bytes) > watch.most_memory)
     fail_as_dead(header, watch);
-  bytes.resize(header.bytes);
+  std::string bytes(header.bytes, '\0');
   transfer(bytes.data(), bytes.size(), false, watch);
-  Reply reply{decode_answer(bytes), {}, {}};
-  reply.outputs = PageBuffer::to_overwrite(header.output_bytes);
+  Reply reply{decode_answer(bytes), PageBuffer::to_overwrite(header.output_bytes), {}};
   transfer(reply.outputs.data(), header.output_bytes, false, watch);
-  process_.take_output(watch.prints, most_printed_bytes);
-  reply.prints = std::move(watch.prints);
-  compiling_ = false;
   return reply;
 }
 

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "app/worker/remote_kernel.hpp"
+#include "app/worker/remote_program.hpp"
 
 namespace warpglass::worker {
 namespace {
@@ -110,6 +111,10 @@ BuiltKernel build_in_child(const KernelSource& source, int architecture, SpareCh
   built.notes.insert(built.notes.end(), build.notes.begin(), build.notes.end());
   built.form = names_of(build.form)[static_cast<std::size_t>(build.form)];
   if (!build.runs()) return built;
+  if (build.form == user::Form::program) {
+    built.program = make_remote_program(std::move(build));
+    return built;
+  }
   failure = attempt([&] {
     Description description = call_child({.action = Action::load, .build = build}).description;
     built.kernel =

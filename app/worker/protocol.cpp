@@ -1,5 +1,7 @@
 #include "app/worker/protocol.hpp"
 
+#include "core/base/environment.hpp"
+#include "core/base/text.hpp"
 #include "core/documents/labs/fields.hpp"
 
 // Stores each listed member under its own name.
@@ -13,8 +15,6 @@
 // NOLINTBEGIN(misc-use-internal-linkage): the archive finds these by their arguments' namespaces.
 namespace warpglass {
 
-template <>
-inline constexpr bool store::stored_raw<PixelRun> = true;
 template <>
 inline constexpr bool store::stored_raw<Span> = true;
 
@@ -42,8 +42,6 @@ WARPGLASS_FIELDS(Request, line, space, buffer, use, bytes, offsets, repeats)
 WARPGLASS_FIELDS(Inspection, pixel, found, by_reading, launch_index, launch, block_index, thread_index, warp,
                  lane, arithmetic, block_pixels, warp_pixels, spare_threads, spare_pixels, grid_reach,
                  sectors_read, sectors_written, requests)
-WARPGLASS_FIELDS(Marks, cell, runs)
-WARPGLASS_FIELDS(Finding, kind, message, line, count, block_index, thread_index, size, marks, topic, column)
 WARPGLASS_FIELDS(Diagnosis, findings, sampled, cut_short, write_line, launch_line, overlap_hint)
 WARPGLASS_FIELDS(Toolkit, cxx, clang, nvcc, nvcc_host_cxx, version, library_roots)
 WARPGLASS_FIELDS(SourceFlaw, unset, line, name, use)
@@ -52,31 +50,45 @@ WARPGLASS_FIELDS(LoneKernel::Argument, name, role, number, setting)
 WARPGLASS_FIELDS(LoneKernel, name, arguments, x_axis, count_setting, input_pixel_bytes, output_pixel_bytes,
                  zeroed_bytes, filter_parameters)
 WARPGLASS_FIELDS(IncludedFile, path, text)
-WARPGLASS_FIELDS(KernelSource, text, op, folder, includes, may_be_filter)
+WARPGLASS_FIELDS(KernelSource, text, op, folder, includes, may_be_filter, name, linked_files)
+constexpr auto names_of(BufferView::Style /*tag*/) {
+  return std::array{"cells", "line", "heat_map", "picture"};
+}
+WARPGLASS_FIELDS(BufferView, type, columns, style, low, high)
+WARPGLASS_FIELDS(ChosenLaunch, name, line, launch, buffers, contents, shown, view)
+WARPGLASS_FIELDS(ProgramRequest, arguments, folder, on_interpreter, on_gpu, saves_launches, unattended)
+WARPGLASS_FIELDS(Rerun, bytes, difference, only_rounding)
+WARPGLASS_FIELDS(SourceMap::File, path, lines_before)
+WARPGLASS_FIELDS(SourceMap, files)
 
 namespace user {
 
 WARPGLASS_FIELDS(GpuCode, bytes, entry)
-WARPGLASS_FIELDS(Build, source, toolkit, form, ptx, debug_ptx, source_flaws, lone, entry, host_code, gpu,
-                 findings, binding, notes)
+WARPGLASS_FIELDS(PtxBuilds, optimised, debug)
+WARPGLASS_FIELDS(Build, source, toolkit, form, modules, source_flaws, lone, entry, host_code, gpu, findings,
+                 binding, notes, sources, all_text, gpu_libraries, launch)
 
 }  // namespace user
 
 namespace worker {
 
 constexpr auto names_of(Action /*tag*/) {
-  return std::array{"warm_up", "build",   "load",    "compute",  "time",  "round_trip",
-                    "trace",   "explain", "inspect", "diagnose", "forget"};
+  return std::array{"warm_up", "build",   "load",    "compute",  "time",   "round_trip",
+                    "trace",   "explain", "inspect", "diagnose", "forget", "watch"};
 }
 
 WARPGLASS_FIELDS(WorkerRequest, action, build, architecture, job, poison, method, effort, model, with_layers,
-                 accesses, pixel)
+                 accesses, pixel, program)
 WARPGLASS_FIELDS(RemoteFailure, cause, message, pixels_that_fit, line)
 WARPGLASS_FIELDS(Launched, name, grid, block, shared_bytes)
 WARPGLASS_FIELDS(Description, lesson, block, rules, strides)
 WARPGLASS_FIELDS(Answer, failure, build, description, stray_writes, unwritten, unwritten_channels, launches,
-                 samples, round_trip, trace, why, inspection, diagnosis)
+                 samples, round_trip, trace, why, inspection, diagnosis, rerun, capture, more_follow)
 // NOLINTEND(misc-use-internal-linkage)
+
+double deadline_seconds() {
+  return std::max(parse_number(environment("WARPGLASS_DEADLINE")).value_or(15), 1.0);
+}
 
 void throw_failure(const Answer& answer) {
   if (const auto& failure = answer.failure) {

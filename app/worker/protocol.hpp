@@ -4,6 +4,7 @@
 
 #include "core/analysis/performance_report.hpp"
 #include "core/analysis/trace.hpp"
+#include "core/model/user_program.hpp"
 #include "cuda/compiler/toolchain.hpp"
 
 namespace warpglass::worker {
@@ -31,7 +32,8 @@ enum class Action : std::uint8_t {
   explain,
   inspect,
   diagnose,
-  forget
+  forget,
+  watch
 };
 
 struct WorkerRequest {
@@ -46,6 +48,7 @@ struct WorkerRequest {
   bool with_layers = false;
   double accesses = 0;
   PixelAt pixel{};
+  ProgramRequest program{};
 };
 
 struct RemoteFailure {
@@ -84,7 +87,13 @@ struct Answer {
   std::optional<PerformanceReport> why{};
   std::optional<Inspection> inspection{};
   Diagnosis diagnosis{};
+  std::optional<Rerun> rerun{};
+  std::optional<Capture> capture{};
+  bool more_follow = false;  // it only tells how far a program has come
 };
+
+// WARPGLASS_DEADLINE, from which every limit on time follows.
+double deadline_seconds();
 
 // If it has one.
 void throw_failure(const Answer& answer);

@@ -35,7 +35,7 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
                      .block = description_.block,
                      .rules = description_.rules,
                      .strides = description_.strides};
-    if (!build_.ptx.empty()) variant_.host_code["emulator"] = nullptr;
+    if (!build_.modules.empty()) variant_.host_code["emulator"] = nullptr;
     if (!build_.gpu.bytes.empty()) variant_.host_code["cuda"] = nullptr;
     user::describe_build(variant_, build_);
   }
@@ -77,6 +77,7 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
                         {},
                         std::move(reply.prints)};
       computed.unwritten = reply.answer.unwritten;
+      if (reply.answer.rerun) computed.rerun = std::make_shared<const Rerun>(std::move(*reply.answer.rerun));
       computed.unwritten_channels = reply.answer.unwritten_channels;
       for (const Launched& launch : reply.answer.launches)
         computed.launches.push_back({lasting(launch.name), launch.grid, launch.block, launch.shared_bytes});

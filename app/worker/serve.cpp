@@ -2,11 +2,13 @@
 #include "app/worker/session.hpp"
 #include "core/base/child_process.hpp"
 #include "core/base/file_system.hpp"
+#include "cuda/capture/program/program_run.hpp"
 
 namespace warpglass::worker {
 namespace {
 
 void report_crash(int signal, std::uintptr_t address) {
+  if (capture::handle_crash_of_program(signal, address)) return;
   const Header report{.signal = signal,
                       .line = capture::crashed_line(),
                       .in_device_memory = capture::is_device_address(address)};
@@ -14,6 +16,14 @@ void report_crash(int signal, std::uintptr_t address) {
 }
 
 }  // namespace
+
+void send_answer(const Answer& answer, const BufferSet& outputs) {
+  const std::string bytes = encode(answer);
+  const Header header{.bytes = bytes.size(), .output_bytes = outputs ? outputs.bytes() : 0};
+  parent::send(&header, sizeof header);
+  parent::send(bytes.data(), bytes.size());
+  if (outputs) parent::send(outputs.data(), outputs.bytes());
+}
 
 void serve(const SessionSetup& setup) {
   if (!parent::exists() || file_status(setup.folder).exists)
@@ -32,11 +42,8 @@ void serve(const SessionSetup& setup) {
       picture = Image(std::move(canvas));
     }
     BufferSet outputs;
-    bytes = encode(session.answer(decode_request(bytes), picture, outputs));
-    header = {.bytes = bytes.size(), .output_bytes = outputs ? outputs.bytes() : 0};
-    parent::send(&header, sizeof header);
-    parent::send(bytes.data(), bytes.size());
-    if (outputs) parent::send(outputs.data(), outputs.bytes());
+    const Answer answer = session.answer(decode_request(bytes), picture, outputs);
+    send_answer(answer, outputs);
   }
 }
 

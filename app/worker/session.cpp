@@ -2,12 +2,17 @@
 
 #include <bit>
 
+#include "core/analysis/accesses/recorder.hpp"
 #include "core/analysis/checks/diagnosis.hpp"
+#include "core/analysis/checks/program_checker.hpp"
 #include "core/base/child_process.hpp"
+#include "core/base/file_system.hpp"
 #include "core/media/patterns.hpp"
 #include "core/run/channels.hpp"
 #include "core/run/grading/starters.hpp"
 #include "cuda/capture/module_loader.hpp"
+#include "cuda/capture/program/program_run.hpp"
+#include "cuda/capture/program/saved_launch.hpp"
 #include "cuda/capture/workspace.hpp"
 
 namespace warpglass::worker {
@@ -61,6 +66,13 @@ void Session::warm_up(const WorkerRequest& request) {
 
 void Session::load(Answer& answer) {
   services_ = starting_.get();
+  if (build_.launch) {
+    const BackendInfo info = services_.backends.get("emulator").info();
+    services_ = {};
+    services_.backends.add(capture::load_saved_launch(build_, info));
+    services_.analyzer = make_recorder(capture::make_saved_workspace);
+    return;
+  }
   // If nothing was built, the child runs a built-in trap.
   has_probes_ = !build_.runs();
   if (!build_.runs()) return;
@@ -68,6 +80,17 @@ void Session::load(Answer& answer) {
   if (on_gpu) static_cast<void>(services_.backends.get("cuda"));
   const VariantSpec& spec = capture::load_build(build_, on_gpu, setup_.load_cubin).spec;
   answer.description = {spec.lesson, spec.block, spec.rules, spec.strides};
+}
+
+Capture Session::watch(const WorkerRequest& request) const {
+  make_private_folder(setup_.folder);
+  ProgramRequest program = request.program;
+  if (program.folder.empty()) program.folder = setup_.folder;
+  const user::Build& build = request.build;
+  return capture::run_program(
+      build, program, program.on_gpu ? nullptr : make_program_checker(build.all_text, build.source_flaws),
+      4 * deadline_seconds(),
+      [](const Capture& so_far) { send_answer({.capture = so_far, .more_follow = true}, {}); });
 }
 
 PlanPtr Session::plan_for(RunRequest job) {
@@ -109,7 +132,7 @@ PlanPtr Session::checked_plan(const RunRequest& job) {
   plan_.reset();
   if (plan->refusal) throw Failure(*plan->refusal);
   capture::host_context().launches.clear();
-  if (plan->variant->runs_on("emulator")) {
+  if (plan->variant->runs_on("emulator") && !build_.launch) {
     if (!sliding) screen_small_picture(job);
     capture::host_context().pixels = plan->inputs.data();
     throw_obstacle(diagnose_plan(*plan, Depth::quick).obstacle(plan->on_gpu()));
@@ -121,7 +144,7 @@ PlanPtr Session::checked_plan(const RunRequest& job) {
 
 Computed Session::compute(const Plan& plan, Pixel poison) {
   const bool is_filter = plan.operation->is_filter();
-  const bool by_bytes = is_filter || plan.variant->output_pixel_bytes != sizeof(Pixel);
+  const bool by_bytes = !build_.launch && (is_filter || plan.variant->output_pixel_bytes != sizeof(Pixel));
   Computed first;
   {
     const PrintCapture prints;
@@ -150,6 +173,7 @@ void Session::run(const WorkerRequest& request, Answer& answer, BufferSet& outpu
       outputs = computed.outputs;
       answer.stray_writes = computed.stray_writes;
       answer.unwritten = computed.unwritten;
+      if (computed.rerun) answer.rerun = *computed.rerun;
       answer.unwritten_channels = computed.unwritten_channels;
       for (const Launch& launch : plan->launches)
         answer.launches.push_back({launch.name, launch.grid, launch.block, launch.shared_bytes});
@@ -184,6 +208,7 @@ Answer Session::answer(WorkerRequest request, const Image& picture, BufferSet& o
         load(answer);
         break;
       case Action::diagnose: answer.diagnosis = diagnose_plan(*plan_for(request.job), Depth::thorough); break;
+      case Action::watch: answer.capture = watch(request); break;
       case Action::forget: services_.analyzer->forget(); break;
       default: run(request, answer, outputs); break;
     }

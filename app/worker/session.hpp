@@ -26,6 +26,7 @@ class Session {
  private:
   void warm_up(const WorkerRequest& request);
   void load(Answer& answer);
+  [[nodiscard]] Capture watch(const WorkerRequest& request) const;
   PlanPtr plan_for(RunRequest job);
   void screen_small_picture(RunRequest job);
   // Fails unless a run on the interpreter shows that the launch is safe.
@@ -42,6 +43,8 @@ class Session {
   bool has_probes_ = false;
   bool writes_every_byte_ = false;  // as a filter has shown, with this picture and launch
 };
+
+void send_answer(const Answer& answer, const BufferSet& outputs);
 
 // What the program does when it is started with worker_flag.
 [[noreturn]] void serve(const SessionSetup& setup);

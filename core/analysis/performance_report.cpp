@@ -38,7 +38,7 @@ std::string access_fault(const PerformanceReport& report) {
     return fmt::format("Its {} atomics on global memory queue up, one after another.", grouped(cost.atomics));
   if (const double reads = cost.bytes_read / input_bytes; reads > 6) {
     return fmt::format(
-        "It loads {} times the picture's bytes; the caches answer, but every load costs instructions.",
+        "It loads {} times the bytes of its data; the caches answer, but every load costs instructions.",
         grouped(reads));
   }
   if (report.sector_use() < 0.45) {
@@ -119,7 +119,7 @@ PerformanceReport explain_launch(AccessRecorder& recorder, const PlanPtr& plan, 
   report.setup = setup_of(*plan);
   report.gpu = model != nullptr ? *model : *real;
   report.launches = profile.size();
-  report.input_bytes = static_cast<double>(plan->inputs.bytes());
+  report.input_bytes = static_cast<double>(std::max(plan->inputs.bytes(), plan->variant->program_bytes));
   report.bytes = static_cast<double>(plan->useful_bytes());
   std::size_t heaviest = 0;
   for (std::size_t i = 0; i < profile.size(); ++i) {

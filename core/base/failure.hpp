@@ -23,7 +23,15 @@ enum class Cause : std::uint8_t {
 };
 
 // Tells apart some failures of one cause, for code that treats them differently.
-enum class Detail : std::uint8_t { none, deadlock, endless, block_too_large, bad_copy, unsupported };
+enum class Detail : std::uint8_t {
+  none,
+  deadlock,
+  endless,
+  block_too_large,
+  bad_copy,
+  use_after_free,
+  unsupported
+};
 
 // Thrown inside a component, and handed across its boundary as a value.
 class Failure : public std::exception {

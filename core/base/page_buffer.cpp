@@ -1,9 +1,13 @@
 #include "core/base/page_buffer.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
+#include <new>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -47,7 +51,8 @@ PageBuffer PageBuffer::to_overwrite(std::size_t bytes) {
   {
     auto& [mutex, pages] = spares();
     const std::scoped_lock lock(mutex);
-    if (const auto spare = std::ranges::find(pages, bytes, &std::pair<void*, std::size_t>::second); spare != pages.end()) {
+    if (const auto spare = std::ranges::find(pages, bytes, &std::pair<void*, std::size_t>::second);
+        spare != pages.end()) {
       buffer.pages_ = {spare->first, Unmap{bytes, true}};
       pages.erase(spare);
     }
@@ -65,6 +70,35 @@ PageBuffer PageBuffer::reserve(std::size_t bytes) {
   madvise(pages, bytes, MADV_NOHUGEPAGE);
   buffer.pages_ = {pages, Unmap{bytes, false}};
   return buffer;
+}
+
+std::pair<PageBuffer, PageBuffer> PageBuffer::with_two_views(std::size_t bytes) {
+  std::pair<PageBuffer, PageBuffer> views;
+  void* first =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (first == MAP_FAILED) throw std::bad_alloc();
+  views.first.pages_ = {first, Unmap{bytes, false}};
+  void* second = mremap(first, 0, bytes, MREMAP_MAYMOVE);
+  if (second == MAP_FAILED) throw std::bad_alloc();
+  views.second.pages_ = {second, Unmap{bytes, false}};
+  return views;
+}
+
+void PageBuffer::protect(std::size_t offset, std::size_t bytes, Protection protection) const {
+  mprotect(static_cast<char*>(data()) + offset, bytes,
+           std::array{PROT_READ | PROT_WRITE, PROT_READ, PROT_NONE}[static_cast<std::size_t>(protection)]);
+}
+
+void PageBuffer::revoke() const {
+  if (mmap(data(), size(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) ==
+      MAP_FAILED)
+    throw std::bad_alloc();
+}
+
+std::size_t heap_block_bytes(void* start) { return malloc_usable_size(start); }
+
+std::size_t physical_memory_bytes() {
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
 void prefer_huge_pages(void* pages, std::size_t bytes) { madvise(pages, bytes, MADV_HUGEPAGE); }

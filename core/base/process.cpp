@@ -45,7 +45,7 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-Spawned spawn(const std::vector<std::string>& arguments, bool own_group, int channel) {
+Spawned spawn(const std::vector<std::string>& arguments, bool own_group, const std::vector<int>& channels) {
   const auto cannot_start = [&](int error) {
     fail(Cause::unavailable, "Cannot start {}: {}.", arguments[0], std::generic_category().message(error));
   };
@@ -59,8 +59,13 @@ Spawned spawn(const std::vector<std::string>& arguments, bool own_group, int cha
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
     posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-  if (channel >= 0) posix_spawn_file_actions_adddup2(&actions, channel, 3);
-  posix_spawn_file_actions_addclosefrom_np(&actions, channel >= 0 ? 4 : 3);
+  int next = 3;
+  // By way of higher numbers, so that none is overwritten before it is copied.
+  std::vector<Descriptor> copies;
+  for (const int channel : channels)
+    posix_spawn_file_actions_adddup2(
+        &actions, copies.emplace_back(fcntl(channel, F_DUPFD_CLOEXEC, 10)).number(), next++);
+  posix_spawn_file_actions_addclosefrom_np(&actions, next);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   if (own_group) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);

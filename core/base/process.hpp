@@ -35,9 +35,9 @@ struct Spawned {
   Descriptor output;  // its standard output and error
 };
 
-// Its input is empty, and `channel`, if not negative, becomes its descriptor 3. Fails if it cannot be
-// started.
-Spawned spawn(const std::vector<std::string>& arguments, bool own_group, int channel = -1);
+// Its input is empty, and `channels` become its descriptors from 3 on. Fails if it cannot be started.
+Spawned spawn(const std::vector<std::string>& arguments, bool own_group,
+              const std::vector<int>& channels = {});
 
 struct ProgramOutput {
   bool succeeded = false;

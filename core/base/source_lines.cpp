@@ -11,8 +11,8 @@
 
 namespace warpglass {
 
-SourceLines::SourceLines(void* library, std::string file)
-    : file_(std::move(file)), dwarf_(nullptr, dwarf_end) {
+SourceLines::SourceLines(void* library, SourceMap sources)
+    : sources_(std::move(sources)), dwarf_(nullptr, dwarf_end) {
   link_map* loaded = nullptr;
   if (dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) return;
   start_ = loaded->l_addr;
@@ -27,22 +27,29 @@ int SourceLines::line_at(std::uintptr_t address) const {
     Dwarf_Line* row = dwarf_haspc(&unit, address) == 1 ? dwarf_getsrc_die(&unit, address) : nullptr;
     const char* path = row != nullptr ? dwarf_linesrc(row, nullptr, nullptr) : nullptr;
     int line = 0;
-    if (path != nullptr && ("/" + std::string(path)).ends_with("/" + file_) && dwarf_lineno(row, &line) == 0)
-      return line;
+    const SourceMap::File* file = path != nullptr ? sources_.find(path) : nullptr;
+    if (file != nullptr && dwarf_lineno(row, &line) == 0) return file->lines_before + line;
   }
   return 0;
 }
 
 int SourceLines::calling_line() {
+  const std::vector<int> lines = calling_lines(1);
+  return lines.empty() ? 0 : lines[0];
+}
+
+std::vector<int> SourceLines::calling_lines(std::size_t most) {
+  std::vector<int> lines;
   std::array<void*, 64> stack{};
   for (const void* place :
        std::span(stack).first(static_cast<std::size_t>(backtrace(stack.data(), stack.size())))) {
     const auto [entry, fresh] = known_.try_emplace(place);
     // A return address lies just behind its call.
     if (fresh) entry->second = line_at(reinterpret_cast<std::uintptr_t>(place) - start_ - 1);
-    if (entry->second != 0) return entry->second;
+    if (entry->second != 0) lines.push_back(entry->second);
+    if (lines.size() == most) break;
   }
-  return 0;
+  return lines;
 }
 
 }  // namespace warpglass

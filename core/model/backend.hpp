@@ -51,6 +51,13 @@ struct BackendInfo {
   [[nodiscard]] bool available() const { return reason.empty(); }
 };
 
+// A launch of a whole program that has been run again.
+struct Rerun {
+  std::string bytes{};       // of the buffer on show
+  std::string difference{};  // from what the program got; empty if there is none
+  bool only_rounding = false;
+};
+
 struct Computed {
   BufferSet outputs;
   // Words that changed in the guard bands on either side of the output.
@@ -64,6 +71,7 @@ struct Computed {
   // and a bit for each such channel.
   std::size_t unwritten = 0;
   unsigned unwritten_channels = 0;
+  std::shared_ptr<const Rerun> rerun{};
 
   void take_child_launches(const ChildLaunches& log) {
     child_launches.assign(log.tiles, log.tiles + std::min(log.count, ChildLaunches::most));

@@ -24,9 +24,11 @@ Marks marks_of(std::vector<PixelAt> pixels) {
   }
 }
 
-std::string at_size(Size size) { return fmt::format("At {}x{}, ", size.width, size.height); }
+std::string at_size(Size size) {
+  return size.pixels() != 0 ? fmt::format("At {}x{}, ", size.width, size.height) : "";
+}
 
-std::string on_line(int line) { return line != 0 ? fmt::format(" (line {})", line) : ""; }
+std::string on_line(int line) { return line > 0 ? fmt::format(" (line {})", line) : ""; }
 
 const char* what_a_gap_leaves(bool on_gpu) {
   return on_gpu

@@ -12,6 +12,7 @@ enum class FindingKind : std::uint8_t {
   out_of_bounds,
   divergent_barrier,
   race,
+  use_after_free,
   bad_copy,
   uninitialised,
   unwritten,
@@ -23,14 +24,16 @@ enum class FindingKind : std::uint8_t {
   idle_lanes,
   double_precision,
   repeated_write,
+  leak,
+  ignored_error,
 };
 
 constexpr auto names_of(FindingKind /*tag*/) {
-  return std::array{"compile-error",     "invalid-launch", "timeout",    "out-of-bounds",
-                    "divergent-barrier", "race",           "bad-copy",   "uninitialised",
-                    "unwritten",         "wrong-value",    "crash",      "unchecked",
-                    "uncoalesced",       "bank-conflict",  "idle-lanes", "double-precision",
-                    "repeated-write"};
+  return std::array{"compile-error",     "invalid-launch", "timeout",        "out-of-bounds",
+                    "divergent-barrier", "race",           "use-after-free", "bad-copy",
+                    "uninitialised",     "unwritten",      "wrong-value",    "crash",
+                    "unchecked",         "uncoalesced",    "bank-conflict",  "idle-lanes",
+                    "double-precision",  "repeated-write", "leak",           "ignored-error"};
 }
 
 // Pixels, gathered into square cells so that there are never too many to draw.
@@ -53,6 +56,7 @@ struct Finding {
   std::string topic{};    // tells findings of one kind and line apart
   std::string picture{};  // the test picture's name
   int column = 0;         // of a compile error, in bytes from one; zero for none
+  std::string file{};     // where the line is not one of the main file
 
   [[nodiscard]] bool fails() const { return kind <= FindingKind::crash; }
   [[nodiscard]] const char* kind_name() const { return names_of(kind)[static_cast<std::size_t>(kind)]; }
@@ -60,7 +64,7 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-// "At 557x313, "
+// "At 557x313, ", or nothing where there is no picture.
 std::string at_size(Size size);
 // " (line 9)", or nothing for line 0.
 std::string on_line(int line);

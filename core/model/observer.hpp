@@ -171,6 +171,16 @@ struct Fault {
   const Region* region = nullptr;
 };
 
+// The first access outside its region, by blocks that ran with no observer.
+struct Stray {
+  Region region;
+  Use use;
+  std::int64_t offset;
+  int line;
+  std::size_t block;
+  unsigned thread;
+};
+
 // Gets the events of the blocks that one host thread runs. It may throw, to end the launch.
 class Observer {
  public:
@@ -190,6 +200,14 @@ class Observer {
   virtual void allocation(const Region& /*region*/) {}
   virtual void copy(const Region& /*to*/, std::size_t /*to_offset*/, const Region* /*from*/,
                     std::size_t /*from_offset*/, std::size_t /*bytes*/) {}
+
+  virtual void release(const Region& /*region*/) {}
+
+  // All that is known of blocks that ran with no observer.
+  virtual void written_unwatched(const Region& /*region*/) {}
+  virtual void stray(const Stray& /*stray*/) {}
+  // It runs too long to be watched to its end, so there will be no more events of it.
+  virtual void leave_block(const BlockState& /*block*/) {}
 
   virtual void begin_block(const BlockState& /*block*/) {}
   virtual void end_block(const BlockState& /*block*/) {}

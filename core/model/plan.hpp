@@ -45,6 +45,7 @@ struct Plan {
   [[nodiscard]] Size inspected_size() const { return operation->yields_totals() ? size : output_size; }
   // What any variant must move: the input once and the output once.
   [[nodiscard]] std::size_t useful_bytes() const {
+    if (variant->program_bytes != 0) return variant->program_bytes;
     return ((operation->reads_input ? inputs.bytes() * variant->input_pixel_bytes : 0) +
             outputs.bytes() * variant->output_pixel_bytes) /
            sizeof(Pixel);

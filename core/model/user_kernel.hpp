@@ -8,6 +8,7 @@
 namespace warpglass {
 
 class Backend;
+class UserProgram;
 
 // The variant's name for whichever kernel the user has built.
 inline constexpr std::string_view users_variant = "yours";
@@ -27,6 +28,9 @@ struct KernelSource {
   std::vector<IncludedFile> includes{};
   // Nobody has chosen the operation, so a kernel that fits only `filter` is run as one.
   bool may_be_filter = false;
+  // For a whole program: what it calls its own file, and the paths of those that are linked with it.
+  std::string name = "program.cu";
+  std::vector<std::string> linked_files{};
 };
 
 // A built kernel file. It runs in a child process, which is started again whenever it has died. Calls
@@ -49,12 +53,13 @@ class UserKernel {
 };
 
 struct BuiltKernel {
-  std::shared_ptr<UserKernel> kernel;  // null if there is nothing here that can run it
-  Findings findings;                   // compile errors, or what cannot be checked and why
-  std::string form{};                  // "kernel", "course" or "rung"
-  std::vector<std::string> notes{};    // on what this computer lacks
-  std::string binding{};               // what each of a lone kernel's parameters gets
-  bool setup_would_help = false;       // there is no CUDA compiler
+  std::shared_ptr<UserKernel> kernel;            // null if there is nothing here that can run it
+  Findings findings;                             // compile errors, or what cannot be checked and why
+  std::string form{};                            // "kernel", "course", "rung" or "program"
+  std::vector<std::string> notes{};              // on what this computer lacks
+  std::string binding{};                         // what each of a lone kernel's parameters gets
+  bool setup_would_help = false;                 // there is no CUDA compiler
+  std::shared_ptr<const UserProgram> program{};  // in place of the kernel
 };
 
 class KernelCompiler {

@@ -37,6 +37,8 @@ struct Variant {
   std::shared_ptr<const Operation> filter{};  // with this kernel's parameters
   // Values that a review tries besides the user's, one at a time.
   Values trial_settings{};
+  // Set for a launch of a whole program: the size of the buffers that it uses.
+  std::size_t program_bytes = 0;
 
   [[nodiscard]] bool runs_on(std::string_view backend) const { return host_code.contains(backend); }
   // Whether it launches kernels of its own, with the user's block and grid.

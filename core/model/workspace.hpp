@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <span>
 #include <stop_token>
@@ -23,14 +24,16 @@ class OpenLaunch {
 
   Launch launch;
   std::size_t static_shared_bytes = 0;
+  double most_watched_steps = std::numeric_limits<double>::infinity();  // in one block
+  bool is_users_own = true;  // and not a kernel from a library's headers
 
   [[nodiscard]] std::size_t blocks() const { return static_cast<std::size_t>(launch.grid.count()); }
 
   // Of the optimised code. Several threads may call it at once.
   virtual void run_block(std::size_t number, Observer& observer) = 0;
-  // In order, on this thread. A block that is watched runs the debug build, in which the compiler has removed
-  // and moved nothing. A block fails with Detail::endless once it has run `most_steps` instructions. A
-  // skipped block is run after all if another one waits for it.
+  // In order. Neighbours that are only run share the cores. A block that is watched runs on this thread, in
+  // the debug build, in which the compiler has removed and moved nothing. A block fails with Detail::endless
+  // once it has run `most_steps` instructions. A skipped block is run after all if another one waits for it.
   virtual void run_blocks(const std::function<Treatment(std::size_t)>& choose,
                           std::span<Observer* const> observers, double most_steps) = 0;
 };

@@ -50,17 +50,7 @@ std::string_view name_of(const BackendInfo& backend) {
 }
 
 void check_limits(const Launch& launch, const Limits& limits, std::string_view device) {
-  for (const auto& [what, shape] : {std::pair{"grid", launch.grid}, {"block", launch.block}}) {
-    if (shape.count() == 0)
-      fail(Cause::invalid_launch, "The {} is {}, and none of its sides may be 0. Does a division round down?",
-           what, shape_text(shape));
-  }
-  check_block(launch.block, limits, device);
-  check_axes("grid", launch.grid, limits.grid, device);
-  if (launch.shared_bytes > limits.shared_bytes) {
-    fail(Cause::invalid_launch, "The launch asks for {} bytes of shared memory a block, and {} allows {}.",
-         grouped(launch.shared_bytes), device, grouped(limits.shared_bytes));
-  }
+  check_cuda_limits(launch, limits, device);
   if (launch.threads() > most_threads || launch.grid.count() > most_blocks) {
     fail(
         Cause::too_slow,
@@ -164,6 +154,20 @@ std::string dim3_text(Dim3 shape) {
 }
 
 }  // namespace
+
+void check_cuda_limits(const Launch& launch, const Limits& limits, std::string_view device) {
+  for (const auto& [what, shape] : {std::pair{"grid", launch.grid}, {"block", launch.block}}) {
+    if (shape.count() == 0)
+      fail(Cause::invalid_launch, "The {} is {}, and none of its sides may be 0. Does a division round down?",
+           what, shape_text(shape));
+  }
+  check_block(launch.block, limits, device);
+  check_axes("grid", launch.grid, limits.grid, device);
+  if (launch.shared_bytes > limits.shared_bytes) {
+    fail(Cause::invalid_launch, "The launch asks for {} bytes of shared memory a block, and {} allows {}.",
+         grouped(launch.shared_bytes), device, grouped(limits.shared_bytes));
+  }
+}
 
 void check_launch(const Launch& launch, const BackendInfo& backend) {
   check_limits(launch, backend.limits, name_of(backend));

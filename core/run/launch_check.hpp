@@ -10,6 +10,8 @@ namespace warpglass {
 void check_plan(const Plan& plan);
 
 void check_launch(const Launch& launch, const BackendInfo& backend);
+// Only what CUDA itself refuses.
+void check_cuda_limits(const Launch& launch, const Limits& limits, std::string_view device);
 
 // For limits that only the compiled kernel shows. `max_threads` is what CUDA allows this kernel in a block.
 void check_kernel_threads(const Launch& launch, unsigned max_threads, int registers);

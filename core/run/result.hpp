@@ -30,6 +30,7 @@ struct Result {
   std::string prints{};
   std::vector<ChildLaunches::Tile> child_launches{};
   double claimed_us = 0;
+  std::shared_ptr<const Rerun> rerun{};
 
   [[nodiscard]] bool correct() const { return !failure && verdict.correct(); }
   [[nodiscard]] const std::vector<Launch>& launches() const {

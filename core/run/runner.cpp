@@ -54,6 +54,7 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
     result.child_launches = computed.child_launches;
     result.claimed_us = computed.claimed_us;
     result.prints = computed.prints;
+    result.rerun = computed.rerun;
     result.outputs = computed.outputs;
     result.poison = problem_.poison;
   });

@@ -6,6 +6,7 @@
 #include "core/base/dynamic_library.hpp"
 #include "core/base/embedded.hpp"
 #include "core/base/text.hpp"
+#include "core/model/finding.hpp"
 #include "cuda/compiler/sources.hpp"
 
 namespace warpglass::capture {
@@ -34,32 +35,53 @@ void* load(std::string_view library) {
 
 }  // namespace
 
-Device::Device(std::string ptx, std::string debug_ptx, std::string_view main_file)
-    : optimised_(std::move(ptx), main_file, memory) {
-  if (!debug_ptx.empty()) debug_.emplace(std::move(debug_ptx), main_file, memory);
+Device::Module::Module(const user::PtxBuilds& builds, const SourceMap& sources, ptx::Memory& memory)
+    : optimised(builds.optimised, sources, memory) {
+  if (!builds.debug.empty()) debug.emplace(builds.debug, sources, memory);
 }
 
-void Device::load_host_code(const std::string& library) {
+Device::Device(const std::vector<user::PtxBuilds>& modules, SourceMap sources)
+    : sources_(std::move(sources)) {
+  for (const user::PtxBuilds& builds : modules) modules_.emplace_back(builds, sources_, memory);
+}
+
+void* Device::load_host_code(const std::string& library) {
   reinterpret_cast<Attach>(find_function(load(embedded_file(user::stand_in_library)), attach_function))(this);
   library_ = load(library);
-  lines_.emplace(library_, std::string(user::file_alias));
+  lines_.emplace(library_, sources_);
+  return library_;
 }
 
 const ptx::Function& Device::function_of(const Launch& launch) const {
   if (launch.type_name != nullptr) {
     const std::string name = kernel_named_by(launch.type_name);
-    for (const auto& [symbol, function] : optimised_.module().functions) {
+    for (const auto& [symbol, function] : modules_.at(0).optimised.module().functions) {
       if (function.is_kernel && ptx::short_name(symbol) == name) return function;
     }
   } else if (const auto known = kernels_.find(launch.kernel); known != kernels_.end()) {
-    if (const ptx::Function* function = optimised_.find_kernel(known->second.symbol)) return *function;
+    const KernelEntry& entry = known->second;
+    for (auto each = modules_.begin(); each != modules_.end() && entry.function == nullptr; ++each)
+      entry.function = each->optimised.find_kernel(entry.symbol);
+    if (entry.function != nullptr) return *entry.function;
   }
   throw Failure(Cause::invalid_launch, "What it launches is no kernel of this file.").on_line(launch.line);
 }
 
+Device::Module& Device::module_of(const ptx::Function& function) {
+  return *std::ranges::find_if(modules_, [&](const Module& each) {
+    const auto& functions = each.optimised.module().functions;
+    const auto found = functions.find(function.name);
+    return found != functions.end() && &found->second == &function;
+  });
+}
+
 const ptx::Kernel& Device::debug(const ptx::Function& function) {
-  const ptx::Function* same = debug_ ? debug_->find_kernel(function.name) : nullptr;
-  return same != nullptr ? debug_->kernel(*same) : optimised(function);
+  const ptx::Kernel*& kernel = debug_kernels_[&function];
+  if (kernel != nullptr) return *kernel;
+  std::optional<ptx::Program>& build = module_of(function).debug;
+  const ptx::Function* same = build ? build->find_kernel(function.name) : nullptr;
+  kernel = build && same != nullptr ? &build->kernel(*same) : &optimised(function);
+  return *kernel;
 }
 
 const ptx::Segment& Device::constant_of_size(std::size_t bytes) const {
@@ -86,7 +108,69 @@ std::pair<void*, std::size_t> Device::variable(const void* handle) {
   return {pointer_to(*found->second), found->second->bytes};
 }
 
-void* Device::allocate(std::size_t bytes, bool for_host_too) {
+void Device::add_managed_variable(void** handle, const char* symbol) {
+  add_variable(static_cast<const void*>(handle), symbol);
+  const auto found = memory.variables.find(ptx::source_name(symbol));
+  if (found == memory.variables.end()) return;
+  const ptx::Segment& own = *found->second;
+  // The host may pass its own address of the variable to a kernel.
+  *handle = own.data;
+  if (memory.find(reinterpret_cast<std::uintptr_t>(own.data)) == nullptr)
+    memory.map(own.space, own.name, own.data, own.bytes, reinterpret_cast<std::uintptr_t>(own.data)).kind =
+        MemoryKind::managed;
+}
+
+void Device::lacks(const char* what) {
+  throw Failure(Cause::unavailable, fmt::format("The stand-in runtime lacks {}{}, which is not your mistake.",
+                                                printable(what), on_line(calling_line())))
+      .with_detail(Detail::unsupported)
+      .on_line(calling_line());
+}
+
+ptx::Segment* Device::allocate_kind(std::size_t bytes, MemoryKind kind) {
+  ptx::Segment* segment = kind == MemoryKind::device ? memory.allocate(Space::scratch, "", bytes)
+                                                     : memory.allocate_for_both(bytes);
+  if (segment != nullptr) segment->kind = kind;
+  return segment;
+}
+
+bool Device::pin(void* pointer, std::size_t bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const ptx::Segment* known = memory.find(address);
+  if (bytes != 0 && known == nullptr && memory.find(address + bytes - 1) == nullptr) {
+    memory.map(Space::scratch, "", pointer, bytes, address).kind = MemoryKind::pinned;
+    return true;
+  }
+  const bool is_registered =
+      bytes == 0 && known != nullptr && known->data == pointer && known->kind == MemoryKind::pinned;
+  if (is_registered) memory.release(*known);
+  return is_registered;
+}
+
+std::optional<MemoryKind> Device::kind_of(const void* pointer) {
+  const ptx::Segment* segment = memory.find(reinterpret_cast<std::uintptr_t>(pointer));
+  return segment != nullptr ? std::optional(segment->kind) : std::nullopt;
+}
+
+void* Device::library_access(const void* pointer, std::size_t bytes, bool writing) {
+  if (bytes == 0) return nullptr;
+  if (is_dry_run) lacks("calls of libraries in a rung's launch function");
+  const Side side = side_of({const_cast<void*>(pointer), 0}, bytes, 1, true, writing ? "output" : "input");
+  if (writing) written_by_host(side, 0, bytes);
+  if (writing && host_observer != nullptr) host_observer->copy(*side.segment, side.offset, nullptr, 0, bytes);
+  return side.data;
+}
+
+void* Device::find_in_openblas(const char* function) {
+  static void* const library = open_library("libopenblas.so.0");
+  if (library == nullptr)
+    fail(
+        Cause::unavailable, Detail::unsupported,
+        "Without a GPU, cuBLAS's work is done by OpenBLAS, which was not found. Install it: sudo apt install libopenblas0");
+  return find_function(library, function);
+}
+
+void* Device::allocate(std::size_t bytes, MemoryKind kind, std::size_t /*row_bytes*/) {
   // A pointer that the code keeps from run to run is not allocated again, and so stays valid.
   const int line = calling_line();
   std::erase_if(allocations_, [&](const auto& earlier) {
@@ -94,12 +178,11 @@ void* Device::allocate(std::size_t bytes, bool for_host_too) {
     if (leaked) memory.release(*earlier.first);
     return leaked;
   });
-  const ptx::Segment* segment =
-      for_host_too ? memory.allocate_for_both(bytes) : memory.allocate(Space::scratch, "", bytes);
+  const ptx::Segment* segment = allocate_kind(bytes, kind);
   if (segment == nullptr) return nullptr;
   allocations_[segment] = {line, run_};
   // The host's own writes are not seen.
-  if (host_observer != nullptr && !for_host_too) host_observer->allocation(*segment);
+  if (host_observer != nullptr && kind == MemoryKind::device) host_observer->allocation(*segment);
   return pointer_to(*segment);
 }
 
@@ -188,22 +271,31 @@ std::uint64_t Device::add_texture(const ptx::Texture& texture) {
   return textures_made_;
 }
 
-void Device::launch(const Launch& launch, void** arguments) {
-  if (launcher == nullptr) fail(Cause::failed, "It launches a kernel before it has been called.");
+Launch Device::with_name(Launch launch) {
   KernelEntry& kernel = kernels_[launch.kernel];
   if (kernel.name.empty()) kernel.name = ptx::short_name(kernel.symbol);
-  Launch named = launch;
-  named.name = kernel.name.c_str();
-  launcher->launch(named, arguments);
+  launch.name = kernel.name.c_str();
+  return launch;
+}
+
+void Device::launch(const Launch& launch, void** arguments, bool cooperative) {
+  if (launcher == nullptr) fail(Cause::failed, "It launches a kernel before it has been called.");
+  if (cooperative) lacks("cooperative launches outside a whole program");
+  launcher->launch(with_name(launch), arguments);
 }
 
 KernelAttributes Device::attributes(const void* handle) {
-  const ptx::Kernel& kernel = optimised(function_of({"", {}, {}, 0, handle}));
+  const ptx::Function& function = function_of({"", {}, {}, 0, handle});
+  const ptx::Kernel& kernel = optimised(function);
   const std::size_t by_default =
       shared_bytes_by_default - std::min(kernel.static_shared_bytes, shared_bytes_by_default);
-  return {kernel.static_shared_bytes, kernels_[handle].most_dynamic_shared_bytes.value_or(by_default),
-          kernel.most_threads != 0 ? kernel.most_threads : Limits{}.block_threads,
-          optimised_.module().architecture};
+  KernelAttributes found{kernel.static_shared_bytes,
+                         kernels_[handle].most_dynamic_shared_bytes.value_or(by_default),
+                         kernel.most_threads != 0 ? kernel.most_threads : Limits{}.block_threads,
+                         module_of(function).optimised.module().architecture};
+  for (const ptx::Kernel::Parameter& parameter : kernel.parameters)
+    found.parameter_bytes.push_back(parameter.bytes);
+  return found;
 }
 
 void Device::describe(void* properties) {

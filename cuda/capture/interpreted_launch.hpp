@@ -7,12 +7,20 @@ namespace warpglass::capture {
 
 class InterpretedLaunch final : public OpenLaunch {
  public:
-  // Fails if the kernel's own limits forbid the launch.
-  InterpretedLaunch(Device& device, const Plan& plan, const Launch& opened, void** arguments,
-                    std::stop_token stop);
+  // Fails if the kernel's own limits forbid the launch. Where the lab makes it, it opts in to more shared
+  // memory.
+  InterpretedLaunch(Device& device, const Limits& limits, bool made_by_lab, const Launch& opened,
+                    void** arguments, std::stop_token stop);
 
   // Whether its accesses are the same whatever earlier launches have left in memory.
   [[nodiscard]] bool is_steered_by_input_alone() const;
+  [[nodiscard]] const ptx::Kernel& kernel() const { return optimised_->kernel(); }
+  [[nodiscard]] std::string_view symbol() const { return function_->name; }
+  [[nodiscard]] std::string_view argument_bytes() const {
+    return {reinterpret_cast<const char*>(optimised_->parameter_bytes()), kernel().parameter_bytes};
+  }
+  std::optional<Stray> take_stray() { return optimised_->take_stray(); }
+  void limit_steps(double most_in_block) { optimised_->most_steps_in_block = most_in_block; }
   void run() { optimised_->run(); }
   void run_block(std::size_t number, Observer& observer) override;
   void run_blocks(const std::function<Treatment(std::size_t)>& choose, std::span<Observer* const> observers,
@@ -20,6 +28,8 @@ class InterpretedLaunch final : public OpenLaunch {
 
  private:
   std::unique_ptr<ptx::Grid> make_grid(const ptx::Kernel& kernel);
+  // Returns the first block that has not run.
+  std::size_t run_unwatched(std::size_t first, std::size_t end, std::span<Observer* const> observers);
 
   Device* device_;
   const ptx::Function* function_;

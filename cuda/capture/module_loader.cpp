@@ -70,7 +70,7 @@ HostFunction checked(HostFunction code) {
     if (Device* device = host_context().device.get()) {
       device->launcher = &checking;
       device->is_dry_run = work.output == nullptr;
-      device->multiprocessor_count = work.multiprocessors;
+      device->limits.multiprocessors = work.multiprocessors;
     }
     loaded(checking, work);
   };
@@ -93,8 +93,7 @@ HostFunction load_for_gpu(const user::Build& build, const user::GpuCode& code, b
 }
 
 HostFunction load_for_interpreter(const user::Build& build, VariantSpec& spec) {
-  const auto device = host_context().device =
-      std::make_shared<Device>(build.ptx, build.debug_ptx, user::file_alias);
+  const auto device = host_context().device = std::make_shared<Device>(build.modules, user::file_alias);
   device->source_flaws = build.source_flaws;
   if (build.form == user::Form::kernel) {
     device->add_kernel(device.get(), build.entry.c_str());
@@ -123,7 +122,7 @@ const Variant& load_build(const user::Build& build, bool on_gpu, CubinLoader loa
   Variant& variant = loaded_variant();
   if (on_gpu && !build.gpu.bytes.empty())
     variant.host_code["cuda"] = load_for_gpu(build, build.gpu, false, load_cubin, variant.spec);
-  if (!build.ptx.empty()) variant.host_code["emulator"] = load_for_interpreter(build, variant.spec);
+  if (!build.modules.empty()) variant.host_code["emulator"] = load_for_interpreter(build, variant.spec);
   user::describe_build(variant, build);
   register_loaded_variant(variant);
   return variant;

@@ -19,14 +19,17 @@ std::shared_ptr<Device> device_for(const Variant& variant) {
   if (ptx.empty())
     fail(Cause::unavailable,
          "This build has no PTX of its kernels. Install a CUDA compiler or clang, and build again.");
-  return std::make_shared<Device>(std::string(ptx), "", variant.path);
+  return std::make_shared<Device>(std::vector{user::PtxBuilds{std::string(ptx)}},
+                                  std::string_view(variant.path));
 }
 
 // NOLINTNEXTLINE(misc-multiple-inheritance): host code knows it as a launcher, and analyses as a workspace
 class InterpretedWorkspace final : public Workspace, private Launcher {
  public:
   explicit InterpretedWorkspace(const Plan& of)
-      : Workspace(of), device_(device_for(*of.variant)), guarded_(PageBuffer::to_overwrite(guarded_words(of) * sizeof(Pixel))) {
+      : Workspace(of),
+        device_(device_for(*of.variant)),
+        guarded_(PageBuffer::to_overwrite(guarded_words(of) * sizeof(Pixel))) {
     ptx::Memory& memory = device_->memory;
     // The project's own kernels leave the input alone, which spares copying it.
     const std::size_t input_bytes = of.inputs.bytes() / sizeof(Pixel) * of.variant->input_pixel_bytes;
@@ -156,7 +159,8 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
 
   void launch(const Launch& launch, void** arguments) override {
     if (is_due()) {
-      InterpretedLaunch interpreted(*device_, plan(), launch, arguments, stop_);
+      InterpretedLaunch interpreted(*device_, plan().backend->info().limits, !plan().variant->own_launch,
+                                    launch, arguments, stop_);
       on_launch_(position_, interpreted);
     }
     ++position_;

@@ -11,16 +11,9 @@
 namespace warpglass::user {
 namespace {
 
-using Words = std::vector<std::string>;
-
 // Supplied headers lie this deep, for a file that includes "../../utils.h".
 constexpr std::string_view depth = "/a/b/c/d";
 constexpr std::size_t most_steps_up = 4;
-
-Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
 
 std::string headers_folder(Compiler compiler) {
   return fmt::format("supplied{}{}", static_cast<int>(compiler), depth);

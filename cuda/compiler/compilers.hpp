@@ -5,6 +5,14 @@
 
 namespace warpglass::user {
 
+// A command, or a part of one.
+using Words = std::vector<std::string>;
+
+inline Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 // Writes a file of the build, and fails in words about the temporary folder.
 void put_build_file(const std::string& path, std::string_view text);
 
@@ -25,8 +33,6 @@ class Compilers {
   [[nodiscard]] Compiled link_for_gpu(const Compiled& object, int architecture) const;
 
  private:
-  using Words = std::vector<std::string>;
-
   [[nodiscard]] std::string path(std::string_view name) const { return fmt::format("{}/{}", folder_, name); }
   [[nodiscard]] Words includes_for(Compiler compiler) const;
   [[nodiscard]] Compiled with_nvcc(Product product, int architecture, const std::string& stem,

@@ -197,6 +197,11 @@ std::string summary_of_log(std::string_view log) {
   return lines.empty() ? "it gave no message" : printable(lines.front().substr(0, 400));
 }
 
+void fail_as_broken(std::string_view tool, std::string_view evidence) {
+  fail(Cause::unavailable, "{} fails on this computer, through no fault of the file: {}.", tool,
+       summary_of_log(evidence));
+}
+
 Findings certain_errors(const Findings& errors) {
   if (!may_be_right_cuda(errors.front())) return errors;
   // Later errors may only follow from the first, but a misspelling does not.

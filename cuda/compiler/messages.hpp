@@ -16,6 +16,8 @@ bool lacks_cuda_header(const Finding& error);
 // A log's first error, or else its first line.
 std::string summary_of_log(std::string_view log);
 
+[[noreturn]] void fail_as_broken(std::string_view tool, std::string_view evidence);
+
 // Where no CUDA compiler can say so: those of clang's errors that are surely the user's.
 Findings certain_errors(const Findings& errors);
 // For one that is not.

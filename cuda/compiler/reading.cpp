@@ -5,6 +5,7 @@
 
 #include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
+#include "core/model/user_program.hpp"
 #include "core/run/grading/starters.hpp"
 #include "cuda/compiler/binding/binding.hpp"
 
@@ -93,6 +94,24 @@ Reading read_lone_kernel(const KernelSource& source, std::string_view code) {
   return reading;
 }
 
+// Beside a main(), many kernels would fit by chance. So it has to be clear that this one is meant for the
+// operation.
+bool stands_alone(const Reading& lone, std::string_view text) {
+  using Role = LoneKernel::Role;
+  const Operation& operation = find_operation(lone.op);
+  LoneKernel kernel;
+  if (lone.misfit || attempt([&] { kernel = bind_parameters(lone.signature, operation, text).kernel; }))
+    return false;
+  if (!operation.takes_picture()) return true;
+  if (kernel.find(Role::input) == nullptr || kernel.find(Role::width) == nullptr) return false;
+  const std::vector<Declared>& parameters = lone.signature.parameters;
+  if (std::ranges::any_of(parameters, [](const Declared& each) { return each.has_type("uchar4"); }))
+    return true;
+  const bool takes_pixels_apart = lower_case(code_only(text)).find("0xff") != nowhere;
+  return is_usual(kernel) && !operation.is_filter() &&
+         (parameters[0].has_type("char uchar uint8_t") || lone.op != "gray" || takes_pixels_apart);
+}
+
 }  // namespace
 
 std::vector<Function> functions_in(std::string_view code) {
@@ -119,9 +138,13 @@ std::vector<Function> functions_in(std::string_view code) {
 
 Reading read_source(const KernelSource& source, std::string_view expanded) {
   const std::string code = code_only(expanded);
+  if (source.op == program_name) return {Form::program};
   if (has_word(code_only(source.text), "WARPGLASS_VARIANT")) return {Form::rung, source.op};
   if (has_word(code, "your_rgba_to_greyscale")) return {Form::course, "gray"};
-  return read_lone_kernel(source, code);
+  const Reading lone = read_lone_kernel(source, code);
+  const bool has_main = std::ranges::any_of(
+      functions_in(code), [](const Function& each) { return each.signature.name == "main"; });
+  return has_main && !stands_alone(lone, source.text) ? Reading{Form::program} : lone;
 }
 
 Finding misfit_of(const Signature& signature, const Operation& operation, std::string_view text,

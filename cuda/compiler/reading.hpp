@@ -8,12 +8,13 @@
 namespace warpglass::user {
 
 enum class Form : std::uint8_t {
-  kernel,  // one kernel, launched by the lab
-  course,  // CS344's problem set 1, with its own launch
-  rung,    // as the built-in ones
+  kernel,   // one kernel, launched by the lab
+  course,   // CS344's problem set 1, with its own launch
+  rung,     // as the built-in ones
+  program,  // with a main() of its own
 };
 
-constexpr auto names_of(Form /*tag*/) { return std::array{"kernel", "course", "rung"}; }
+constexpr auto names_of(Form /*tag*/) { return std::array{"kernel", "course", "rung", "program"}; }
 
 // A function defined at the top level or in a namespace.
 struct Function {

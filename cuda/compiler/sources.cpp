@@ -166,6 +166,16 @@ std::string own_lines_of(std::string_view preprocessed) {
 std::vector<IncludedFile> supplied_headers(Compiler compiler, std::string_view text) {
   const std::string code = code_only(text);
   std::vector<IncludedFile> headers;
+  for (const std::string_view header : included_names(text)) {
+    if (const char* stand_in = stand_in_for(header, compiler, code))
+      headers.push_back({std::string(header), *stand_in == '\0' ? "" : include_of(stand_in)});
+  }
+  return headers;
+}
+
+std::vector<std::string_view> included_names(std::string_view text) {
+  const std::string code = code_only(text);
+  std::vector<std::string_view> headers;
   for (std::size_t hash = code.find('#'); hash != nowhere; hash = code.find('#', hash + 1)) {
     const std::size_t word = code.find_first_not_of(" \t", hash + 1);
     if (word == nowhere || code.compare(word, 7, "include") != 0) continue;
@@ -173,9 +183,7 @@ std::vector<IncludedFile> supplied_headers(Compiler compiler, std::string_view t
     const std::size_t close =
         open == nowhere || text[open] == '\n' ? nowhere : text.find_first_of(">\"\n", open + 1);
     if (close == nowhere || text[close] == '\n') continue;
-    const std::string_view header = text.substr(open + 1, close - open - 1);
-    if (const char* stand_in = stand_in_for(header, compiler, code))
-      headers.push_back({std::string(header), *stand_in == '\0' ? "" : include_of(stand_in)});
+    headers.push_back(text.substr(open + 1, close - open - 1));
   }
   return headers;
 }

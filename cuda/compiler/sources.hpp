@@ -22,5 +22,6 @@ std::string own_lines_of(std::string_view preprocessed);
 // The course's headers, and empty ones for those that are of no use here, by the paths that the text
 // includes. NVRTC's also serve the preprocessor.
 std::vector<IncludedFile> supplied_headers(Compiler compiler, std::string_view text);
+std::vector<std::string_view> included_names(std::string_view text);
 
 }  // namespace warpglass::user

@@ -9,6 +9,7 @@
 #include "cuda/compiler/compilers.hpp"
 #include "cuda/compiler/messages.hpp"
 #include "cuda/compiler/pasted_characters.hpp"
+#include "cuda/compiler/program/program_build.hpp"
 #include "cuda/compiler/ptx_reading.hpp"
 
 namespace warpglass::user {
@@ -18,11 +19,6 @@ using Product = Compilers::Product;
 
 // With no GPU, a file is compiled for a recent one, so that no feature is refused for being too new.
 constexpr int architecture_without_gpu = 90;
-
-[[noreturn]] void fail_as_broken(std::string_view tool, std::string_view evidence) {
-  fail(Cause::unavailable, "{} fails on this computer, through no fault of the file: {}.", tool,
-       summary_of_log(evidence));
-}
 
 // NVRTC is much faster than nvcc, but has no standard library and takes no host code. So nvcc has the last
 // word.
@@ -41,6 +37,10 @@ class Builder {
     Build& build = *build_;
     const Reading& reading = compilers_.reading;
     build.form = reading.form;
+    if (build.form == Form::program) {
+      build_program(*folder_, build, gpu_);
+      return;
+    }
     build.source.op = reading.op;
     for (const Compiler each : compilers_to_try(build.toolkit, build.form)) {
       compiler_ = each;
@@ -68,8 +68,7 @@ class Builder {
     } else if (!link()) {
       return;
     }
-    build.ptx = std::move(optimised_.ptx);
-    build.debug_ptx = std::move(debug_.ptx);
+    build.modules = {{std::move(optimised_.ptx), std::move(debug_.ptx)}};
   }
 
  private:
@@ -141,7 +140,7 @@ class Builder {
       if (!library.ok()) fail_as_broken("The linker", library.log);
       build_->gpu = {std::move(library.binary)};
     }
-    build_->host_code = std::move(host.binary);
+    if (!missing) build_->host_code = std::move(host.binary);
     return !missing;
   }
 
@@ -168,6 +167,16 @@ Values trial_settings_of(const LoneKernel& kernel) {
   return values;
 }
 
+void describe_launch(Variant& variant, const ChosenLaunch& chosen) {
+  variant.op = filter_name;
+  variant.filter = std::make_shared<Operation>(filter_with({}));
+  variant.output_pixel_bytes = bytes_of(chosen.view.type);
+  variant.spec.block = chosen.launch.block;
+  variant.program_bytes = 1;
+  for (const SavedBuffer& buffer : chosen.launch.buffers)
+    variant.program_bytes += buffer.is_argument ? chosen.buffers[buffer.buffer].bytes : 0;
+}
+
 }  // namespace
 
 void describe_build(Variant& variant, const Build& build) {
@@ -186,6 +195,7 @@ void describe_build(Variant& variant, const Build& build) {
   if (lone.x_axis == LoneKernel::Axis::elements)
     variant.spec.block = {find_operation(variant.op).yields_array() ? 64U : 256U};
   variant.spec.kind = Kind::rung;
+  if (build.launch) describe_launch(variant, *build.launch);
   variant.spec.best_emulated = false;
   variant.spec.nested = false;
   if (build.form != Form::rung) variant.spec.lesson = "Your kernel, as last run.";

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/model/workspace.hpp"
+#include "core/base/source_map.hpp"
+#include "core/model/capture.hpp"
 #include "core/run/lone_kernel.hpp"
 #include "cuda/compiler/reading.hpp"
 #include "cuda/toolkit/toolkit.hpp"
@@ -13,13 +14,18 @@ struct GpuCode {
   std::string entry{};
 };
 
+// Of one source file.
+struct PtxBuilds {
+  std::string optimised;
+  std::string debug{};  // may be empty
+};
+
 // Everything that a child process needs to run a file. What is empty could not be built.
 struct Build {
   KernelSource source;
   Toolkit toolkit{};
   Form form = Form::kernel;
-  std::string ptx{};
-  std::string debug_ptx{};
+  std::vector<PtxBuilds> modules{};
   std::vector<SourceFlaw> source_flaws{};
   LoneKernel lone{};
   std::string entry{};      // the lone kernel's name in the PTX
@@ -28,8 +34,13 @@ struct Build {
   Findings findings{};
   std::string binding{};
   std::vector<std::string> notes{};
+  // Of a whole program: its own files and headers, end to end, and NVIDIA's libraries that it needs on a GPU.
+  SourceMap sources{};
+  std::string all_text{};
+  std::vector<std::string> gpu_libraries{};
+  std::optional<ChosenLaunch> launch{};  // of the program, to be run by itself
 
-  [[nodiscard]] bool runs() const { return !ptx.empty() || !gpu.bytes.empty(); }
+  [[nodiscard]] bool runs() const { return !host_code.empty() || !modules.empty() || !gpu.bytes.empty(); }
 };
 
 // Names a variant for the build, and says how it is to be treated.

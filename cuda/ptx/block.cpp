@@ -143,7 +143,11 @@ void Block::fail_as_deadlocked() {
       .on_line(warp.line_of(*group.next));
 }
 
-void Block::check_limits(int line) const {
+void Block::check_limits(int line) {
+  if (steps > grid_->most_watched_steps && !observers_.empty()) {
+    for (Observer* observer : std::exchange(observers_, {})) observer->leave_block(*this);
+    for (Warp& warp : warps_) warp.observers = {};
+  }
   grid_->stop_if_cancelled();
   if (steps > grid_->most_steps_in_block)
     throw Failure(Cause::too_slow, "A thread is still running long after it should have ended.")

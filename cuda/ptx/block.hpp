@@ -37,7 +37,7 @@ class Block : public BlockState {
   [[nodiscard]] const std::vector<Observer*>& observers_of(Effect effect) const {
     return by_effect_[static_cast<std::size_t>(effect)];
   }
-  void check_limits(int line) const;
+  void check_limits(int line);
 
  private:
   bool release_barriers();

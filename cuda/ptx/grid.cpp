@@ -107,25 +107,38 @@ void Grid::give_back(std::unique_ptr<Block> block) {
   idle_blocks_.push_back(std::move(block));
 }
 
-void Grid::run() {
-  const std::size_t count = blocks();
+void Grid::note_stray(const Region& region, Stray stray) {
+  if (has_strayed_.load(std::memory_order_relaxed) || has_strayed_.exchange(true)) return;
+  stray.region = region;
+  stray_ = std::move(stray);
+}
+
+std::optional<Stray> Grid::take_stray() { return std::exchange(stray_, std::nullopt); }
+
+std::size_t Grid::run(std::size_t first, std::size_t end) {
+  const std::size_t count = end - first;
   // Enough threads to outweigh the hand-over, and enough batches to balance.
   const std::size_t batch = std::max<std::size_t>(
       std::min(static_cast<std::size_t>(16'384 / launch_.block.count()), count / 64), 1);
-  std::atomic<std::size_t> unclaimed{0};
+  std::atomic<std::size_t> unclaimed{first};
+  const auto claim = [&](std::size_t limit) {
+    std::size_t start = unclaimed.load();
+    while (start < limit && !unclaimed.compare_exchange_weak(start, std::min(start + batch, limit))) {
+    }
+    return std::pair(start, std::clamp(limit, start, start + batch));
+  };
   std::exception_ptr first_error;
   parallel_for(std::min<std::size_t>(thread_count(), count), 1,
                [&](std::size_t /*begin*/, std::size_t /*end*/) {
                  std::size_t next = 0;
-                 std::size_t end = 0;
+                 std::size_t last = 0;
                  try {
-                   run_blocks([&](bool /*needed*/) {
-                     if (next == end) {
+                   run_blocks([&](bool needed) {
+                     if (next == last) {
                        stop_if_cancelled();
-                       next = std::min(unclaimed.fetch_add(batch), count);
-                       end = std::min(next + batch, count);
+                       std::tie(next, last) = claim(needed ? blocks() : end);
                      }
-                     return next < end ? std::optional(BlockTask{this, next++}) : std::nullopt;
+                     return next < last ? std::optional(BlockTask{this, next++}) : std::nullopt;
                    });
                  } catch (...) {
                    // The other threads' blocks may wait for this one's.
@@ -133,6 +146,7 @@ void Grid::run() {
                  }
                });
   if (first_error) std::rethrow_exception(first_error);
+  return unclaimed;
 }
 
 void run_blocks(const BlockSource& source) { Scheduler(source).run(); }

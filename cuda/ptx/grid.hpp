@@ -26,11 +26,18 @@ class Grid {
 
   // A block that runs more instructions is taken never to end.
   double most_steps_in_block = std::numeric_limits<double>::infinity();
+  // One that runs more goes on without its observers.
+  double most_watched_steps = std::numeric_limits<double>::infinity();
   // Gets what the kernel prints. Any of the host threads may call it.
   std::function<void(std::string_view)> print;
 
   // Every block, on all cores.
-  void run();
+  void run() { run(0, blocks()); }
+  // Returns the first block that has not run. That lies past `end` if these have waited for later ones.
+  std::size_t run(std::size_t first, std::size_t end);
+
+  void note_stray(const Region& region, Stray stray);
+  std::optional<Stray> take_stray();
 
   [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
   [[nodiscard]] Memory& memory() const { return *memory_; }
@@ -50,6 +57,8 @@ class Grid {
   Launch launch_;
   std::stop_token stop_;
   std::atomic<bool> failed_{false};
+  std::atomic<bool> has_strayed_{false};
+  std::optional<Stray> stray_;
   Region parameters_;
   std::vector<std::byte> parameter_bytes_;
   std::vector<Slot> constants_;

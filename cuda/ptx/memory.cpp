@@ -1,6 +1,7 @@
 #include "cuda/ptx/memory.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cuda/ptx/types.hpp"
 
@@ -17,6 +18,22 @@ std::uint64_t start_of(const std::unique_ptr<Segment>& segment) { return segment
 
 }  // namespace
 
+// After the last segment while there is room, and then in the first gap that is large enough.
+std::uint64_t Memory::free_address(std::size_t bytes, std::uint64_t margin) const {
+  const auto behind = [&](std::uint64_t end) {
+    return rounded_up(std::max(end, first_address), narrow_margin) + margin;
+  };
+  const auto after = std::ranges::lower_bound(segments_, 5 * first_address, {}, start_of);
+  std::uint64_t address = behind(after != segments_.begin() ? (*(after - 1))->end() : 0);
+  if (is_device_address(address + bytes + margin)) return address;
+  address = behind(0);
+  for (const auto& segment : segments_) {
+    if (address + bytes + margin <= start_of(segment)) break;
+    address = behind(segment->end());
+  }
+  return address;
+}
+
 Segment& Memory::add(Region region, void* data, std::uint64_t address) {
   auto segment = std::make_unique<Segment>();
   static_cast<Region&>(*segment) = std::move(region);
@@ -24,18 +41,15 @@ Segment& Memory::add(Region region, void* data, std::uint64_t address) {
   segment->data = static_cast<std::byte*>(data);
   segment->address = address;
   if (address == 0) {
-    const auto after = std::ranges::lower_bound(segments_, 5 * first_address, {}, start_of);
-    const Segment* last = after != segments_.begin() ? (after - 1)->get() : nullptr;
-    const std::uint64_t end = last != nullptr ? last->address + last->bytes + last->margin : 0;
     segment->margin = segments_.size() < segments_with_wide_margin ? wide_margin : narrow_margin;
-    segment->address = rounded_up(std::max(end, first_address), narrow_margin) + segment->margin;
+    segment->address = free_address(segment->bytes, segment->margin);
   }
   return **segments_.insert(std::ranges::upper_bound(segments_, start_of(segment), {}, start_of),
                             std::move(segment));
 }
 
-Segment& Memory::map(Space space, std::string name, void* data, std::size_t bytes) {
-  return add({space, std::move(name), bytes}, data);
+Segment& Memory::map(Space space, std::string name, void* data, std::size_t bytes, std::uint64_t address) {
+  return add({space, std::move(name), bytes}, data, address);
 }
 
 Segment* Memory::allocate(Space space, std::string name, std::size_t bytes) {
@@ -50,12 +64,13 @@ Segment* Memory::allocate(Space space, std::string name, std::size_t bytes) {
 Segment* Memory::allocate_for_both(std::size_t bytes) {
   if (bytes > capacity - bytes_in_use_) return nullptr;
   // The first and the last page are its margins.
-  constexpr std::size_t page = 4096;
-  PageBuffer pages(bytes + 2 * page);
-  std::byte* data = static_cast<std::byte*>(pages.data()) + page;
-  Segment& segment = add({Space::scratch, "", bytes}, data, reinterpret_cast<std::uintptr_t>(data));
+  constexpr std::size_t page = PageBuffer::page_bytes;
+  auto [pages, host_view] = PageBuffer::with_two_views(rounded_up(bytes, page) + 2 * page);
+  Segment& segment = map(Space::scratch, "", static_cast<std::byte*>(pages.data()) + page, bytes,
+                         reinterpret_cast<std::uintptr_t>(host_view.data()) + page);
   segment.margin = page;
   segment.pages = std::move(pages);
+  segment.host_view = std::move(host_view);
   bytes_in_use_ += bytes;
   return &segment;
 }
@@ -65,11 +80,24 @@ void Memory::release(const Segment& segment) {
   segments_.erase(std::ranges::lower_bound(segments_, segment.address - segment.margin, {}, start_of));
 }
 
+void Memory::retire(Segment& segment) {
+  constexpr std::size_t most_retired = 200;
+  bytes_in_use_ -= segment.bytes;
+  segment.freed_bytes = std::exchange(segment.bytes, 0);
+  segment.pages = {};
+  segment.data = nullptr;
+  if (segment.host_view.size() != 0) segment.host_view.revoke();
+  retired_.push_back(&segment);
+  if (retired_.size() <= most_retired) return;
+  release(*retired_.front());
+  retired_.pop_front();
+}
+
 Segment* Memory::find(std::uint64_t address) const {
   const auto after = std::ranges::upper_bound(segments_, address, {}, start_of);
   if (after == segments_.begin()) return nullptr;
   Segment& segment = **(after - 1);
-  return address < segment.address + segment.bytes + segment.margin ? &segment : nullptr;
+  return address < segment.end() ? &segment : nullptr;
 }
 
 std::byte* Memory::bytes_at(std::uint64_t address, std::size_t bytes) const {

@@ -4,11 +4,13 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
 
 #include "core/base/page_buffer.hpp"
+#include "core/model/memory_kind.hpp"
 #include "core/model/observer.hpp"
 #include "cuda/ptx/texture.hpp"
 
@@ -20,8 +22,13 @@ struct Segment : Region {
   std::byte* data = nullptr;
   std::size_t guard = 0;  // bytes on either side that a stray access really reaches
   bool read_only = false;
+  MemoryKind kind = MemoryKind::device;
   mutable std::atomic<bool> written{false};
   PageBuffer pages;
+  PageBuffer host_view;         // of memory that the host uses too, with its margins
+  std::size_t freed_bytes = 0;  // see Memory::retire()
+
+  [[nodiscard]] std::uint64_t end() const { return address + bytes + freed_bytes + margin; }
 };
 
 // Nothing is added or removed while a launch runs.
@@ -32,10 +39,13 @@ class Memory {
   // Zeroed. Null if there is no room.
   Segment* allocate(Space space, std::string name, std::size_t bytes);
   // Memory that the caller owns. It may be read up to the next multiple of four bytes.
-  Segment& map(Space space, std::string name, void* data, std::size_t bytes);
+  Segment& map(Space space, std::string name, void* data, std::size_t bytes, std::uint64_t address = 0);
   // Memory that the host and the GPU know by one address.
   Segment* allocate_for_both(std::size_t bytes);
   void release(const Segment& segment);
+  // Frees its memory, and keeps its addresses for a while, so that a later use is known for what it is.
+  void retire(Segment& segment);
+  [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_; }
 
   // The segment that the address lies in or near; null if there is none.
   [[nodiscard]] Segment* find(std::uint64_t address) const;
@@ -55,13 +65,17 @@ class Memory {
   // A module's variables, which its debug and its optimised build share.
   std::map<std::string, Segment*, std::less<>> variables;
   std::map<std::uint64_t, Texture> textures;
+  // Where the blocks of a cooperative launch meet; zero for any other launch.
+  std::uint64_t grid_workspace = 0;
 
  private:
   static constexpr std::uint64_t first_address = 0x1000'0000'0000;
 
+  [[nodiscard]] std::uint64_t free_address(std::size_t bytes, std::uint64_t margin) const;
   Segment& add(Region region, void* data, std::uint64_t address = 0);
 
   std::vector<std::unique_ptr<Segment>> segments_;  // in order of address
+  std::deque<const Segment*> retired_;
   unsigned next_id_ = 0;
   std::size_t bytes_in_use_ = 0;
   std::mutex heap_mutex_;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/source_map.hpp"
 #include "cuda/ptx/types.hpp"
 
 namespace warpglass::ptx {
@@ -84,8 +85,8 @@ struct Module {
   std::map<std::string_view, Contents> sections;
 };
 
-// Lines are those of the source file whose path ends in `main_file`. Fails on text that is not PTX.
-Module parse(std::string_view text, std::string_view main_file);
+// Fails on text that is not PTX.
+Module parse(std::string_view text, const SourceMap& sources);
 
 // A literal's bits as a value of the type.
 std::uint64_t literal_as(const Argument& literal, Type type);

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <set>
 
 #include "cuda/ptx/lexer.hpp"
 #include "cuda/ptx/module.hpp"
@@ -45,8 +44,8 @@ std::optional<Argument> number_from(std::string_view text) {
 }
 
 // The .file directives come last, and are needed first.
-std::set<std::uint64_t> numbers_of_file(std::string_view text, std::string_view file) {
-  std::set<std::uint64_t> numbers;
+std::map<std::uint64_t, int> lines_before_files(std::string_view text, const SourceMap& sources) {
+  std::map<std::uint64_t, int> numbers;
   for (std::size_t at = 0; (at = text.find(".file", at)) != std::string_view::npos; ++at) {
     Lexer lexer(text.substr(at, std::min<std::size_t>(text.size() - at, 10'000)));
     std::uint64_t number = 0;
@@ -54,9 +53,8 @@ std::set<std::uint64_t> numbers_of_file(std::string_view text, std::string_view 
     // Newer clangs give the folder first.
     for (int part = 0; part < 2 && lexer.peek().size() >= 2 && lexer.peek().starts_with('"'); ++part) {
       const std::string_view quoted = lexer.take();
-      const std::string_view path = quoted.substr(1, quoted.size() - 2);
-      if (path == file || (path.ends_with(file) && path[path.size() - file.size() - 1] == '/'))
-        numbers.insert(number);
+      if (const SourceMap::File* file = sources.find(quoted.substr(1, quoted.size() - 2)))
+        numbers[number] = file->lines_before;
     }
   }
   return numbers;
@@ -64,8 +62,8 @@ std::set<std::uint64_t> numbers_of_file(std::string_view text, std::string_view 
 
 class Parser {
  public:
-  Parser(std::string_view text, std::string_view main_file)
-      : lexer_(text), main_files_(numbers_of_file(text, main_file)) {}
+  Parser(std::string_view text, const SourceMap& sources)
+      : lexer_(text), own_files_(lines_before_files(text, sources)) {}
 
   Module parse() && {
     if (lexer_.peek() != ".version") lexer_.fail_wanting(".version");
@@ -220,15 +218,21 @@ class Parser {
 
   Location location() { return {count(), count(1U << 30U), count()}; }
 
+  // Zero outside the user's files.
+  [[nodiscard]] int own_line(const Location& at) const {
+    const auto file = own_files_.find(at[0]);
+    return file != own_files_.end() && at[1] != 0 ? file->second + static_cast<int>(at[1]) : 0;
+  }
+
   // Code that was inlined from a header gets the line that called it.
   void source_line() {
     const Location here = location();
-    int line = main_files_.contains(here[0]) ? static_cast<int>(here[1]) : 0;
+    int line = own_line(here);
     while (lexer_.accept(",")) {
       if (lexer_.take() != "inlined_at") {
         argument();
       } else if (const Location caller = location(); line == 0) {
-        line = main_files_.contains(caller[0]) ? static_cast<int>(caller[1]) : inlined_lines_[caller];
+        line = own_line(caller) != 0 ? own_line(caller) : inlined_lines_[caller];
       }
     }
     inlined_lines_[here] = line;
@@ -333,7 +337,7 @@ class Parser {
   }
 
   Lexer lexer_;
-  std::set<std::uint64_t> main_files_;
+  std::map<std::uint64_t, int> own_files_;  // by number: the lines before each
   Module module_;
   unsigned scope_ = 0;
   int line_ = 0;
@@ -342,7 +346,7 @@ class Parser {
 
 }  // namespace
 
-Module parse(std::string_view text, std::string_view main_file) { return Parser(text, main_file).parse(); }
+Module parse(std::string_view text, const SourceMap& sources) { return Parser(text, sources).parse(); }
 
 std::uint64_t literal_as(const Argument& literal, Type type) {
   if (type == Type::pred) return literal.value != 0 ? ~0U : 0;

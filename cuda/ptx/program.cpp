@@ -40,8 +40,8 @@ std::string short_name(std::string_view symbol) {
   return name.substr(begin, end - begin);
 }
 
-Program::Program(std::string text, std::string_view main_file, Memory& memory)
-    : text_(std::move(text)), module_(parse(text_, main_file)), debug_info_(read_debug_info(module_)) {
+Program::Program(std::string text, const SourceMap& sources, Memory& memory)
+    : text_(std::move(text)), module_(parse(text_, sources)), debug_info_(read_debug_info(module_)) {
   std::vector<std::string_view> fresh;
   for (const Declaration& declared : module_.variables) {
     auto& [declaration, segment] = variables_[declared.name] = {&declared, nullptr};
@@ -58,6 +58,7 @@ Program::Program(std::string text, std::string_view main_file, Memory& memory)
     if (segment == nullptr)
       fail(Cause::bad_file, "The variable {} takes {}, and the interpreted GPU has {}. Use a smaller array.",
            printable(short_name(declared.name)), bytes_text(declared.bytes), bytes_text(Memory::capacity));
+    segment->kind = MemoryKind::variable;
     segment->read_only = declared.space == StateSpace::constant;
     if (!own) memory.variables.try_emplace(key, segment);
     fresh.push_back(declared.name);

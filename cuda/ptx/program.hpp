@@ -9,9 +9,8 @@ namespace warpglass::ptx {
 // A PTX module whose variables lie in a memory.
 class Program {
  public:
-  // Lines are those of the source file whose path ends in `main_file`. A variable that another build of the
-  // same source has put into `memory` is shared with it.
-  Program(std::string text, std::string_view main_file, Memory& memory);
+  // A variable that another build of the same source has put into `memory` is shared with it.
+  Program(std::string text, const SourceMap& sources, Memory& memory);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program() = default;

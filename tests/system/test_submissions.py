@@ -97,7 +97,7 @@ class Submissions(Checking):
         self.assert_rows(self.rows("class"), {"class/ada/k.cu": "Permission denied", "class/bo": "Permission denied"})
 
     def test_a_bad_entry_costs_its_own_row(self):
-        data = zipped({"../../out.cu": TYPO, "ada\\k.cu": TYPO, "big.cu": " " * 2_000_000, "bo/k.cu": "// to be damaged"})
+        data = zipped({"../../out.cu": TYPO, "ada\\k.cu": TYPO, "big.cu": " " * 5_000_000, "bo/k.cu": "// to be damaged"})
         self.write("c.zip", data.replace(b"to be damaged", b"is  now  bad!"))
         self.assert_rows(self.rows("c.zip"), {"c.zip/(parent)/(parent)/out.cu": "fail", "c.zip/ada/k.cu": "fail", "c.zip/big.cu": "too large",
                                               "c.zip/bo/k.cu": "damaged"})

@@ -18,7 +18,7 @@ void new_menu(Frame& frame, Rect area) {
   if (can_be_copied(plan) && menu_item("A copy of " + plan.job.variant)) frame.send(command::CopyKernel{});
   ImGui::Separator();
   ImGui::TextDisabled("Examples");
-  for (const FilterExample& example : filter_examples()) {
+  for (const Example& example : filter_examples()) {
     if (menu_item(example.name)) frame.send(command::NewKernel{"filter", example.name});
     tooltip({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, example.summary);
   }
@@ -82,7 +82,7 @@ void draw_invitation(Frame& frame, Rect area) {
     frame.view.dialog = Dialog::open;
   middle.cut_top(px(22));
   draw_heading(middle, "OR CHANGE AN EXAMPLE");
-  for (const FilterExample& example : filter_examples()) {
+  for (const Example& example : filter_examples()) {
     const Rect card = middle.cut_top(px(46)).inset(0, px(3));
     const Touch state = touch(example.name, card);
     fill(card, state.hovered ? palette().raised : palette().card, px(8));

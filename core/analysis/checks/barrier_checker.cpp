@@ -24,7 +24,7 @@ void BarrierChecker::arrive(const WarpState& warp, const Instruction& barrier) {
 }
 
 void BarrierChecker::access(const WarpState& warp, const Instruction& by, const Access& access) {
-  if (access.region->space != Space::output || access.use == Use::read) return;
+  if (!log_->is_output(access.region->space) || access.use == Use::read) return;
   Thread* threads = &blocks_[warp].threads[warp.index * warp_size];
   const int line = warp.line_of(by);
   for_lanes(access.lanes, [&](unsigned lane) { threads[lane].write_line = line; });

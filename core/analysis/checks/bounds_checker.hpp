@@ -11,6 +11,7 @@ class BoundsChecker final : public Observer {
 
  private:
   void access(const WarpState& warp, const Instruction& by, const Access& access) override;
+  void stray(const Stray& stray) override { log_->note(stray); }
   void fault(const WarpState& warp, const Instruction& by, const Fault& fault) override;
 
   FlawLog* log_;

@@ -13,6 +13,12 @@ struct StepCounter final : Observer {
   double steps = 0;
   double blocks = 0;
   double most_in_warp = 0;
+  bool has_left_block = false;
+
+  void leave_block(const BlockState& block) override {
+    end_block(block);
+    has_left_block = true;
+  }
 
   void end_block(const BlockState& block) override {
     // Starting a block takes as long as some instructions.
@@ -24,7 +30,8 @@ struct StepCounter final : Observer {
 
 // They watch blocks one after another, on one host thread, so that the first offender is always the same.
 struct Checkers {
-  Checkers(const Plan& plan, std::span<const SourceFlaw> source_flaws)
+  // A whole program has no plan.
+  Checkers(const Plan* plan, std::span<const SourceFlaw> source_flaws)
       : log(plan), instructions(log, source_flaws) {}
 
   FlawLog log;

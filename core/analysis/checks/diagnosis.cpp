@@ -5,6 +5,7 @@
 #include "core/analysis/checks/advice.hpp"
 #include "core/analysis/checks/checkers.hpp"
 #include "core/analysis/checks/flaw_hints.hpp"
+#include "core/analysis/checks/sampling.hpp"
 #include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
 
@@ -18,47 +19,11 @@ constexpr double most_steps_in_launch = 4e10;
 // A few hundred thousand pixels, one after another, each waiting for memory.
 constexpr double most_steps_in_gpu_thread = 4e7;
 
-// Mistakes gather at the grid's edges. About `each` blocks are taken from every edge, and from its end.
-bool tells_most(Dim3 grid, std::size_t block, std::size_t each) {
-  const Dim3 at = index_in(grid, block);
-  const auto spread = [&](unsigned index, unsigned count) {
-    return index % (count / each + 1) == 0 || index + 1 == count;
-  };
-  return ((at.x == 0 || at.x + 1 == grid.x) && spread(at.y, grid.y)) ||
-         ((at.y == 0 || at.y + 1 == grid.y) && spread(at.x, grid.x)) ||
-         static_cast<double>(block + each) >= grid.count();
-}
-
 // Room for one thread to do the whole picture, or for each to do a wide stencil.
 double most_steps_in_block(const Plan& plan, const Launch& launch) {
   const double side =
       plan.operation->reach != nullptr ? 2 * plan.operation->reach(plan.work(nullptr, nullptr)) + 1 : 1;
   return 3e7 + 300 * static_cast<double>(plan.size.pixels()) + 20 * launch.block.count() * side * side;
-}
-
-Finding finding_for(const Failure& failure, Size size) {
-  Finding finding{FindingKind::crash, "", failure.line(), 0, {}, {}, size};
-  const std::string line = on_line(failure.line());
-  if (failure.detail() == Detail::unsupported)
-    return {FindingKind::unchecked, failure.message(), failure.line()};
-  if (failure.cause() == Cause::out_of_memory || failure.cause() == Cause::unavailable)
-    throw Failure(failure);
-  if (failure.cause() == Cause::too_slow) finding.kind = FindingKind::timeout;
-  if (failure.cause() == Cause::invalid_launch) finding.kind = FindingKind::invalid_launch;
-  if (failure.detail() == Detail::bad_copy) finding.kind = FindingKind::bad_copy;
-  const char* what = finding.kind == FindingKind::bad_copy ? "a copy fails" : "the launch is refused";
-  if (finding.kind == FindingKind::crash) what = "the kernel stops";
-  if (failure.detail() == Detail::deadlock) finding.kind = FindingKind::divergent_barrier;
-  finding.message = fmt::format("{}{}{}. {}", at_size(size), what, line, failure.message());
-  if (!line.empty() && failure.message().find(line) != nowhere)
-    finding.message = at_size(size) + "the run fails. " + failure.message();
-  if (failure.detail() == Detail::endless)
-    finding.message = fmt::format(
-        "{}a thread is still running long after it should have ended{}. Can the loop there end, or does every thread do the whole picture?",
-        at_size(size), line);
-  if (failure.line() != 0 && failure.detail() == Detail::block_too_large)
-    finding.message += " Keep the block's size fixed, and let the grid grow with the picture.";
-  return finding;
 }
 
 class Diagnoser {
@@ -67,7 +32,7 @@ class Diagnoser {
       : workspace_(&workspace),
         plan_(&workspace.plan()),
         code_(code_only(plan_->variant->source())),
-        checkers_(*plan_, workspace.source_flaws()),
+        checkers_(plan_, workspace.source_flaws()),
         quick_(depth == Depth::quick) {}
 
   Diagnosis run() {
@@ -86,7 +51,7 @@ class Diagnoser {
       if (tally.region.space == Space::output &&
           (tally.flaw == Flaw::repeated_write || tally.flaw == Flaw::write_against_write))
         diagnosis_.overlap_hint = overlap_hint(tally, code_);
-      if (!told_by_another(tally))
+      if (!checkers_.log.is_told_by_another(tally))
         diagnosis_.findings.push_back(finding_of(tally, size, diagnosis_.sampled, code_));
     }
     diagnosis_.write_line = checkers_.log.write_line;
@@ -102,27 +67,6 @@ class Diagnoser {
   }
 
  private:
-  // One account of a mistake is enough. A race is met from both sides, some bytes of two different values may
-  // be equal, and a read that comes before its write finds nothing set.
-  [[nodiscard]] bool told_by_another(const Tally& tally) const {
-    return std::ranges::any_of(checkers_.log.tallies, [&](const Tally& other) {
-      if (tally.flaw == Flaw::unset && tally.region.space == Space::local && tally.region.name.empty())
-        return other.flaw == Flaw::unset && other.line == tally.line && !other.region.name.empty();
-      // The compiler's warning does not say what kind of array it is about.
-      if (tally.flaw == Flaw::past_end && !tally.hint.empty())
-        return other.hint.empty() && other.flaw <= Flaw::before_start && other.line == tally.line &&
-               other.region.name == tally.region.name;
-      if (other.region.space != tally.region.space || other.region.name != tally.region.name) return false;
-      if (tally.flaw == Flaw::repeated_write)
-        return other.flaw == Flaw::write_against_write && other.line == tally.line;
-      if (other.flaw != Flaw::read_against_write) return false;
-      if (tally.flaw == Flaw::unset)
-        return (other.use == Use::read ? other.line : other.other_line) == tally.line;
-      return tally.flaw == other.flaw && tally.use == Use::write && other.use == Use::read &&
-             other.line == tally.other_line;
-    });
-  }
-
   void watch_launch(OpenLaunch& open) {
     const bool first = ++launches_seen_ == 1;
     const StepCounter& counter = checkers_.counter;

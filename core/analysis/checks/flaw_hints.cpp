@@ -61,10 +61,24 @@ Checks checks_before(std::string_view code, int last_line) {
   return checks;
 }
 
+std::string hint_for_buffer(const Tally& tally, std::string_view code) {
+  if (tally.flaw == Flaw::before_start) return "Can the index be negative?";
+  const Checks checks = checks_before(code, tally.line);
+  const std::string size =
+      fmt::format("It has {}. ", counted(static_cast<double>(tally.region.bytes), "byte"));
+  if (!checks.off_by_one.empty() && tally.overshoot < 16) return size + checks.off_by_one;
+  return size + (checks.any ? "Is it large enough, and does the bounds check cover this index?"
+                            : "Is it too small, or is the bounds check missing or too late?");
+}
+
 }  // namespace
 
 std::string bounds_hint(const Tally& tally, Size size, std::string_view code) {
   if (!tally.hint.empty()) return tally.hint;
+  if (size.pixels() == 0 && tally.region.space == Space::scratch) return hint_for_buffer(tally, code);
+  if (size.pixels() == 0 && tally.region.space == Space::shared && tally.region.name.empty())
+    return fmt::format("The launch asks for {}, as the third value in <<<>>>. Is that enough?",
+                       counted(static_cast<double>(tally.region.bytes), "byte"));
   if (tally.region.space == Space::shared) {
     return tally.region.name.empty()
                ? "Does the launch ask for enough? The Shared slider, or --shmem, sets it."

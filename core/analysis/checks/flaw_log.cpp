@@ -25,6 +25,41 @@ Tally& FlawLog::note(const Sighting& sighting, const BlockState& block, unsigned
   return *tally;
 }
 
+void FlawLog::note(const Stray& stray) {
+  const Flaw flaw = stray.offset < 0 ? Flaw::before_start : Flaw::past_end;
+  // A watched block tells it better.
+  if (std::ranges::any_of(tallies, [&](const Tally& each) {
+        return each.flaw == flaw && each.region.space == stray.region.space &&
+               each.region.id == stray.region.id;
+      }))
+    return;
+  tallies.push_back({flaw, stray.line, stray.region, stray.use, 0, index_in(launch.grid, stray.block),
+                     index_in(launch.block, stray.thread), launch, 1});
+  tallies.back().overshoot = stray.offset - static_cast<std::int64_t>(stray.region.bytes);
+  mark(tallies.back(), stray.region.space, stray.offset);
+}
+
+// One account of a mistake is enough. A race is met from both sides, some bytes of two different values may
+// be equal, and a read that comes before its write finds nothing set.
+bool FlawLog::is_told_by_another(const Tally& tally) const {
+  return std::ranges::any_of(tallies, [&](const Tally& other) {
+    if (tally.flaw == Flaw::unset && tally.region.space == Space::local && tally.region.name.empty())
+      return other.flaw == Flaw::unset && other.line == tally.line && !other.region.name.empty();
+    // The compiler's warning does not say what kind of array it is about.
+    if (tally.flaw == Flaw::past_end && !tally.hint.empty())
+      return other.hint.empty() && other.flaw <= Flaw::before_start && other.line == tally.line &&
+             other.region.name == tally.region.name;
+    if (other.region.space != tally.region.space || other.region.name != tally.region.name) return false;
+    if (tally.flaw == Flaw::repeated_write)
+      return other.flaw == Flaw::write_against_write && other.line == tally.line;
+    if (other.flaw != Flaw::read_against_write) return false;
+    if (tally.flaw == Flaw::unset)
+      return (other.use == Use::read ? other.line : other.other_line) == tally.line;
+    return tally.flaw == other.flaw && tally.use == Use::write && other.use == Use::read &&
+           other.line == tally.other_line;
+  });
+}
+
 void FlawLog::mark(Tally& tally, Space space, std::int64_t offset) const {
   constexpr std::size_t most_pixels = 1U << 20U;
   const bool output = space == Space::output;

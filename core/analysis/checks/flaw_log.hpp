@@ -36,7 +36,7 @@ class FlawLog final : public Observer {
     int other_line = 0;
   };
 
-  explicit FlawLog(const Plan& plan) : plan_(&plan) {}
+  explicit FlawLog(const Plan* plan) : plan_(plan) {}
 
   std::deque<Tally> tallies;
   Launch launch;       // that is being watched
@@ -45,6 +45,12 @@ class FlawLog final : public Observer {
   Tally& note(const Sighting& sighting, const BlockState& block, unsigned warp, LaneMask lanes);
   Tally& note(const Sighting& sighting, const WarpState& warp, LaneMask lanes) {
     return note(sighting, *warp.block, warp.index, lanes);
+  }
+  void note(const Stray& stray);
+  [[nodiscard]] bool is_told_by_another(const Tally& tally) const;
+  // Without a plan, any buffer may be an output.
+  [[nodiscard]] bool is_output(Space space) const {
+    return space == (plan_ != nullptr ? Space::output : Space::scratch);
   }
   // The pixel, if the offset is in a picture.
   void mark(Tally& tally, Space space, std::int64_t offset) const;

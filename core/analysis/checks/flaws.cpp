@@ -1,6 +1,7 @@
 #include "core/analysis/checks/flaws.hpp"
 
 #include "core/analysis/checks/flaw_hints.hpp"
+#include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass {
@@ -111,6 +112,31 @@ std::string sentence(const Tally& tally, Size size, bool sampled, std::string_vi
 }
 
 }  // namespace
+
+Finding finding_for(const Failure& failure, Size size) {
+  Finding finding{FindingKind::crash, "", failure.line(), 0, {}, {}, size};
+  const std::string line = on_line(failure.line());
+  if (failure.detail() == Detail::unsupported)
+    return {FindingKind::unchecked, failure.message(), failure.line()};
+  if (failure.cause() == Cause::out_of_memory || failure.cause() == Cause::unavailable)
+    throw Failure(failure);
+  if (failure.cause() == Cause::too_slow) finding.kind = FindingKind::timeout;
+  if (failure.cause() == Cause::invalid_launch) finding.kind = FindingKind::invalid_launch;
+  if (failure.detail() == Detail::bad_copy) finding.kind = FindingKind::bad_copy;
+  const char* what = finding.kind == FindingKind::bad_copy ? "a copy fails" : "the launch is refused";
+  if (finding.kind == FindingKind::crash) what = "the kernel stops";
+  if (failure.detail() == Detail::deadlock) finding.kind = FindingKind::divergent_barrier;
+  finding.message = fmt::format("{}{}{}. {}", at_size(size), what, line, failure.message());
+  if (!line.empty() && failure.message().find(line) != nowhere)
+    finding.message = at_size(size) + "the run fails. " + failure.message();
+  if (failure.detail() == Detail::endless)
+    finding.message = fmt::format(
+        "{}a thread is still running long after it should have ended{}. Can the loop there end, or does every thread do the whole {}?",
+        at_size(size), line, size.pixels() != 0 ? "picture" : "job");
+  if (failure.line() != 0 && failure.detail() == Detail::block_too_large)
+    finding.message += " Keep the block's size fixed, and let the grid grow with the picture.";
+  return finding;
+}
 
 Finding finding_of(Tally tally, Size size, bool sampled, std::string_view code) {
   std::string message = at_size(size) + sentence(tally, size, sampled, code);

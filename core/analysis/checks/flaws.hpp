@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/failure.hpp"
 #include "core/model/finding.hpp"
 #include "core/model/launcher.hpp"
 
@@ -42,5 +43,7 @@ struct Tally {
 // In words that a beginner can act on. With `sampled`, the count is only of the blocks that were watched.
 // `code` is the kernel's source without comments.
 Finding finding_of(Tally tally, Size size, bool sampled, std::string_view code);
+// Of what has ended a run. One that is this computer's fault is thrown again.
+Finding finding_for(const Failure& failure, Size size);
 
 }  // namespace warpglass

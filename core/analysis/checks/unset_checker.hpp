@@ -53,6 +53,9 @@ class UnsetChecker final : public Observer {
   void allocation(const Region& region) override;
   void copy(const Region& to, std::size_t to_offset, const Region* from, std::size_t from_offset,
             std::size_t bytes) override;
+  void release(const Region& region) override { global_.erase(region.id); }
+  void written_unwatched(const Region& region) override { global_.erase(region.id); }
+  void leave_block(const BlockState& /*block*/) override { forget_global_memory(); }
   void begin_block(const BlockState& block) override;
   void enter(const WarpState& warp, const Frame& function) override;
   void instruction(const WarpState& warp, const Instruction& instruction) override;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/documents/labs/archive.hpp"
+#include "core/documents/labs/capture_fields.hpp"
 #include "core/documents/labs/lab_file.hpp"
 
 namespace warpglass {
@@ -195,6 +196,7 @@ void fields(LabFile& value, auto&& visit) {
   visit("pixels", value.pixels);
   visit("notebook", value.history);
   visit("editor", value.editor);
+  visit("run", value.run);
 }
 
 }  // namespace warpglass

@@ -98,6 +98,25 @@ void check(const Trace& trace) {
          "a replay's schedule");
 }
 
+void check(const Capture& run) {
+  for (const Occurrence& occurrence : run.occurrences)
+    expect(occurrence.step < run.steps.size(), "a program's launch");
+  for (const CapturedStep& step : run.steps) {
+    expect(step.stream >= -1 && step.stream <= 64, "a program's stream");
+    for (const std::size_t buffer : step.buffers) expect(buffer < run.buffers.size(), "a program's buffer");
+    for (const SavedLaunch& launch : step.saved) {
+      for (const SavedBuffer& buffer : launch.buffers) {
+        expect(
+            buffer.buffer < run.buffers.size() && std::max(buffer.before, buffer.after) < run.contents.size(),
+            "a program's saved buffer");
+        const std::size_t bytes = run.contents[buffer.before]->size();
+        expect(bytes == run.contents[buffer.after]->size() && bytes != 0 && bytes <= max_picture_pixels,
+               "a saved buffer's size");
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void check_lab(const LabFile& lab) {
@@ -106,7 +125,9 @@ void check_lab(const LabFile& lab) {
   // A filter's settings are checked when its kernel is run.
   if (const Operation& operation = find_operation(lab.job.op); !operation.is_filter())
     complete_settings(operation, lab.job.settings);
-  if (lab.editor) find_operation(lab.editor->op);
+  if (lab.editor && lab.editor->op != program_name) find_operation(lab.editor->op);
+  expect(!lab.run || lab.editor, "a program's text");
+  if (lab.run) check(*lab.run);
   History::for_each_list([&](auto list) {
     for (const auto& entry : lab.history.*list) {
       check(entry->setup);

@@ -3,6 +3,7 @@
 
 #include "core/analysis/history.hpp"
 #include "core/base/files.hpp"
+#include "core/model/user_program.hpp"
 #include "core/run/planning.hpp"
 
 namespace warpglass {
@@ -22,6 +23,7 @@ struct LabFile {
   Image pixels;
   History history;
   std::optional<LabKernel> editor{};  // the editor's text, where that is not the job's own source
+  std::optional<Capture> run{};       // of the editor's text, if that is a whole program
 
   // What belongs in the editor when the lab is opened.
   [[nodiscard]] std::optional<LabKernel> kernel() const {

@@ -50,7 +50,10 @@ KernelFile read_kernel_file(const std::string& path) {
 }
 
 KernelSource source_of_file(const std::string& path, const std::string& op) {
-  return {read_kernel_file(path).text, op, parent_folder(absolute_path(path))};
+  return {.text = read_kernel_file(path).text,
+          .op = op,
+          .folder = parent_folder(absolute_path(path)),
+          .name = path};
 }
 
 std::string encode_kernel_file(const KernelFile& file) {

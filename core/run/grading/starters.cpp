@@ -48,6 +48,16 @@ const char* body_for(const Operation& operation) {
                                     : "  atomicAdd(&out[0], p.y);  // change this line\n";
 }
 
+std::vector<Example> examples_in(const std::string& folder) {
+  std::vector<Example> all;
+  for (const std::string& file : embedded_names(folder)) {
+    const std::string_view text = embedded_file(folder + file);
+    // The first line is a comment that says what it does.
+    all.push_back({file.substr(0, file.find('.')), std::string(text.substr(3, text.find('\n') - 3)), text});
+  }
+  return all;
+}
+
 }  // namespace
 
 const char* element_name(ElementType element) {
@@ -87,22 +97,19 @@ std::string starter_kernel(const Operation& operation) {
       head, parameters, operation.takes_picture() ? pixel : "", body_for(operation));
 }
 
-const std::vector<FilterExample>& filter_examples() {
-  static const std::vector<FilterExample> examples = [] {
-    std::vector<FilterExample> all;
-    for (const std::string& file : embedded_names("assets/filters/")) {
-      const std::string_view text = embedded_file("assets/filters/" + file);
-      // The first line is a comment that says what it does.
-      all.push_back({file.substr(0, file.find('.')), std::string(text.substr(3, text.find('\n') - 3)), text});
-    }
-    return all;
-  }();
+const std::vector<Example>& filter_examples() {
+  static const std::vector<Example> examples = examples_in("assets/filters/");
   return examples;
 }
 
-const FilterExample& find_filter_example(std::string_view name) {
+const std::vector<Example>& program_examples() {
+  static const std::vector<Example> examples = examples_in("assets/programs/");
+  return examples;
+}
+
+const Example& find_filter_example(std::string_view name) {
   std::vector<std::string> names;
-  for (const FilterExample& example : filter_examples()) {
+  for (const Example& example : filter_examples()) {
     if (name == names.emplace_back(example.name)) return example;
   }
   fail(Cause::bad_request,

@@ -11,13 +11,14 @@ const char* element_name(ElementType element);
 std::string kernel_parameters(const Operation& operation);
 std::string starter_kernel(const Operation& operation);
 
-struct FilterExample {
+struct Example {
   std::string name;
   std::string summary;
   std::string_view text;
 };
 
-const std::vector<FilterExample>& filter_examples();
-const FilterExample& find_filter_example(std::string_view name);
+const std::vector<Example>& filter_examples();
+const std::vector<Example>& program_examples();
+const Example& find_filter_example(std::string_view name);
 
 }  // namespace warpglass

@@ -1,6 +1,7 @@
-// CUDA's C interface, spelt out here because a build may have no CUDA headers. Launches and copies end before
-// they return, so streams and events have nothing to wait for.
+// CUDA's C interface, spelt out here because a build may have no CUDA headers.
 #pragma once
+
+#include <type_traits>
 
 #include "cuda/capture/runtime.hpp"
 
@@ -8,22 +9,42 @@
 
 namespace warpglass::capture {
 
-// As cudaError_t.
-// NOLINTNEXTLINE(performance-enum-size): it is an int in CUDA's interface
-enum Error : int {
-  success = 0,
-  invalid_value = 1,
-  out_of_memory = 2,
-  invalid_symbol = 13,
-  invalid_device = 101,
-};
-
 inline Runtime* runtime = nullptr;
-inline Error last_error = success;
+inline thread_local Error last_error = success;
 
-inline Error noted(Error error) {
+// A body that returns nothing succeeds.
+template <class Body>
+Error call(const char* name, Body body) {
+  const Error error = runtime->call(name, [&] {
+    if constexpr (std::is_void_v<decltype(body())>) {
+      body();
+      return success;
+    } else {
+      return body();
+    }
+  });
   if (error != success) last_error = error;
   return error;
 }
+
+template <class Value>
+Error give(const char* name, Value* result, std::type_identity_t<Value> value) {
+  return call(name, [&] {
+    if (result != nullptr) *result = value;
+    return result != nullptr ? success : invalid_value;
+  });
+}
+
+// Does the work now, in the stream's order, or else keeps it for the graph that the stream is captured into.
+Error submit(void* stream, std::function<void()> work);
+// The host waits.
+Error wait_for_stream(void* stream);
+void wait_for_device();
+[[nodiscard]] bool is_capturing(void* stream);
+
+Error copy(Rows to, Rows from, std::size_t width, std::size_t height, int kind, void* stream,
+           bool asynchronous);
+// How many of the kernel's blocks fit on one SM.
+int resident_blocks(const void* kernel, int threads, std::size_t shared_bytes);
 
 }  // namespace warpglass::capture

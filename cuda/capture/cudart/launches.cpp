@@ -1,5 +1,6 @@
-// Modules, launches, streams and events.
+// Modules and launches.
 #include <algorithm>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -18,9 +19,9 @@ struct Configuration {
 };
 
 // A launch's arguments may themselves come from launches.
-std::vector<std::pair<Configuration, int>> configurations;  // with their lines
+thread_local std::vector<std::pair<Configuration, int>> configurations;  // with their lines
 // The launch itself is made by code that the compiler gives the kernel's line.
-int line_of_chevrons = 0;
+thread_local int line_of_chevrons = 0;
 
 // The start of cudaFuncAttributes, which every version of CUDA has.
 struct FunctionAttributes {
@@ -35,10 +36,30 @@ struct FunctionAttributes {
   int most_dynamic_shared_bytes;
 };
 
-Error new_handle(void** handle) {
-  static char any = 0;
-  *handle = &any;
-  return success;
+Error launch(const void* kernel, const Configuration& shape, void** arguments, bool cooperative) {
+  return call("The launch", [&] {
+    const int line = line_of_chevrons != 0 ? std::exchange(line_of_chevrons, 0) : runtime->calling_line();
+    const Launch made{"",          shape.grid,
+                      shape.block, static_cast<unsigned>(std::min<std::size_t>(shape.shared_bytes, ~0U)),
+                      kernel,      {},
+                      line};
+    if (cooperative && shape.block.count() != 0 &&
+        shape.grid.count() >
+            1.0 * runtime->multiprocessors() *
+                resident_blocks(kernel, static_cast<int>(shape.block.count()), shape.shared_bytes))
+      return cooperative_launch_too_large;
+    if (!is_capturing(shape.stream))
+      return submit(shape.stream, [&] { runtime->launch(made, arguments, cooperative); });
+    std::vector<std::string> values;
+    for (const std::size_t bytes : runtime->attributes(kernel).parameter_bytes)
+      values.emplace_back(static_cast<const char*>(*arguments++), bytes);
+    return submit(shape.stream, [=]() mutable {
+      std::vector<void*> kept;
+      kept.reserve(values.size());
+      for (std::string& value : values) kept.push_back(value.data());
+      runtime->launch(made, kept.data(), cooperative);
+    });
+  });
 }
 
 }  // namespace
@@ -60,6 +81,10 @@ WARPGLASS_API void __cudaRegisterVar(void**, const void* handle, char*, const ch
   runtime->add_variable(handle, symbol);
 }
 
+WARPGLASS_API void __cudaRegisterManagedVar(void**, void** handle, char*, const char* symbol) {
+  runtime->add_managed_variable(handle, symbol);
+}
+
 WARPGLASS_API unsigned __cudaPushCallConfiguration(Dim3 grid, Dim3 block, std::size_t shared_bytes,
                                                    void* stream) {
   configurations.emplace_back(Configuration{grid, block, shared_bytes, stream}, runtime->calling_line());
@@ -68,7 +93,7 @@ WARPGLASS_API unsigned __cudaPushCallConfiguration(Dim3 grid, Dim3 block, std::s
 
 WARPGLASS_API Error __cudaPopCallConfiguration(Dim3* grid, Dim3* block, std::size_t* shared_bytes,
                                                void** stream) {
-  if (configurations.empty()) return noted(invalid_value);
+  if (configurations.empty()) return invalid_value;
   const auto& [last, line] = configurations.back();
   std::tie(*grid, *block, *shared_bytes, *stream, line_of_chevrons) =
       std::tie(last.grid, last.block, last.shared_bytes, last.stream, line);
@@ -85,65 +110,48 @@ WARPGLASS_API Error __cudaGetKernel(const void** handle, const void* function) {
 }
 
 WARPGLASS_API Error cudaLaunchKernel(const void* kernel, Dim3 grid, Dim3 block, void** arguments,
-                                     std::size_t shared_bytes) {
-  const int line = line_of_chevrons != 0 ? std::exchange(line_of_chevrons, 0) : runtime->calling_line();
-  runtime->launch(
-      {"", grid, block, static_cast<unsigned>(std::min<std::size_t>(shared_bytes, ~0U)), kernel, {}, line},
-      arguments);
-  return success;
+                                     std::size_t shared_bytes, void* stream) {
+  return launch(kernel, {grid, block, shared_bytes, stream}, arguments, false);
 }
 WARPGLASS_API Error __cudaLaunchKernel(const void* kernel, Dim3 grid, Dim3 block, void** arguments,
-                                       std::size_t shared_bytes) {
-  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes);
+                                       std::size_t shared_bytes, void* stream) {
+  return launch(kernel, {grid, block, shared_bytes, stream}, arguments, false);
 }
-WARPGLASS_API Error cudaLaunchKernelExC(const Configuration* launch, const void* kernel, void** arguments) {
-  return cudaLaunchKernel(kernel, launch->grid, launch->block, arguments, launch->shared_bytes);
+WARPGLASS_API Error cudaLaunchCooperativeKernel(const void* kernel, Dim3 grid, Dim3 block, void** arguments,
+                                                std::size_t shared_bytes, void* stream) {
+  return launch(kernel, {grid, block, shared_bytes, stream}, arguments, true);
+}
+WARPGLASS_API Error cudaLaunchKernelExC(const Configuration* shape, const void* kernel, void** arguments) {
+  return launch(kernel, *shape, arguments, false);
 }
 
 WARPGLASS_API Error cudaFuncGetAttributes(FunctionAttributes* result, const void* kernel) {
-  const KernelAttributes known = runtime->attributes(kernel);
-  *result = {known.shared_bytes,
-             0,
-             0,
-             static_cast<int>(known.most_threads),
-             32,
-             known.architecture,
-             known.architecture,
-             0,
-             static_cast<int>(known.most_dynamic_shared_bytes)};
-  return success;
+  return call(__func__, [&] {
+    const KernelAttributes known = runtime->attributes(kernel);
+    *result = {known.shared_bytes,
+               0,
+               0,
+               static_cast<int>(known.most_threads),
+               32,
+               known.architecture,
+               known.architecture,
+               0,
+               static_cast<int>(known.most_dynamic_shared_bytes)};
+  });
 }
 
 WARPGLASS_API Error cudaFuncSetAttribute(const void* kernel, int attribute, int value) {
   constexpr int most_dynamic_shared_memory = 8;
-  if (value < 0 && attribute == most_dynamic_shared_memory) return noted(invalid_value);
-  if (attribute == most_dynamic_shared_memory)
+  return call(__func__, [&] {
+    if (attribute != most_dynamic_shared_memory) return success;
+    if (value < 0 || static_cast<std::size_t>(value) > runtime->most_shared_bytes()) return invalid_value;
     runtime->allow_shared_memory(kernel, static_cast<std::size_t>(value));
-  return success;
+    return success;
+  });
 }
 
 WARPGLASS_API Error cudaFuncSetCacheConfig(const void*, int) { return success; }
-WARPGLASS_API Error cudaDeviceSynchronize() { return success; }
-
-WARPGLASS_API Error cudaStreamCreate(void** stream) { return new_handle(stream); }
-WARPGLASS_API Error cudaStreamCreateWithFlags(void** stream, unsigned) { return new_handle(stream); }
-WARPGLASS_API Error cudaStreamSynchronize(void*) { return success; }
-WARPGLASS_API Error cudaStreamQuery(void*) { return success; }
-WARPGLASS_API Error cudaStreamWaitEvent(void*, void*, unsigned) { return success; }
-WARPGLASS_API Error cudaStreamDestroy(void*) { return success; }
-
-WARPGLASS_API Error cudaEventCreate(void** event) { return new_handle(event); }
-WARPGLASS_API Error cudaEventCreateWithFlags(void** event, unsigned) { return new_handle(event); }
-WARPGLASS_API Error cudaEventRecord(void*, void*) { return success; }
-WARPGLASS_API Error cudaEventSynchronize(void*) { return success; }
-WARPGLASS_API Error cudaEventQuery(void*) { return success; }
-WARPGLASS_API Error cudaEventDestroy(void*) { return success; }
-
-// The interpreter has no GPU time to give.
-WARPGLASS_API Error cudaEventElapsedTime(float* milliseconds, void*, void*) {
-  *milliseconds = 0;
-  return success;
-}
+WARPGLASS_API Error cudaFuncSetSharedMemConfig(const void*, int) { return success; }
 
 }  // namespace warpglass::capture
 // NOLINTEND(bugprone-reserved-identifier, misc-use-internal-linkage, readability-named-parameter)

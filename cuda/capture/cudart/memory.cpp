@@ -1,210 +1,264 @@
-// Allocations, copies, symbols, arrays and texture objects.
-#include <algorithm>
-#include <memory>
-
+// Allocations, copies and symbols.
 #include "cuda/capture/cudart/api.hpp"
 
-// NOLINTBEGIN(misc-use-internal-linkage, readability-named-parameter): CUDA's names
+// NOLINTBEGIN(bugprone-reserved-identifier, misc-use-internal-linkage, readability-named-parameter): CUDA's
 namespace warpglass::capture {
 namespace {
 
 using std::size_t;
 using Direction = Runtime::Direction;
 
-// As cudaChannelFormatDesc.
-struct Channels {
-  std::array<int, 4> bits;
-  int format;
-
-  [[nodiscard]] size_t bytes() const {
-    return static_cast<size_t>(bits[0] + bits[1] + bits[2] + bits[3]) / 8;
-  }
+// The start of cudaPointerAttributes.
+struct PointerAttributes {
+  int type;
+  int device;
+  const void* on_device;
+  const void* on_host;
 };
 
-// As the member of cudaResourceDesc for pitched memory. That for linear memory ends after the width, in
-// bytes.
-struct Picture {
+// As cudaPitchedPtr, cudaExtent and cudaPos.
+struct Pitched {
   void* memory;
-  Channels channels;
+  size_t pitch;
   size_t width;
   size_t height;
-  size_t pitch;
-
-  [[nodiscard]] Rows from(size_t x_bytes, size_t y) const {
-    return {static_cast<char*>(memory) + y * pitch + x_bytes, pitch};
-  }
+};
+struct Extent {
+  size_t x;
+  size_t y;
+  size_t z;
 };
 
-struct Resource {
-  int kind;  // an array, a mipmapped array, linear memory or pitched memory
-  Picture picture;
+// As cudaMemcpy3DParms.
+struct Copy3D {
+  struct Side {
+    void* array;
+    Extent at;
+    Pitched pitched;
+
+    [[nodiscard]] Rows slice(size_t z) const {
+      return {
+          static_cast<char*>(pitched.memory) + ((at.z + z) * pitched.height + at.y) * pitched.pitch + at.x,
+          pitched.pitch};
+    }
+  } from, to;
+  Extent extent;
+  int kind;
 };
 
-// The start of cudaTextureDesc.
-struct Sampling {
-  std::array<int, 3> edges;
-  int filtered;
-  int normalised_values;
-  int srgb;
-  std::array<float, 4> border;
-  int normalised_coordinates;
-};
-
-Error allocate(void** memory, size_t bytes, bool for_host_too) {
-  *memory = bytes != 0 ? runtime->allocate(bytes, for_host_too) : nullptr;
-  return noted(*memory != nullptr || bytes == 0 ? success : out_of_memory);
+Error allocate(const char* name, void** memory, size_t bytes, MemoryKind kind, size_t row_bytes = 0) {
+  return call(name, [&] {
+    if (memory == nullptr) return invalid_value;
+    void* made = bytes != 0 ? runtime->allocate(bytes, kind, row_bytes) : nullptr;
+    *memory = made;
+    return made != nullptr || bytes == 0 ? success : out_of_memory;
+  });
 }
 
-Error copy(Rows to, Rows from, size_t width, size_t height, int kind) {
-  if (kind < 0 || kind > static_cast<int>(Direction::any)) return noted(invalid_value);
-  runtime->copy(to, from, width, height, static_cast<Direction>(kind));
-  return success;
+Error release(void* memory, bool pinned) {
+  const std::optional<MemoryKind> kind = runtime->kind_of(memory);
+  return memory == nullptr || ((!kind || (kind == MemoryKind::pinned) == pinned) && runtime->release(memory))
+             ? success
+             : invalid_value;
+}
+
+Error fill(Rows to, int byte, size_t width, size_t height, void* stream, bool asynchronous) {
+  const Error error = submit(stream, [=] { runtime->fill(to, byte, width, height); });
+  const auto kind = runtime->kind_of(to.start);
+  return error == success && !asynchronous && (kind == MemoryKind::pinned || kind == MemoryKind::managed)
+             ? wait_for_stream(stream)
+             : error;
 }
 
 Rows rows(const void* start, size_t pitch = 0) { return {const_cast<void*>(start), pitch}; }
 
-char* in_symbol(const void* symbol, size_t offset) {
-  char* start = static_cast<char*>(runtime->variable(symbol).first);
-  return start != nullptr ? start + offset : nullptr;
+Error copy_symbol(const char* name, const void* symbol, size_t offset, bool to_symbol, const void* other,
+                  size_t bytes, int kind, void* stream, bool asynchronous) {
+  return call(name, [&] {
+    char* start = static_cast<char*>(runtime->variable(symbol).first);
+    if (start == nullptr) return invalid_symbol;
+    return copy(rows(to_symbol ? start + offset : other), rows(to_symbol ? other : start + offset), bytes, 1,
+                kind, stream, asynchronous);
+  });
 }
 
 }  // namespace
 
-WARPGLASS_API Error cudaMalloc(void** memory, size_t bytes) { return allocate(memory, bytes, false); }
+Error copy(Rows to, Rows from, size_t width, size_t height, int kind, void* stream, bool asynchronous) {
+  if (kind < 0 || kind > static_cast<int>(Direction::any)) return invalid_direction;
+  const Error error =
+      submit(stream, [=] { runtime->copy(to, from, width, height, static_cast<Direction>(kind)); });
+  const auto is_on_device = [](Rows side) {
+    const auto found = runtime->kind_of(side.start);
+    return found == MemoryKind::device || found == MemoryKind::variable;
+  };
+  // A copy into pageable memory is over when it returns, whatever it is called.
+  const bool waits = asynchronous ? !runtime->kind_of(to.start) && !is_capturing(stream)
+                                  : !is_on_device(to) || !is_on_device(from);
+  return error == success && waits ? wait_for_stream(stream) : error;
+}
+
+WARPGLASS_API Error cudaMalloc(void** memory, size_t bytes) {
+  return allocate(__func__, memory, bytes, MemoryKind::device);
+}
 WARPGLASS_API Error cudaMallocAsync(void** memory, size_t bytes, void*) {
-  return allocate(memory, bytes, false);
+  return allocate(__func__, memory, bytes, MemoryKind::device);
 }
 WARPGLASS_API Error cudaMallocManaged(void** memory, size_t bytes, unsigned) {
-  return allocate(memory, bytes, true);
+  return allocate(__func__, memory, bytes, MemoryKind::managed);
 }
-WARPGLASS_API Error cudaMallocHost(void** memory, size_t bytes) { return allocate(memory, bytes, true); }
+WARPGLASS_API Error cudaMallocHost(void** memory, size_t bytes) {
+  return allocate(__func__, memory, bytes, MemoryKind::pinned);
+}
 WARPGLASS_API Error cudaHostAlloc(void** memory, size_t bytes, unsigned) {
-  return allocate(memory, bytes, true);
+  return allocate(__func__, memory, bytes, MemoryKind::pinned);
 }
 
 WARPGLASS_API Error cudaMallocPitch(void** memory, size_t* pitch, size_t width, size_t height) {
   *pitch = (width + 511) / 512 * 512;
   size_t bytes = 0;
-  return __builtin_mul_overflow(*pitch, height, &bytes) ? noted(out_of_memory)
-                                                        : allocate(memory, bytes, false);
+  return allocate(__func__, memory, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes,
+                  MemoryKind::device, *pitch);
+}
+
+WARPGLASS_API Error cudaMalloc3D(Pitched* result, Extent extent) {
+  *result = {nullptr, 0, extent.x, extent.y};
+  return cudaMallocPitch(&result->memory, &result->pitch, extent.x, extent.y * extent.z);
 }
 
 WARPGLASS_API Error cudaFree(void* memory) {
-  return noted(memory == nullptr || runtime->release(memory) ? success : invalid_value);
+  return call(__func__, [&] {
+    if (memory != nullptr) wait_for_device();
+    return release(memory, false);
+  });
 }
-WARPGLASS_API Error cudaFreeAsync(void* memory, void*) { return cudaFree(memory); }
-WARPGLASS_API Error cudaFreeHost(void* memory) { return cudaFree(memory); }
+WARPGLASS_API Error cudaFreeHost(void* memory) {
+  return call(__func__, [&] {
+    wait_for_device();
+    return release(memory, true);
+  });
+}
+WARPGLASS_API Error cudaFreeAsync(void* memory, void* stream) {
+  return call(__func__, [&] {
+    if (is_capturing(stream)) runtime->lacks("cudaFreeAsync in a graph");
+    return release(memory, false);
+  });
+}
+
+WARPGLASS_API Error cudaHostRegister(void* memory, size_t bytes, unsigned) {
+  return call(__func__, [&] {
+    if (memory == nullptr || bytes == 0) return invalid_value;
+    return runtime->pin(memory, bytes) ? success : already_registered;
+  });
+}
+WARPGLASS_API Error cudaHostUnregister(void* memory) {
+  return call(__func__, [&] {
+    wait_for_device();
+    return runtime->pin(memory, 0) ? success : not_registered;
+  });
+}
+WARPGLASS_API Error cudaHostGetDevicePointer(void** on_device, void* memory, unsigned) {
+  return call(__func__, [&] {
+    *on_device = runtime->kind_of(memory) == MemoryKind::pinned ? memory : nullptr;
+    return *on_device != nullptr ? success : invalid_value;
+  });
+}
+
+WARPGLASS_API Error cudaPointerGetAttributes(PointerAttributes* result, const void* memory) {
+  return call(__func__, [&] {
+    const std::optional<MemoryKind> kind = runtime->kind_of(memory);
+    const int type = kind ? std::array{2, 1, 3, 2}[static_cast<size_t>(*kind)] : 0;
+    *result = {type, kind ? 0 : -2, kind ? memory : nullptr, type != 2 ? memory : nullptr};
+  });
+}
+
+// Hints, which change no result.
+WARPGLASS_API Error cudaMemPrefetchAsync() { return success; }
+WARPGLASS_API Error cudaMemPrefetchAsync_v2() { return success; }
+WARPGLASS_API Error cudaMemAdvise() { return success; }
+WARPGLASS_API Error cudaMemAdvise_v2() { return success; }
+WARPGLASS_API Error cudaStreamAttachMemAsync() { return success; }
 
 WARPGLASS_API Error cudaMemcpy(void* to, const void* from, size_t bytes, int kind) {
-  return copy(rows(to), rows(from), bytes, 1, kind);
+  return call(__func__, [&] { return copy(rows(to), rows(from), bytes, 1, kind, nullptr, false); });
 }
-WARPGLASS_API Error cudaMemcpyAsync(void* to, const void* from, size_t bytes, int kind) {
-  return cudaMemcpy(to, from, bytes, kind);
+WARPGLASS_API Error cudaMemcpyAsync(void* to, const void* from, size_t bytes, int kind, void* stream) {
+  return call(__func__, [&] { return copy(rows(to), rows(from), bytes, 1, kind, stream, true); });
 }
-
 WARPGLASS_API Error cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                                  size_t height, int kind) {
-  return copy(rows(to, to_pitch), rows(from, from_pitch), width, height, kind);
+  return call(__func__, [&] {
+    return copy(rows(to, to_pitch), rows(from, from_pitch), width, height, kind, nullptr, false);
+  });
 }
 WARPGLASS_API Error cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
-                                      size_t width, size_t height, int kind) {
-  return cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
+                                      size_t width, size_t height, int kind, void* stream) {
+  return call(__func__, [&] {
+    return copy(rows(to, to_pitch), rows(from, from_pitch), width, height, kind, stream, true);
+  });
 }
 
-WARPGLASS_API Error cudaMemset2D(void* memory, size_t pitch, int byte, size_t width, size_t height) {
-  runtime->fill(rows(memory, pitch), byte, width, height);
-  return success;
+WARPGLASS_API Error cudaMemcpy3D(const Copy3D* what) {
+  return call(__func__, [&] {
+    if (what->from.array != nullptr || what->to.array != nullptr)
+      runtime->lacks("cudaMemcpy3D with an array");
+    Error error = success;
+    for (size_t z = 0; z < what->extent.z && error == success; ++z)
+      error = copy(what->to.slice(z), what->from.slice(z), what->extent.x, what->extent.y, what->kind,
+                   nullptr, false);
+    return error;
+  });
 }
+
 WARPGLASS_API Error cudaMemset(void* memory, int byte, size_t bytes) {
-  return cudaMemset2D(memory, 0, byte, bytes, 1);
+  return call(__func__, [&] { return fill(rows(memory), byte, bytes, 1, nullptr, false); });
 }
-WARPGLASS_API Error cudaMemsetAsync(void* memory, int byte, size_t bytes) {
-  return cudaMemset(memory, byte, bytes);
+WARPGLASS_API Error cudaMemsetAsync(void* memory, int byte, size_t bytes, void* stream) {
+  return call(__func__, [&] { return fill(rows(memory), byte, bytes, 1, stream, true); });
+}
+WARPGLASS_API Error cudaMemset2D(void* memory, size_t pitch, int byte, size_t width, size_t height) {
+  return call(__func__, [&] { return fill(rows(memory, pitch), byte, width, height, nullptr, false); });
+}
+WARPGLASS_API Error cudaMemset2DAsync(void* memory, size_t pitch, int byte, size_t width, size_t height,
+                                      void* stream) {
+  return call(__func__, [&] { return fill(rows(memory, pitch), byte, width, height, stream, true); });
+}
+WARPGLASS_API Error cudaMemset3D(Pitched to, int byte, Extent extent) {
+  Error error = success;
+  for (size_t z = 0; z < extent.z && error == success; ++z)
+    error = cudaMemset2D(Copy3D::Side{nullptr, {}, to}.slice(z).start, to.pitch, byte, extent.x, extent.y);
+  return error;
 }
 
 WARPGLASS_API Error cudaGetSymbolAddress(void** address, const void* symbol) {
-  *address = in_symbol(symbol, 0);
-  return noted(*address != nullptr ? success : invalid_symbol);
+  return call(__func__, [&] {
+    *address = runtime->variable(symbol).first;
+    return *address != nullptr ? success : invalid_symbol;
+  });
+}
+WARPGLASS_API Error cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  return call(__func__, [&] {
+    *bytes = runtime->variable(symbol).second;
+    return *bytes != 0 ? success : invalid_symbol;
+  });
 }
 
 WARPGLASS_API Error cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                                        int kind) {
-  char* to = in_symbol(symbol, offset);
-  return to != nullptr ? cudaMemcpy(to, from, bytes, kind) : noted(invalid_symbol);
+  return copy_symbol(__func__, symbol, offset, true, from, bytes, kind, nullptr, false);
 }
 WARPGLASS_API Error cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
-                                            int kind) {
-  return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
+                                            int kind, void* stream) {
+  return copy_symbol(__func__, symbol, offset, true, from, bytes, kind, stream, true);
 }
-
 WARPGLASS_API Error cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                                          int kind) {
-  const char* from = in_symbol(symbol, offset);
-  return from != nullptr ? cudaMemcpy(to, from, bytes, kind) : noted(invalid_symbol);
+  return copy_symbol(__func__, symbol, offset, false, to, bytes, kind, nullptr, false);
 }
 WARPGLASS_API Error cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
-                                              int kind) {
-  return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
-}
-
-WARPGLASS_API Channels cudaCreateChannelDesc(int x, int y, int z, int w, int format) {
-  return {{x, y, z, w}, format};
-}
-
-WARPGLASS_API Error cudaMallocArray(Picture** array, const Channels* channels, size_t width, size_t height) {
-  auto made = std::make_unique<Picture>(Picture{nullptr, *channels, width, std::max<size_t>(height, 1), 0});
-  const Error error = cudaMallocPitch(&made->memory, &made->pitch, width * channels->bytes(), made->height);
-  *array = error == success ? made.release() : nullptr;
-  return error;
-}
-
-WARPGLASS_API Error cudaFreeArray(Picture* array) {
-  const std::unique_ptr<Picture> owned(array);
-  return cudaFree(owned ? owned->memory : nullptr);
-}
-
-WARPGLASS_API Error cudaMemcpy2DToArray(const Picture* to, size_t x, size_t y, const void* from, size_t pitch,
-                                        size_t width, size_t height, int kind) {
-  return copy(to->from(x, y), rows(from, pitch), width, height, kind);
-}
-
-WARPGLASS_API Error cudaMemcpy2DFromArray(void* to, size_t pitch, const Picture* from, size_t x, size_t y,
-                                          size_t width, size_t height, int kind) {
-  return copy(rows(to, pitch), from->from(x, y), width, height, kind);
-}
-
-WARPGLASS_API Error cudaCreateTextureObject(std::uint64_t* object, const Resource* resource,
-                                            const Sampling* sampling, const void* view) {
-  Picture picture =
-      resource->kind == 0 ? *static_cast<const Picture*>(resource->picture.memory) : resource->picture;
-  const size_t texel = picture.channels.bytes();
-  const int bits = picture.channels.bits[0];
-  if (resource->kind == 1 || view != nullptr || sampling->srgb != 0 ||
-      (bits != 8 && bits != 16 && bits != 32) || picture.channels.format > 2)
-    return noted(invalid_value);
-  if (resource->kind == 2) picture = {picture.memory, picture.channels, picture.width / texel, 1, 0};
-  if (picture.width == 0 || picture.height == 0 || (resource->kind == 3 && picture.pitch % 32 != 0))
-    return noted(invalid_value);
-  ptx::Texture texture{.address = reinterpret_cast<std::uintptr_t>(picture.memory),
-                       .size = {picture.width, picture.height, 1},
-                       .pitch = picture.pitch,
-                       .channels = std::min(static_cast<unsigned>(8 * texel / static_cast<size_t>(bits)), 4U),
-                       .channel_bytes = static_cast<unsigned>(bits / 8),
-                       .format = static_cast<ptx::Texture::Format>(picture.channels.format),
-                       .border = sampling->border,
-                       .filtered = sampling->filtered != 0 && resource->kind != 2,
-                       .normalised_values = sampling->normalised_values != 0,
-                       .normalised_coordinates = sampling->normalised_coordinates != 0};
-  std::ranges::transform(sampling->edges, texture.edges.begin(),
-                         [](int edge) { return static_cast<ptx::Texture::Edge>(edge & 3); });
-  *object = runtime->add_texture(texture);
-  return success;
-}
-
-WARPGLASS_API Error cudaDestroyTextureObject(std::uint64_t object) {
-  runtime->remove_texture(object);
-  return success;
+                                              int kind, void* stream) {
+  return copy_symbol(__func__, symbol, offset, false, to, bytes, kind, stream, true);
 }
 
 }  // namespace warpglass::capture
-// NOLINTEND(misc-use-internal-linkage, readability-named-parameter)
+// NOLINTEND(bugprone-reserved-identifier, misc-use-internal-linkage, readability-named-parameter)

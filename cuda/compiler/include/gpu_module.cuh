@@ -2,6 +2,8 @@
 // program's until they are turned into handles.
 #pragma once
 
+#include "cuda/compiler/include/device_properties.hpp"
+
 #ifdef WARPGLASS_PROBED
 #include "cuda/compiler/include/block_scope.cuh"
 #endif
@@ -81,32 +83,6 @@ extern "C" cudaError_t __wrap_cudaLaunchKernel(const void* kernel, dim3 grid, di
 extern "C" cudaError_t __wrap_cudaDeviceSynchronize() { return cudaSuccess; }
 
 #endif
-
-// For the stand-in runtime, which cannot know how these headers lay the properties out.
-extern "C" __attribute__((visibility("default"))) void warpglass_describe_device(cudaDeviceProp* device) {
-  const auto value = [](int attribute) {
-    int number = 0;
-    cudaDeviceGetAttribute(&number, static_cast<cudaDeviceAttr>(attribute), 0);
-    return number;
-  };
-  memset(device, 0, sizeof *device);
-  strcpy(device->name, "CUDA emulator");
-  device->maxThreadsPerBlock = value(1);
-  for (int axis = 0; axis < 3; ++axis) {
-    device->maxThreadsDim[axis] = value(2 + axis);
-    device->maxGridSize[axis] = value(5 + axis);
-  }
-  device->sharedMemPerBlock = value(8);
-  device->totalConstMem = value(9);
-  device->warpSize = value(10);
-  device->regsPerBlock = value(12);
-  device->multiProcessorCount = value(16);
-  device->maxThreadsPerMultiProcessor = value(39);
-  device->major = value(75);
-  device->minor = value(76);
-  device->sharedMemPerMultiprocessor = value(81);
-  device->sharedMemPerBlockOptin = value(97);
-}
 
 // CUDA 13 dropped the old name.
 #define cudaThreadSynchronize cudaDeviceSynchronize

@@ -60,6 +60,10 @@ void for_each_part(Warp& warp, const Op& op, Use use, Move move) {
                   place.offset, &offsets, place.place, place.data};
     if (access.outside) {
       offsets = {};
+      if (warp.observers.empty() && place.region->space <= Space::shared)
+        warp.owner->grid().note_stray(
+            *place.region,
+            {{}, use, place.offset, warp.line_of(op), warp.block->number, warp.index * warp_size + lane});
     } else {
       access.origin = std::max<std::int64_t>(place.offset - reach, 0);
       const auto span =
@@ -72,7 +76,7 @@ void for_each_part(Warp& warp, const Op& op, Use use, Move move) {
     }
     left &= ~access.lanes;
     warp.tell<const Instruction&, const Access&>(&Observer::access, op, access);
-    const bool in_guard = place.segment != nullptr &&
+    const bool in_guard = place.segment != nullptr && place.segment->guard != 0 &&
                           lies_within(place, bytes, static_cast<std::int64_t>(place.segment->guard));
     move(access, access.outside && !in_guard ? nullptr : &place);
   }

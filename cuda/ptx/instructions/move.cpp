@@ -37,7 +37,10 @@ std::uint64_t cycles(const Warp& warp, unsigned /*lane*/) {
 
 constexpr unsigned multiprocessors = 16;
 
-constexpr std::array<Special, 17> specials{{
+constexpr std::array<Special, 19> specials{{
+    {"%envreg1", 4,
+     [](const Warp& warp, unsigned) { return warp.owner->grid().memory().grid_workspace >> 32U; }},
+    {"%envreg2", 4, [](const Warp& warp, unsigned) { return warp.owner->grid().memory().grid_workspace; }},
     {"%laneid", 4, [](const Warp&, unsigned lane) -> std::uint64_t { return lane; }},
     {"%lanemask_eq", 4, [](const Warp&, unsigned lane) -> std::uint64_t { return 1U << lane; }},
     {"%lanemask_lt", 4, [](const Warp&, unsigned lane) { return low_bits(lane); }},
@@ -136,8 +139,6 @@ const Op* run_local_address(Warp& warp, const Op* op) {
 }
 
 std::optional<Value> read_special_register(Builder& builder, std::string_view name, Value into) {
-  // Only a cooperative launch puts an address there.
-  if (name == "%envreg1" || name == "%envreg2") return builder.constant(0);
   // Cooperative groups keep their scratch space there.
   if (name == "%reserved_smem_offset_1") return builder.linker().reserved_shared_address();
   if (name == "WARP_SZ") return builder.constant(warp_size);
