@@ -12,6 +12,7 @@ namespace warpglass::gui {
 class CodeEditor;
 class Player;
 class Presenter;
+struct ProgramView;
 
 // What the panels read and produce while one frame is laid out.
 struct Frame {
@@ -20,6 +21,7 @@ struct Frame {
   ViewState& view;
   Player& player;
   CodeEditor& editor;
+  ProgramView& program;
   std::vector<KeyPress> keys;
 
   std::vector<Command> commands{};

@@ -6,6 +6,7 @@
 #include "app/gui/kit/landmarks.hpp"
 #include "app/gui/player.hpp"
 #include "app/gui/presenter.hpp"
+#include "app/gui/program/program_view.hpp"
 #include "app/gui/scale.hpp"
 #include "app/gui/workbench.hpp"
 #include "app/wiring.hpp"
@@ -98,8 +99,10 @@ class Session {
       // ImGui needs a few frames to settle a layout.
       if (compat::input_pending() || window_->take_damage() || glyphs_pending() || !frame_was_quiet_)
         frames_owed = 3;
-      const bool live =
-          presenter_.is_live(lab_.snapshot()) || (player_.replay() != nullptr && player_.playing);
+      const Player& player = view_.workspace == WorkspaceId::code && lab_.snapshot().program.is_open
+                                 ? program_view_.player
+                                 : player_;
+      const bool live = presenter_.is_live(lab_.snapshot()) || (player.replay() != nullptr && player.playing);
       if (frames_owed > 0) last_input_us = now_us();
       const double period_us = frame_period_us(now_us() - last_input_us);
       if (live || changed || frames_owed > 0 || now_us() - last_frame_us >= period_us) {
@@ -247,9 +250,13 @@ class Session {
     refresh_fonts();
     Landmarks landmarks;
     record_landmarks_into(observer_ != nullptr ? &landmarks : nullptr);
-    Frame frame{lab_.snapshot(), presenter_,
-                view_,           player_,
-                editor_,         compat::begin_frame(window_->size(), window_->framebuffer_size())};
+    Frame frame{lab_.snapshot(),
+                presenter_,
+                view_,
+                player_,
+                editor_,
+                program_view_,
+                compat::begin_frame(window_->size(), window_->framebuffer_size())};
     player_.update(lab_.snapshot(), ImGui::GetIO().DeltaTime);
     workbench_.draw(frame);
     record_landmarks_into(nullptr);
@@ -280,6 +287,7 @@ class Session {
   ViewState view_;
   Player player_;
   CodeEditor editor_;
+  ProgramView program_view_;
   Workbench workbench_;
   bool fills_screen_ = true;
   bool was_welcoming_ = false;

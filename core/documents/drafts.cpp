@@ -8,6 +8,7 @@
 #include "core/base/file_system.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "core/model/user_program.hpp"
 
 namespace warpglass {
 namespace {
@@ -31,7 +32,7 @@ std::optional<Draft> read_draft(const std::string& autosave_path) {
   draft.path = percent_decoded(line);
   // Saving must not replace a file that has been changed since.
   if (file_status(draft.path).modified_ns > file_status(autosave_path).modified_ns) draft.path.clear();
-  if (attempt([&] { find_operation(draft.op); })) draft.op = "gray";
+  if (draft.op != program_name && attempt([&] { find_operation(draft.op); })) draft.op = "gray";
   std::string bytes(std::istreambuf_iterator<char>(file), {});
   std::erase(bytes, '\0');
   draft.file = decode_kernel_file(bytes);

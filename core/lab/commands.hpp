@@ -6,6 +6,7 @@
 #include "core/analysis/replay/replay.hpp"
 #include "core/lab/readings.hpp"
 #include "core/media/patterns.hpp"
+#include "core/model/buffer_view.hpp"
 
 namespace warpglass {
 namespace command {
@@ -85,7 +86,7 @@ struct ShowEntry {
 };
 struct NewKernel {
   std::string op;
-  std::string example{};  // of a filter; otherwise it is the operation's starter
+  std::string example{};  // of a filter or a program; otherwise it is the operation's starter
 };
 // Of the selected variant.
 struct CopyKernel {};
@@ -101,6 +102,24 @@ struct SaveKernel {
   std::string path{};  // empty for its own file
 };
 struct CloseKernel {};
+struct ChooseStep {
+  std::size_t step;
+  std::optional<std::size_t> saved{};  // by default the latest
+};
+// Of the chosen launch.
+struct ChooseBuffer {
+  std::size_t buffer;
+};
+struct SetBufferView {
+  BufferView view;
+};
+// Both count from the next run on.
+struct SetProgramInput {
+  std::string arguments;
+  std::string input;
+};
+struct StopProgram {};
+struct StartRerun {};
 struct OpenLesson {
   std::string name;  // or path
   std::size_t step = 0;
@@ -142,13 +161,20 @@ using ForStudies = std::variant<StudyAction, ChooseSource, Inspect, RemoveEntry>
 using ForSaver = std::variant<SaveOutput, SaveLab, ExportTrace, Export>;
 using ForNotices = std::variant<ShowNote, ShowError, DismissNotice>;
 
+// For the lab in which a program's launch runs again.
+struct ToRerun {
+  std::variant<ForRequests, ForStudies, ForNotices, SetExtras> command;
+};
+using ForProgram =
+    std::variant<ChooseStep, ChooseBuffer, SetBufferView, SetProgramInput, StopProgram, StartRerun, ToRerun>;
+
 }  // namespace command
 
 // Those that are in no group concern several controllers, or the Lab itself.
 using Command =
     std::variant<command::ForRequests, command::ForPictures, command::ForEditor, command::ForLessons,
-                 command::ForStudies, command::ForSaver, command::ForNotices, command::AnswerCompilerOffer,
-                 command::OpenFile, command::OpenLesson, command::ShowEntry, command::SetExtras,
-                 command::SetPaused, command::ReportLiveTimes, command::ReportFailure>;
+                 command::ForStudies, command::ForSaver, command::ForNotices, command::ForProgram,
+                 command::AnswerCompilerOffer, command::OpenFile, command::OpenLesson, command::ShowEntry,
+                 command::SetExtras, command::SetPaused, command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

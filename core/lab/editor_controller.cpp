@@ -2,6 +2,8 @@
 
 #include "core/base/file_system.hpp"
 #include "core/base/text.hpp"
+#include "core/model/filter.hpp"
+#include "core/model/user_program.hpp"
 #include "core/run/grading/starters.hpp"
 
 namespace warpglass {
@@ -15,14 +17,14 @@ constexpr Size largest_reviewed{2560, 1440};
 }  // namespace
 
 EditorController::EditorController(const Services& services, const Snapshot& state, EditorState& editor,
-                                   Notices& notices, std::string folder, OnKernel on_kernel,
+                                   Notices& notices, std::string folder, OnBuild on_build,
                                    std::function<void()> wake)
     : services_(&services),
       state_(&state),
       editor_(&editor),
       notices_(&notices),
       folder_(std::move(folder)),
-      on_kernel_(std::move(on_kernel)),
+      on_build_(std::move(on_build)),
       worker_(std::move(wake)) {
   if (const std::vector<Draft> kept = kept_drafts(folder_); !kept.empty()) {
     replace_draft(kept.front());
@@ -33,19 +35,30 @@ EditorController::EditorController(const Services& services, const Snapshot& sta
 void EditorController::apply(const command::ForEditor& any) {
   const Plan& plan = *state_->plan;
   std::visit(
-      Overloaded{[&](const command::NewKernel& make) {
-                   const Operation& operation = find_operation(make.op);
-                   open_text(make.example.empty() ? starter_kernel(operation)
-                                                  : std::string(find_filter_example(make.example).text),
-                             make.op);
-                   if (operation.is_filter()) run();
-                 },
+      Overloaded{[&](const command::NewKernel& make) { start_new(make); },
                  [&](command::CopyKernel) { open_text(std::string(plan.variant->source()), plan.job.op); },
                  [&](const command::RestoreDraft& which) { restore(which.autosave_path); },
                  [&](const command::EditKernel& change) { edit(change.text, change.op); },
                  [&](command::RunKernel) { run(); }, [&](const command::SaveKernel& to) { save(to.path); },
                  [&](command::CloseKernel) { discard(); }},
       any);
+}
+
+void EditorController::start_new(const command::NewKernel& make) {
+  if (make.op == program_name) {
+    open_text(std::string(std::ranges::find(program_examples(), make.example, &Example::name)->text),
+              make.op);
+  } else {
+    open_text(make.example.empty() ? starter_kernel(find_operation(make.op))
+                                   : std::string(find_filter_example(make.example).text),
+              make.op);
+  }
+  if (make.op == program_name || make.op == filter_name) run();
+}
+
+void EditorController::take_review(const Review& review, bool running) {
+  editor_->review = std::make_shared<const Review>(review);
+  editor_->reviewing = running;
 }
 
 Draft& EditorController::draft() {
@@ -132,23 +145,25 @@ void EditorController::take_build(const KernelSource& source, const BuiltKernel&
   editor_->setup_would_help = built.setup_would_help;
   reviewed_.reset();
   editor_->building = false;
-  editor_->build_failed = !built.kernel;
+  editor_->build_failed = !built.kernel && !built.program;
   editor_->run_text = source.text;
   editor_->binding = built.binding;
-  editor_->review = built.kernel ? nullptr : std::make_shared<const Review>(Review{built.findings});
-  if (!built.kernel) return;
-  draft().op = built.kernel->variant().op;
-  const auto failure = attempt([&] { on_kernel_(built.kernel, std::exchange(first_of_draft_, false)); });
+  editor_->review = editor_->build_failed ? std::make_shared<const Review>(Review{built.findings}) : nullptr;
+  if (built.kernel) draft().op = built.kernel->variant().op;
+  const auto failure =
+      attempt([&] { on_build_(built, built.kernel && std::exchange(first_of_draft_, false)); });
   if (failure) {
     notices_->error(failure->message());
-  } else if (built.kernel->variant().filter && draft().op != source.op) {
+  } else if (built.kernel && built.kernel->variant().filter && draft().op != source.op) {
     notices_->note(fmt::format("Its parameters do not fit {}, so it runs as a filter.", source.op));
   }
 }
 
 void EditorController::run() {
   const Draft& now = draft();
-  const KernelSource source{now.file.text, now.op, parent_folder(now.path), {}, may_be_filter_};
+  const KernelSource source{now.file.text,           now.op,
+                            parent_folder(now.path), {},
+                            may_be_filter_,          now.path.empty() ? KernelSource{}.name : now.path};
   editor_->building = true;
   editor_->reviewing = false;
   worker_.start(

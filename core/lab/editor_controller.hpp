@@ -9,16 +9,18 @@ namespace warpglass {
 // Keeps the user's draft, follows its file, and builds and reviews it in the background.
 class EditorController {
  public:
-  using OnKernel = std::function<void(const std::shared_ptr<UserKernel>&, bool first_of_draft)>;
+  using OnBuild = std::function<void(const BuiltKernel&, bool first_of_draft)>;
 
   // Drafts are kept in `folder`, unless that is empty. The newest that is there is opened again.
   EditorController(const Services& services, const Snapshot& state, EditorState& editor, Notices& notices,
-                   std::string folder, OnKernel on_kernel, std::function<void()> wake);
+                   std::string folder, OnBuild on_build, std::function<void()> wake);
 
   // Each sets any unsaved draft aside. A file is run at once, and a text only when the user says so.
   void open_file(const std::string& path, const std::string& op, bool may_be_filter);
   void open_text(const std::string& text, const std::string& op);
   void run();
+  // Of a whole program, which has a controller of its own.
+  void take_review(const Review& review, bool running);
   void apply(const command::ForEditor& any);
 
   // Returns whether anything changed. The review waits until `results_are_in`.
@@ -29,6 +31,7 @@ class EditorController {
   [[nodiscard]] double next_due_us() const;
 
  private:
+  void start_new(const command::NewKernel& make);
   void restore(const std::string& autosave_path);
   void edit(const std::string& text, const std::string& op);
   void discard();
@@ -47,7 +50,7 @@ class EditorController {
   EditorState* editor_;
   Notices* notices_;
   std::string folder_;
-  OnKernel on_kernel_;
+  OnBuild on_build_;
   bool first_of_draft_ = true;
   bool may_be_filter_ = false;  // nobody has chosen the draft's operation
   std::string saved_text_;

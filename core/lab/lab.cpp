@@ -22,8 +22,10 @@ Lab::Lab(const Services& services, Picture picture, RunRequest job, PictureLimit
       lessons_(services, state_, state_.lesson_state, notices_, requests_, studies_, pictures_),
       measurer_(services, state_.readings, state_.extras, lessons_, wake,
                 std::bind_front(&Lab::on_measuring_failed, this)),
-      editor_(services, state_, state_.editor, notices_, limits.drafts,
-              std::bind_front(&RequestController::run_kernel, &requests_), wake),
+      editor_(services, state_, state_.editor, notices_, limits.drafts, std::bind_front(&Lab::on_build, this),
+              wake),
+      program_(services, state_, state_.program, notices_,
+               std::bind_front(&EditorController::take_review, &editor_), wake),
       pictures_(
           state_, state_.offer, notices_, std::move(limits),
           [this](const Picture& opened) { requests_.set(state_.plan->job, opened); },
@@ -41,6 +43,7 @@ Lab::Lab(const Services& services, Picture picture, RunRequest job, PictureLimit
   requests_.set(std::move(job), pictures_.first_picture(std::move(picture), backend));
 }
 
+// NOLINTBEGIN(misc-no-recursion): a program's launch runs again in a lab of its own
 bool Lab::update() {
   bool changed = measurer_.finish();
   changed = pictures_.finish() || changed;
@@ -54,29 +57,35 @@ bool Lab::update() {
   changed =
       editor_.update(measurer_.result_is_timed() && !state_.studies.sweeping && !state_.studies.scaling) ||
       changed;
+  changed = program_.update() || changed;
   changed = setup_.update() || changed;
   lessons_.update();
   attempt([&] { clock_.update(); });
   state_.activity = pictures_.activity();
   if (!state_.activity) state_.activity = saver_.activity();
   state_.study_progress = measurer_.task_progress();
-  measurer_.hold_timings(state_.activity.has_value() || editor_.working());
+  measurer_.hold_timings(state_.activity.has_value() || editor_.working() || program_.working());
   return changed;
 }
 
-double Lab::idle_us() const {
-  return queue_.empty()
-             ? std::max(0.0, std::min(measurer_.next_due_us(state_.repeats(), clock_.seconds().has_value()),
-                                      editor_.next_due_us()) -
-                                 now_us())
-             : 0;
+void Lab::dispatch() {
+  measurer_.dispatch(state_.repeats(), clock_.seconds());
+  program_.dispatch();
 }
+
+double Lab::idle_us() const {
+  const double due_us =
+      std::min(measurer_.next_due_us(state_.repeats(), clock_.seconds().has_value()), editor_.next_due_us());
+  return queue_.empty() ? std::clamp(due_us - now_us(), 0.0, program_.idle_us()) : 0;
+}
+// NOLINTEND(misc-no-recursion)
 
 void Lab::apply(const Command& any) {
   std::visit(
       Overloaded{[&](const command::ForRequests& one) { apply_request(one); },
                  [&](const command::ForPictures& one) { pictures_.apply(one); },
                  [&](const command::ForEditor& one) { editor_.apply(one); },
+                 [&](const command::ForProgram& one) { program_.apply(one); },
                  [&](const command::ForLessons& one) { lessons_.apply(one); },
                  [&](const command::ForStudies& one) { studies_.apply(one); },
                  [&](const command::ForSaver& one) { saver_.apply(one); },
@@ -148,6 +157,11 @@ void Lab::adopt(const LabFile& file) {
   const std::string& variant = state_.plan->job.variant;
   if (const auto kernel = file.kernel()) {
     editor_.open_text(kernel->text, kernel->op);
+    if (file.run) {
+      program_.show_recorded(*file.run);
+      notices_.note("This is the run that the lab holds. Read the program, then press Run to run it here.");
+      return;
+    }
     if (!file.job.source.empty())
       requests_.hold_for_draft({.settings = file.job.settings, .launch = file.job.launch});
     notices_.note(
@@ -187,6 +201,11 @@ void Lab::on_measuring_failed(const Failure& failure) {
   } else {
     send(command::ShowError{"Timing has stopped. " + failure.message()});
   }
+}
+
+void Lab::on_build(const BuiltKernel& built, bool first_of_draft) {
+  program_.take_build(built);
+  if (built.kernel) requests_.run_kernel(built.kernel, first_of_draft);
 }
 
 void Lab::on_compiler_installed() {

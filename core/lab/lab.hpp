@@ -7,6 +7,7 @@
 #include "core/lab/lesson_controller.hpp"
 #include "core/lab/measurer.hpp"
 #include "core/lab/picture_loader.hpp"
+#include "core/lab/program_controller.hpp"
 #include "core/lab/request_controller.hpp"
 #include "core/lab/saver.hpp"
 #include "core/lab/study_controller.hpp"
@@ -30,11 +31,12 @@ class Lab {
   // Applies commands and finished work. Returns whether there was any.
   bool update();
   // Starts background work. Apart from update(), so that a window can draw first and measure after.
-  void dispatch() { measurer_.dispatch(state_.repeats(), clock_.seconds()); }
+  void dispatch();
 
   [[nodiscard]] const Snapshot& snapshot() const { return state_; }
   [[nodiscard]] bool settled() const {
-    return queue_.empty() && !state_.activity && measurer_.settled() && editor_.settled();
+    return queue_.empty() && !state_.activity && measurer_.settled() && editor_.settled() &&
+           !program_.working();
   }
   [[nodiscard]] bool ladder_complete() const { return settled() && measurer_.ladder_complete(); }
   [[nodiscard]] bool saving() const { return saver_.activity().has_value(); }
@@ -51,6 +53,7 @@ class Lab {
   void set_extras(const Extras& extras);
   void on_measuring_failed(const Failure& failure);
   void on_compiler_installed();
+  void on_build(const BuiltKernel& built, bool first_of_draft);
 
   const Services* services_;
   Snapshot state_;
@@ -62,6 +65,7 @@ class Lab {
   LessonController lessons_;
   Measurer measurer_;
   EditorController editor_;
+  ProgramController program_;
   PictureLoader pictures_;
   CompilerSetup setup_;
   Saver saver_;

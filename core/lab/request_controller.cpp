@@ -40,6 +40,7 @@ void RequestController::apply(const command::ForRequests& any) {
 
 void RequestController::set(RunRequest job, const Picture& picture) {
   job.picture = picture.image;
+  if (!selection_->plan) kernel_ = job.kernel;
   job.kernel = kernel_ && kernel_->variant().op == job.op ? kernel_ : nullptr;
   PlanPtr plan = make_plan(job, *services_);
   if (selection_->device_fault && plan->on_cuda()) {

@@ -37,7 +37,7 @@ void Saver::write(const command::SaveLab& save) {
   if (const auto& draft = state_->editor.draft) {
     // Until the lab's kernel is run, `textbook` only stands in for it.
     if (const RunRequest* held = requests_->job_held_for_draft();
-        held != nullptr && lab.job.op == without_filter({.op = draft->op}).op &&
+        held != nullptr && !state_->program.is_open && lab.job.op == without_filter({.op = draft->op}).op &&
         lab.job.variant == "textbook") {
       if (std::exchange(lab.job.op, draft->op) != draft->op) lab.job.settings = held->settings;
       lab.job.variant = users_variant;
@@ -46,6 +46,12 @@ void Saver::write(const command::SaveLab& save) {
     }
     if (lab.job.source != draft->file.text || lab.job.op != draft->op)
       lab.editor = {draft->op, draft->file.text};
+    if (const ProgramState& program = state_->program;
+        program.capture && !program.running && !state_->editor.build_failed &&
+        (program.recorded || draft->file.text == state_->editor.run_text)) {
+      lab.editor = {draft->op, draft->file.text};
+      lab.run = *program.capture;
+    }
   }
   start(save.path,
         [save, lab = std::move(lab)](const Progress& progress) { save_lab(lab, save.path, progress); });

@@ -2,6 +2,7 @@
 
 #include "core/lab/editor_state.hpp"
 #include "core/lab/lesson_state.hpp"
+#include "core/lab/program_state.hpp"
 #include "core/lab/readings.hpp"
 #include "core/lab/studies.hpp"
 #include "core/media/picture.hpp"
@@ -47,6 +48,7 @@ struct Snapshot : Selection {    // RequestController
   Readings readings;             // Measurer
   Studies studies;               // StudyController
   EditorState editor;            // EditorController
+  ProgramState program;          // ProgramController
   LessonState lesson_state;      // LessonController
   std::optional<Notice> notice;  // Notices
   std::optional<Offer> offer;    // PictureLoader

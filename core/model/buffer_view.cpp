@@ -134,7 +134,7 @@ Image BufferView::picture(std::string_view bytes) const {
 }
 
 BufferView usual_view(std::size_t bytes, ValueType type, std::size_t columns) {
-  constexpr std::size_t most_cells = 128;
+  constexpr std::size_t most_cells = 64;
   using Style = BufferView::Style;
   BufferView view{bytes < bytes_of(type) ? ValueType::uint8 : type, columns};
   const std::size_t count = std::max<std::size_t>(view.count(bytes), 1);

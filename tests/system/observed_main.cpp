@@ -43,6 +43,8 @@ class StateWriter final : public gui::FrameObserver {
     if (lab.shown() != nullptr && std::exchange(shown_plan_, lab.shown()->plan->id) != lab.shown()->plan->id)
       ++pictures_;
     state["pictures"] = pictures_;
+    state["program"] =
+        lab.program.capture && !lab.program.running ? Json(lab.program.capture->launches) : Json();
     state["building"] = lab.editor.building;
     state["present"] = frame.presenter.path(lab);
     state["live_frames"] = frame.presenter.live_frames();

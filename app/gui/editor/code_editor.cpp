@@ -97,9 +97,13 @@ void CodeEditor::show(int document, const std::string& text, bool editable) {
   }
 }
 
-void CodeEditor::go_to(TextRange range) {
+void CodeEditor::reveal(TextRange range) {
   buffer_.select(range);
   view_.reveal_caret(true);
+}
+
+void CodeEditor::go_to(TextRange range) {
+  reveal(range);
   focus();
 }
 

@@ -20,6 +20,8 @@ class CodeEditor {
   }
   void focus() { focus_ = Focus::text; }
   void go_to(TextRange range);
+  // The same, and the keys stay where they are.
+  void reveal(TextRange range);
   [[nodiscard]] const TextBuffer& buffer() const { return buffer_; }
 
  private:

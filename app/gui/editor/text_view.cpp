@@ -76,8 +76,7 @@ void TextView::draw_backgrounds(const TextBuffer& buffer, std::size_t line, cons
   const std::size_t start = buffer.line_start(line);
   const std::size_t end = buffer.line_end(line);
   const Rect band{{text_area_.min.x, corner_of(line, 0).y}, {text_area_.max.x, corner_of(line + 1, 0).y}};
-  if (marks.caret && selection.empty() && buffer.line_of(selection.caret) == line)
-    fill(band, faded(palette().text, 0.05f));
+  if (selection.empty() && buffer.line_of(selection.caret) == line) fill(band, faded(palette().text, 0.05f));
   for (const Underline& underline : marks.underlines) {
     if (buffer.line_of(underline.range.begin()) != line) continue;
     const Rect box = box_of(buffer, line, underline.range).within(band);

@@ -1,16 +1,17 @@
 // The editor on the left. On the right the picture, above its sliders, its verdict and its findings.
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/series_look.hpp"
+#include "app/gui/program/program_view.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass::gui {
 namespace {
 
-void drag_divider(ViewState& view, Rect strip, Rect whole) {
+void drag_divider(float& share, Rect strip, Rect whole) {
   const Touch edge = touch("Editor edge", strip);
   fill({strip.min, {strip.min.x + 1, strip.max.y}}, palette().border);
   if (edge.hovered || edge.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  if (edge.held) view.editor_share = (ImGui::GetIO().MousePos.x - whole.min.x) / whole.width();
+  if (edge.held) share = (ImGui::GetIO().MousePos.x - whole.min.x) / whole.width();
 }
 
 void draw_kernel_time(const Snapshot& lab, Rect row) {
@@ -49,14 +50,19 @@ void lower_pane(Frame& frame, Rect area) {
 }  // namespace
 
 void code_workspace(Frame& frame, Rect area) {
-  request_extras(frame);
+  const bool has_program = frame.lab.program.is_open;
+  request_extras(frame, has_program);
+  float& share = has_program ? frame.program.editor_share : frame.view.editor_share;
   const Rect whole = area;
   const float least = std::min(px(560), area.width() / 2);
-  Rect left = area.cut_left(
-      std::round(std::clamp(frame.view.editor_share * area.width(), least, area.width() - least)));
+  Rect left = area.cut_left(std::round(std::clamp(share * area.width(), least, area.width() - least)));
   left.cut_top(px(8));
   editor_panel(frame, left);
-  drag_divider(frame.view, area.cut_left(px(5)), whole);
+  drag_divider(share, area.cut_left(px(5)), whole);
+  if (has_program) {
+    program_panels(frame, area);
+    return;
+  }
 
   lower_pane(frame, area.cut_bottom(std::round(area.height() * 0.27f)));
   verdict_strip(frame, area.cut_bottom(px(70)).inset(px(12), px(5)));

@@ -16,12 +16,16 @@ void new_menu(Frame& frame, Rect area) {
   if (!plan.operation->is_filter() && menu_item("A starter for " + plan.job.op))
     frame.send(command::NewKernel{plan.job.op});
   if (can_be_copied(plan) && menu_item("A copy of " + plan.job.variant)) frame.send(command::CopyKernel{});
-  ImGui::Separator();
-  ImGui::TextDisabled("Examples");
-  for (const Example& example : filter_examples()) {
-    if (menu_item(example.name)) frame.send(command::NewKernel{"filter", example.name});
-    tooltip({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, example.summary);
-  }
+  const auto examples = [&](const char* title, const char* op, const std::vector<Example>& all) {
+    ImGui::Separator();
+    ImGui::TextDisabled("%s", title);
+    for (const Example& example : all) {
+      if (menu_item(example.name)) frame.send(command::NewKernel{op, example.name});
+      tooltip({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, example.summary);
+    }
+  };
+  examples("Filters", "filter", filter_examples());
+  examples("Whole programs", "program", program_examples());
   ImGui::EndPopup();
 }
 
@@ -50,11 +54,15 @@ void kernel_menu(Frame& frame, Rect area) {
 }
 
 void operation_menu(Frame& frame, Rect area, const Draft& draft) {
-  if (!begin_dropdown(area, "Kernel's operation", draft.op == "filter" ? "as a filter" : "for " + draft.op))
+  const std::string op = frame.lab.program.is_open ? "program" : draft.op;
+  if (!begin_dropdown(area, "Kernel's operation", (is_listed("filter program", op) ? "as a " : "for ") + op))
     return;
-  for (const Operation* operation : operations_with_filter()) {
-    if (!menu_item(operation->name, nullptr, draft.op == operation->name)) continue;
-    frame.send(command::EditKernel{draft.file.text, operation->name});
+  std::vector<std::string> names;
+  for (const Operation* operation : operations_with_filter()) names.push_back(operation->name);
+  names.emplace_back("program");
+  for (const std::string& name : names) {
+    if (!menu_item(name, nullptr, op == name)) continue;
+    frame.send(command::EditKernel{draft.file.text, name});
     // Text that the user has not run is not run for them.
     if (draft.file.text == frame.lab.editor.run_text) frame.send(command::RunKernel{});
   }
@@ -65,7 +73,7 @@ void draw_invitation(Frame& frame, Rect area) {
   const Plan& plan = *frame.lab.plan;
   const ClipTo clip(area);
   Rect middle =
-      area.inset(std::max(px(16), (area.width() - px(600)) / 2), std::max(0.0f, area.height() / 2 - px(260)));
+      area.inset(std::max(px(16), (area.width() - px(600)) / 2), std::max(0.0f, area.height() / 2 - px(330)));
   draw_text(middle.cut_top(px(44)), "Write a kernel of your own", {Font::large});
   draw_paragraph(
       middle,
@@ -90,6 +98,14 @@ void draw_invitation(Frame& frame, Rect area) {
     draw_text(words.cut_left(px(124)), example.name, {Font::strong, palette().gpu});
     draw_text(words, example.summary, muted());
     if (state.clicked) frame.send(command::NewKernel{"filter", example.name});
+  }
+  middle.cut_top(px(16));
+  draw_heading(middle, "OR WATCH A WHOLE PROGRAM");
+  row = middle.cut_top(px(36)).inset(0, px(3));
+  for (const Example& example : program_examples()) {
+    if (row.width() < button_width(example.name)) row = middle.cut_top(px(36)).inset(0, px(3));
+    tooltip({row.min, {row.min.x + button_width(example.name), row.max.y}}, example.summary);
+    if (button_at_left(row, example.name)) frame.send(command::NewKernel{"program", example.name});
   }
 }
 
@@ -118,7 +134,7 @@ void editor_panel(Frame& frame, Rect area) {
   new_menu(frame, row.cut_left(px(76)));
   row.cut_left(px(8));
   if (editor.draft || !editor.set_aside.empty())
-    kernel_menu(frame, row.cut_left(std::min(px(170), row.width() * 0.24f)));
+    kernel_menu(frame, row.cut_left(std::min(px(170), row.width() - px(290))));
   if (!editor.draft) {
     draw_invitation(frame, area);
     return;

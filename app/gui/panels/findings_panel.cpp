@@ -29,7 +29,8 @@ void draw_finding(Frame& frame, Rect card, const Review& review, const Finding& 
   if (&finding == chosen_finding(frame, review)) outline(card, colour_of(finding), px(8));
   Rect inside = card.inset(px(12), px(6));
   Rect head = inside.cut_top(px(28));
-  if (finding.line != 0 && button_at_right(head, fmt::format("Line {}", finding.line))) {
+  if (finding.line != 0 && finding.file.empty() &&
+      button_at_right(head, fmt::format("Line {}", finding.line))) {
     frame.view.show(Tab::editor);
     if (const auto range = range_of(finding, frame.lab.editor))
       frame.editor.go_to(TextRange::at(range->begin()));
@@ -76,6 +77,7 @@ std::pair<std::string, ImU32> status_of(const EditorState& editor) {
   if (editor.building) return {"compiling…", palette().muted};
   if (editor.draft && editor.run_text != editor.draft->file.text)
     return {"Ctrl+Enter runs it", palette().muted};
+  if (editor.review && editor.reviewing) return {"running…", palette().muted};
   if (!editor.review) return {editor.reviewing ? "looking for hidden mistakes…" : "built", palette().muted};
   const Findings& findings = editor.review->findings;
   const auto faults = static_cast<double>(std::ranges::count_if(findings, &Finding::fails));
@@ -85,9 +87,11 @@ std::pair<std::string, ImU32> status_of(const EditorState& editor) {
 }
 
 std::optional<TextRange> range_of(const Finding& finding, const EditorState& editor) {
-  const std::optional<TextRange> range = editing::range_at(editor.run_text, finding.line, finding.column);
-  return range && editor.draft ? editing::Difference(editor.run_text, editor.draft->file.text).follow(*range)
-                               : std::nullopt;
+  if (!editor.draft || !finding.file.empty()) return std::nullopt;
+  // The findings of a lab's program are there before anything has run.
+  const std::string& text = editor.run_text.empty() ? editor.draft->file.text : editor.run_text;
+  const std::optional<TextRange> range = editing::range_at(text, finding.line, finding.column);
+  return range ? editing::Difference(text, editor.draft->file.text).follow(*range) : std::nullopt;
 }
 
 const Review* review_on_show(const Snapshot& lab) {
@@ -134,7 +138,7 @@ void findings_panel(Frame& frame, Rect area) {
   }
   const Review& review = *editor.review;
   const std::string closing = closing_words(review);
-  const bool edited = editor.draft && editor.draft->file.text != editor.run_text;
+  const bool edited = editor.draft && !editor.run_text.empty() && editor.draft->file.text != editor.run_text;
   const float width = area.width() - px(16);
   float height =
       px(edited ? 34 : 8) + (review.findings.empty() ? px(28) : 0) + text_size(closing, Font::small, width).y;
@@ -145,8 +149,9 @@ void findings_panel(Frame& frame, Rect area) {
     draw_text(scroll.content.cut_top(px(26)), "This is about the last run. The text has changed since.",
               muted());
   if (review.findings.empty())
-    draw_text(scroll.content.cut_top(px(28)), "It passes, and there is nothing to add.",
-              {Font::strong, palette().good});
+    draw_text(scroll.content.cut_top(px(28)),
+              editor.reviewing ? "Nothing has been found so far." : "It passes, and there is nothing to add.",
+              {Font::strong, editor.reviewing ? palette().muted : palette().good});
   for (const Finding& finding : review.findings)
     draw_finding(frame, scroll.content.cut_top(height_of(finding, width)), review, finding);
   draw_paragraph(scroll.content, closing, muted());

@@ -186,6 +186,9 @@ void inspect_panel(Frame& frame, Rect area) {
   const Rect foot = area.cut_bottom(px(24));
   std::string total = fmt::format("The warp reads {} of the input",
                                   counted(static_cast<double>(found.sectors_read), "sector"));
+  if (frame.lab.plan->variant->program_bytes != 0)
+    total = "The warp writes " + counted(static_cast<double>(found.sectors_written), "sector") +
+            " of this buffer";
   if (found.spare_threads != 0) total += "; the block has " + counted(found.spare_threads, "spare thread");
   draw_text(foot, total + (frame.view.inspection_held ? ". Click to let go." : ". Click to hold."), muted());
   tooltip(foot, "All of this comes from running the block on the interpreter, with every access recorded.");

@@ -30,7 +30,7 @@ void draw_logo(Rect area) {
 }
 
 void file_menu(Frame& frame) {
-  if (menu_item("Open a picture, lab or kernel…", "Ctrl+O")) frame.view.dialog = Dialog::open;
+  if (menu_item("Open a picture, lab, kernel or program…", "Ctrl+O")) frame.view.dialog = Dialog::open;
   for (const Pattern pattern : all_patterns) {
     const bool shown = frame.lab.picture.is_sample() && frame.lab.picture.pattern == pattern;
     if (menu_item(Picture{.pattern = pattern}.name(), nullptr, shown))

@@ -45,6 +45,7 @@ void editor_panel(Frame& frame, Rect area);
 void save_kernel(Frame& frame);
 void findings_panel(Frame& frame, Rect area);
 void prints_panel(Frame& frame, Rect area);
+void draw_printed(Rect area, std::string_view prints);
 // What the user's kernel printed when it last ran.
 std::string_view prints_of(const Snapshot& lab);
 void platforms_panel(Frame& frame, Rect area);

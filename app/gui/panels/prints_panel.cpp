@@ -12,23 +12,27 @@ std::string_view prints_of(const Snapshot& lab) {
 }
 
 void prints_panel(Frame& frame, Rect area) {
-  std::string_view prints = prints_of(frame.lab);
+  const std::string_view prints = prints_of(frame.lab);
   if (prints.empty()) {
     draw_paragraph(area, "What your kernel prints appears here. Let only one thread print, as in:", muted());
     area.cut_top(px(6));
     draw_paragraph(area, R"(if (x == 0 && y == 0) printf("%d\n", p.x);)", {Font::small_code});
     return;
   }
+  draw_printed(area, std::string(prints) + (prints.size() >= most_printed_bytes
+                                                ? fmt::format("\n… Only the first {} bytes are kept.",
+                                                              grouped(most_printed_bytes))
+                                                : ""));
+}
+
+void draw_printed(Rect area, std::string_view prints) {
   std::vector<std::string> lines;
-  const bool cut_off = prints.size() >= most_printed_bytes;
   if (prints.ends_with('\n')) prints.remove_suffix(1);
   for (const auto part : std::views::split(prints, '\n')) {
     std::string line(part.begin(), part.end());
     std::ranges::replace(line, '\t', ' ');
     lines.push_back(printable(line));
   }
-  if (cut_off)
-    lines.push_back(fmt::format("… Only the first {} bytes are kept.", grouped(most_printed_bytes)));
   const std::string text = joined(lines, "\n");
   area.cut_bottom(px(6));
   fill(area, palette().stage, px(6));

@@ -50,11 +50,14 @@ void replay_panel(Frame& frame, Rect area) {
   const Setup current = frame.lab.setup();
   const auto kept =
       newest(studies.history.traces, [&](const Setup& other) { return other.same_launch(current); });
-  if (button_at_right(row, "Export…", trace ? Look::plain : Look::disabled))
-    frame.view.dialog = Dialog::export_replay;
-  const bool is_kept = trace && kept == trace;
-  if (button_at_right(row, is_kept ? "Kept" : "Keep", trace && !is_kept ? Look::plain : Look::disabled))
-    frame.send(command::StudyAction::keep_trace);
+  // The history and the exports are those of Explore.
+  if (frame.lab.plan->variant->program_bytes == 0) {
+    if (button_at_right(row, "Export…", trace ? Look::plain : Look::disabled))
+      frame.view.dialog = Dialog::export_replay;
+    const bool is_kept = trace && kept == trace;
+    if (button_at_right(row, is_kept ? "Kept" : "Keep", trace && !is_kept ? Look::plain : Look::disabled))
+      frame.send(command::StudyAction::keep_trace);
+  }
   source_chooser(frame, row.cut_right(std::min(row.width(), px(130))), trace ? &trace->setup : nullptr,
                  kept ? &kept->setup : nullptr);
   if (frame.player.replay() != nullptr) {

@@ -93,6 +93,51 @@ Wording word_for_user(const Frame& frame, Wording of_picture) {
           p.bad, Sign::cross};
 }
 
+Wording word_for_program(const Snapshot& lab) {
+  const Palette& p = palette();
+  const EditorState& editor = lab.editor;
+  const ProgramState& program = lab.program;
+  if (editor.building) return {"Compiling", "", p.muted, Sign::dots, "Your program"};
+  if (editor.build_failed || !program.capture || !editor.review) {
+    const bool unchecked = editor.review && editor.review->grade() == Grade::unchecked;
+    return {unchecked ? "Unchecked" : "Not built",
+            program.capture ? "The findings say why. The launches are those of the last run."
+                            : "The findings say why.",
+            unchecked ? p.warning : p.bad, unchecked ? Sign::question : Sign::cross, "Your program"};
+  }
+  const Capture& capture = *program.capture;
+  if (program.running) return {"Running", capture.activity, p.muted, Sign::dots, "Your program"};
+  std::string text = fmt::format("{}{} {}{}.", program.recorded ? "As recorded: " : "",
+                                 grouped(capture.launches), capture.launches == 1 ? "launch" : "launches",
+                                 capture.exit_status.value_or(0) != 0
+                                     ? fmt::format(", and exit status {}", capture.exit_status.value_or(0))
+                                     : "");
+  if (const std::string_view said = last_line(capture.prints); !said.empty())
+    text += " It prints: " + printable(trimmed(said).substr(0, 80));
+  switch (editor.review->grade()) {
+    case Grade::pass: return {"Passes", text, p.good, Sign::tick, "Your program"};
+    case Grade::unchecked:
+      return {"Unchecked", "The findings say why. " + text, p.warning, Sign::question, "Your program"};
+    case Grade::fail: break;
+  }
+  return {"Fails", fmt::format("It has a fault: {}. {}", editor.review->findings[0].kind_name(), text), p.bad,
+          Sign::cross, "Your program"};
+}
+
+Wording word_for_rerun(const Result* result) {
+  const Palette& p = palette();
+  if (result == nullptr)
+    return {"Running", "It runs again on the interpreter, from its saved memory.", p.muted, Sign::dots};
+  if (result->failure || !result->rerun) return word(result);
+  const Rerun& rerun = *result->rerun;
+  if (rerun.difference.empty())
+    return {"The same", "Every buffer holds what the program got.", p.good, Sign::tick};
+  if (rerun.only_rounding)
+    return {"Nearly the same", "Floats round in another way when their order changes. " + rerun.difference,
+            p.good, Sign::tick};
+  return {"Different", rerun.difference, p.bad, Sign::cross};
+}
+
 // Some traps leave the picture right.
 Wording word_for_trap(const Snapshot& lab, Wording of_picture, bool with_times) {
   const Plan& plan = *lab.plan;
@@ -144,14 +189,21 @@ const Result* result_to_word(const Snapshot& lab) {
   return sliding || ImGui::GetTime() - last_current < 0.3 ? last : nullptr;
 }
 
-}  // namespace
-
-void verdict_strip(Frame& frame, Rect area) {
+Wording wording_for_strip(const Frame& frame) {
+  if (frame.lab.plan->variant->program_bytes != 0) return word_for_rerun(frame.lab.result());
+  if (frame.lab.program.is_open && frame.view.workspace == WorkspaceId::code)
+    return word_for_program(frame.lab);
   // A lesson has its own measurement of the harm, and a second one beside it would differ a little.
-  const Wording wording = word_for_trap(
+  return word_for_trap(
       frame.lab,
       word_for_user(frame, word(frame.view.in_lesson ? frame.lab.result() : result_to_word(frame.lab))),
       false);
+}
+
+}  // namespace
+
+void verdict_strip(Frame& frame, Rect area) {
+  const Wording wording = wording_for_strip(frame);
   fill(area, blended(palette().panel, wording.colour, 0.12f), px(9));
   area = area.inset(px(14), 0);
   draw_sign(area.cut_left(px(24)).centre(), wording.sign, wording.colour);

@@ -48,9 +48,10 @@ class FlawLog final : public Observer {
   }
   void note(const Stray& stray);
   [[nodiscard]] bool is_told_by_another(const Tally& tally) const;
-  // Without a plan, any buffer may be an output.
+  [[nodiscard]] bool is_of_program() const { return plan_ == nullptr; }
+  // Any of a program's buffers may be one.
   [[nodiscard]] bool is_output(Space space) const {
-    return space == (plan_ != nullptr ? Space::output : Space::scratch);
+    return space == (is_of_program() ? Space::scratch : Space::output);
   }
   // The pixel, if the offset is in a picture.
   void mark(Tally& tally, Space space, std::int64_t offset) const;

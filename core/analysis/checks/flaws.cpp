@@ -20,6 +20,7 @@ constexpr std::array kinds{FindingKind::out_of_bounds,
                            FindingKind::crash,
                            FindingKind::crash,
                            FindingKind::crash,
+                           FindingKind::crash,
                            FindingKind::crash};
 
 std::string buffer_text(const Region& region) {
@@ -94,6 +95,9 @@ std::string sentence(const Tally& tally, Size size, bool sampled, std::string_vi
       return fmt::format("{} {}{}{} before anything has set it. {}", threads("use"),
                          tally.region.space == Space::local ? "" : "a place in ", buffer, line,
                          tally.hint.empty() ? unset_hint(tally.region.space) : tally.hint);
+    case Flaw::division_by_zero:
+      return fmt::format("{} an integer by zero{}. A GPU goes on, with a result that means nothing.",
+                         threads("divide"), line);
     case Flaw::wild_address:
       return fmt::format(
           "a thread {}s memory that is not there{}. Is the pointer null, or the index far off?", verb, line);

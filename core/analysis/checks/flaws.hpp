@@ -16,6 +16,7 @@ enum class Flaw : std::uint8_t {
   skipped_barrier,
   double_precision,
   unset,
+  division_by_zero,
   // Each of the rest ends the launch.
   wild_address,
   host_memory,

@@ -13,10 +13,14 @@ void InstructionChecker::instruction(const WarpState& warp, const Instruction& i
     log_->note({Flaw::double_precision, instruction.line}, warp, warp.active);
   if (instruction.effect == Effect::divide) {
     for_lanes(warp.active, [&](unsigned lane) {
-      if (warp.value(instruction.sources[1], lane) == 0)
-        throw Failure(Cause::failed,
-                      fmt::format("It divides an integer by zero{}.", on_line(warp.line_of(instruction))))
-            .on_line(warp.line_of(instruction));
+      if (warp.value(instruction.sources[1], lane) != 0) return;
+      if (log_->is_of_program()) {
+        log_->note({Flaw::division_by_zero, warp.line_of(instruction)}, warp, 1U << lane);
+        return;
+      }
+      throw Failure(Cause::failed,
+                    fmt::format("It divides an integer by zero{}.", on_line(warp.line_of(instruction))))
+          .on_line(warp.line_of(instruction));
     });
   }
   for (const SourceFlaw& flaw : source_flaws_) {

@@ -38,6 +38,7 @@ void UnsetChecker::copy(const Region& to, std::size_t to_offset, const Region* f
     global_.erase(target);
   } else {
     std::memset(states, is_set, bytes);
+    partly_copied_.insert(to.id);
   }
 }
 
@@ -103,7 +104,12 @@ UnsetChecker::Taint UnsetChecker::taint_of(const WarpState& warp, const Instruct
     taint.lanes |= unset;
     wholly &= unset;
   }
-  return {only_if_wholly && !origins_[taint.origin].computed ? wholly : taint.lanes, taint.origin};
+  const Origin& origin = origins_[taint.origin];
+  if (!only_if_wholly || origin.computed) return taint;
+  // Setting the first bit-field of a variable masks the rest of its word.
+  const bool is_masked = std::ranges::any_of(
+      instruction.sources, [](Operand source) { return source.bytes != 0 && source.constant; });
+  return {is_masked && origin.region.space == Space::local ? 0 : wholly, taint.origin};
 }
 
 void UnsetChecker::set_result(const WarpState& warp, Operand result, Taint taint) {
@@ -265,7 +271,13 @@ void UnsetChecker::store(const WarpState& warp, const Instruction& by, const Acc
   const Operand value = by.sources[1];
   const Space space = access.region->space;
   const Taint taint = taint_of(warp, by, value);
-  if (is_global(space) && (space == Space::output || origins_[taint.origin].computed))
+  // A program's buffers may hold padding, which kernels copy. That never comes from these two places.
+  const Region& from = origins_[taint.origin].region;
+  const bool is_no_padding =
+      taint.lanes != 0 &&
+      (from.space == Space::shared || (from.space == Space::scratch && partly_copied_.contains(from.id)));
+  if (is_global(space) && (space == Space::output || origins_[taint.origin].computed ||
+                           (is_no_padding && log_->is_output(space))))
     report(warp, by, {taint.lanes & access.lanes, taint.origin});
   if (states == nullptr && space != Space::local) return;
   if (states != nullptr && taint.lanes == 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "core/analysis/checks/flaw_log.hpp"
@@ -53,7 +54,10 @@ class UnsetChecker final : public Observer {
   void allocation(const Region& region) override;
   void copy(const Region& to, std::size_t to_offset, const Region* from, std::size_t from_offset,
             std::size_t bytes) override;
-  void release(const Region& region) override { global_.erase(region.id); }
+  void release(const Region& region) override {
+    global_.erase(region.id);
+    partly_copied_.erase(region.id);
+  }
   void written_unwatched(const Region& region) override { global_.erase(region.id); }
   void leave_block(const BlockState& /*block*/) override { forget_global_memory(); }
   void begin_block(const BlockState& block) override;
@@ -83,6 +87,7 @@ class UnsetChecker final : public Observer {
   std::vector<Origin> origins_{2};
   PerBlock<Block> blocks_;
   std::unordered_map<unsigned, PageBuffer> global_;  // by region; one that is not here is all set
+  std::set<unsigned> partly_copied_;
 };
 
 }  // namespace warpglass

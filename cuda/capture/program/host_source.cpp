@@ -38,8 +38,12 @@ Naming allocated_in(std::string_view statement, bool starts_line) {
   }
   // `float* a = upload(h)`, `allocate(&a, n)` or `thrust::device_vector<float> a(n)`
   const std::size_t open = statement.find_first_of("({");
-  if (const std::size_t equals = statement.find('='); equals < open)
-    return {std::string(name_before(statement, equals))};
+  if (const std::size_t equals = statement.find('='); equals < open) {
+    // In `float sum = thrust::reduce(...)`, the memory is the library's own.
+    const std::string_view left = without_space(statement.substr(0, equals));
+    const bool is_number = left.find_first_of("*>") == nowhere && left.find(' ') != nowhere;
+    return {is_number ? "" : std::string(name_before(statement, equals))};
+  }
   if (const std::size_t address = statement.find('&', open); address != nowhere)
     return {pointer_in(statement.substr(address, statement.find_first_of(",)", address) - address))};
   const std::string_view name = name_before(statement, open);
@@ -90,6 +94,15 @@ std::optional<ValueType> HostSource::declared_type(std::string_view name, int li
       type = value_type_named(head.substr(0, head.find_first_of("*>")));
   }
   return type;
+}
+
+std::optional<ValueType> HostSource::type_of_variable(std::string_view name) const {
+  for (std::size_t at = find_word(code_, name); at != nowhere; at = find_word(code_, name, at + 1)) {
+    const std::size_t start = code_.find_last_of(";{}\n", at) + 1;
+    const std::string_view head = std::string_view(code_).substr(start, at - start);
+    if (head.find("__") != nowhere && head.find_first_of("(*") == nowhere) return value_type_named(head);
+  }
+  return std::nullopt;
 }
 
 void HostSource::describe(CapturedBuffer& buffer, std::span<const int> lines) {

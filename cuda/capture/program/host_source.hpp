@@ -18,6 +18,8 @@ class HostSource {
   // Gives it a name, a line and perhaps a type. `lines` are those of the calls that allocate it, the
   // innermost first.
   void describe(CapturedBuffer& buffer, std::span<const int> lines);
+  // Of a __device__ or __constant__ one.
+  [[nodiscard]] std::optional<ValueType> type_of_variable(std::string_view name) const;
   // Whether the call is a statement of its own.
   [[nodiscard]] bool ignores_result(int line, std::string_view function) const;
 

@@ -117,7 +117,10 @@ CapturedStep ProgramDevice::step(Step::Kind kind, bool on_stream) {
 
 std::size_t ProgramDevice::buffer_of(const ptx::Segment& segment) {
   const auto [known, is_new] = buffers_.try_emplace(segment.id);
-  if (is_new) known->second = run_->log.add_buffer({segment.name, segment.bytes, segment.kind});
+  if (is_new)
+    known->second =
+        run_->log.add_buffer({segment.name, segment.bytes, segment.kind, 0,
+                              segment.name.empty() ? std::nullopt : source_.type_of_variable(segment.name)});
   return known->second;
 }
 

@@ -163,11 +163,13 @@ class ProgramBuilder {
   // Returns whether it compiles.
   bool compile(const Unit& unit) {
     const bool is_cuda = unit.copy.ends_with(".cu");
+    // A library's kernels are never watched.
+    const bool needs_debug = is_cuda && find_word(code_only(build_->all_text), "__global__") != nowhere;
     const auto both_builds = [&](Dialect dialect) {
       auto debugging = std::async(std::launch::async, [&] {
-        return is_cuda ? run_program(command_for(unit, dialect) +
-                                     Words{"-G", "--diag-warn=175", "-ptx", "-o", unit.copy + ".debug"})
-                       : ProgramOutput{true, ""};
+        return needs_debug ? run_program(command_for(unit, dialect) +
+                                         Words{"-G", "--diag-warn=175", "-ptx", "-o", unit.copy + ".debug"})
+                           : ProgramOutput{true, ""};
       });
       ProgramOutput object = compile_object(unit, dialect);
       ProgramOutput debug = debugging.get();
