@@ -2,12 +2,9 @@
 
 #include <dlfcn.h>
 #include <elfutils/libdw.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
-
-#include <array>
-#include <span>
+#include <unwind.h>
 
 namespace warpglass {
 
@@ -40,15 +37,17 @@ int SourceLines::calling_line() {
 
 std::vector<int> SourceLines::calling_lines(std::size_t most) {
   std::vector<int> lines;
-  std::array<void*, 64> stack{};
-  for (const void* place :
-       std::span(stack).first(static_cast<std::size_t>(backtrace(stack.data(), stack.size())))) {
-    const auto [entry, fresh] = known_.try_emplace(place);
-    // A return address lies just behind its call.
-    if (fresh) entry->second = line_at(reinterpret_cast<std::uintptr_t>(place) - start_ - 1);
+  auto visit = [&](_Unwind_Context* frame) {
+    // A return address lies just behind its call, but a signal stops at the instruction itself.
+    int at_instruction = 0;
+    const std::uintptr_t place = _Unwind_GetIPInfo(frame, &at_instruction);
+    const auto [entry, fresh] = known_.try_emplace(place - (at_instruction != 0 ? 0 : 1));
+    if (fresh) entry->second = line_at(entry->first - start_);
     if (entry->second != 0) lines.push_back(entry->second);
-    if (lines.size() == most) break;
-  }
+    return lines.size() < most ? _URC_NO_REASON : _URC_END_OF_STACK;
+  };
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* own) { return (*static_cast<decltype(visit)*>(own))(frame); }, &visit);
   return lines;
 }
 

@@ -28,7 +28,7 @@ class SourceLines {
   SourceMap sources_;
   std::uintptr_t start_ = 0;
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
-  std::map<const void*, int> known_;
+  std::map<std::uintptr_t, int> known_;
 };
 
 }  // namespace warpglass
