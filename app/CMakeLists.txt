@@ -5,7 +5,6 @@ if(WARPGLASS_HAS_CUDA)
 else()
   warpglass_library(warpglass_wiring ${worker} wiring.cpp wiring_no_cuda.cpp LINKS ${backends})
 endif()
-warpglass_precompile(warpglass_wiring)
 
 file(GLOB_RECURSE gui CONFIGURE_DEPENDS gui/*.cpp)
 warpglass_library(warpglass_gui ${gui} LINKS warpglass_lab warpglass_wiring warpglass_render imgui_backends PkgConfig::scripts)
@@ -13,9 +12,9 @@ warpglass_precompile(warpglass_gui imgui.h)
 
 file(GLOB cli CONFIGURE_DEPENDS cli/*.cpp)
 warpglass_library(warpglass_cli ${cli} LINKS warpglass_gui CLI11::CLI11)
-warpglass_precompile(warpglass_cli nlohmann/json.hpp)
 
-warpglass_batch(warpglass_gui warpglass_cli)
+warpglass_batch(warpglass_gui warpglass_cli warpglass_wiring)
+warpglass_compile_quickly(warpglass_gui warpglass_cli warpglass_wiring)
 
 add_executable(warpglass main.cpp)
 target_link_libraries(warpglass PRIVATE warpglass_cli)

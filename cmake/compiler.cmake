@@ -50,6 +50,14 @@ function(warpglass_batch)
   endforeach()
 endfunction()
 
+# warpglass_compile_quickly(NAMES...)
+# For code that spends its time waiting. The first build is shorter with less optimisation.
+function(warpglass_compile_quickly)
+  foreach(name ${ARGN})
+    target_compile_options(${name}_objects PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endfunction()
+
 # warpglass_precompile(NAME [HEADERS...])
 # Reading the standard headers and fmt again for each file would be a third of the build's time.
 function(warpglass_precompile name)

@@ -17,6 +17,7 @@ foreach(layer base media operations)
   warpglass_precompile(warpglass_${layer})
 endforeach()
 warpglass_batch(warpglass_model warpglass_run warpglass_analysis warpglass_documents warpglass_lab)
+warpglass_compile_quickly(warpglass_documents warpglass_lab)
 
 file(GLOB operations CONFIGURE_DEPENDS operations/*.cpp)
 warpglass_variant_sources(warpglass_operations ${operations})
