@@ -51,7 +51,7 @@ def run_to_picture(window: Window) -> None:
 
 def drag_slider(window: Window) -> None:
     (left, y), (right, _) = window.point("amount", 0.05), window.point("amount", 0.95)
-    across = [*range(left, right), *range(right, left, -1)]
+    across = [*range(left, right, 4), *range(right, left, -4)]  # so that every move gives a new value
     moves = [word for step in range(1200) for word in ("mousemove", across[step % len(across)], y, "sleep", 0.004)]
     window.xdotool("mousemove", left, y, "mousedown", 1)
     pictures, frames = rates(window, lambda: window.xdotool(*moves))

@@ -59,9 +59,14 @@ void draw_value_under(Rect stage, const Contents& contents, std::size_t index, c
             IM_COL32_WHITE, Font::small_code);
 }
 
+std::string end_of_scale(double value) {
+  return std::abs(value) >= 1000 && std::abs(value) < 1e9 ? fmt::format("{:.0f}", value)
+                                                          : fmt::format("{:.4g}", value);
+}
+
 void draw_scale(Rect row, const BufferView& view) {
   if (view.type == ValueType::rgba) return;
-  row.cut_right(draw_text(row, fmt::format("{:.4g}", view.high), muted(), Align::right) + px(6));
+  row.cut_right(draw_text(row, end_of_scale(view.high), muted(), Align::right) + px(6));
   const Rect bar = row.cut_right(px(80)).inset(0, px(7));
   constexpr int steps = 20;
   for (int i = 0; i < steps; ++i) {
@@ -74,7 +79,7 @@ void draw_scale(Rect row, const BufferView& view) {
                                                                : ink_of(heat_colour(i / (steps - 1.0))));
   }
   row.cut_right(px(6));
-  draw_text(row, fmt::format("{:.4g}", view.low), muted(), Align::right);
+  draw_text(row, end_of_scale(view.low), muted(), Align::right);
 }
 
 // Each column of the screen spans the values that fall into it, or a sample of them.

@@ -160,6 +160,15 @@ class ProgramBuilder {
     return run_program(command);
   }
 
+  // nvcc does not optimise host code by itself, and then a missing return does no harm. Since version 13, GCC
+  // has to be told so.
+  [[nodiscard]] const char* options_for_missing_return() const {
+    const bool is_known =
+        run_program({build_->toolkit.nvcc_host_cxx, "-fno-unreachable-traps", "-E", "-xc++", "/dev/null"})
+            .succeeded;
+    return is_known ? "-O0,-fno-unreachable-traps" : "-O0";
+  }
+
   // Returns whether it compiles.
   bool compile(const Unit& unit) {
     const bool is_cuda = unit.copy.ends_with(".cu");
@@ -173,10 +182,10 @@ class ProgramBuilder {
       });
       ProgramOutput object = compile_object(unit, dialect);
       ProgramOutput debug = debugging.get();
-      // nvcc does not optimise host code by itself, and then a missing return does no harm.
-      dialect.host_optimisation = "-O0";
-      if (object.succeeded && debug.text.find("missing return statement") != nowhere)
+      if (object.succeeded && debug.text.find("missing return statement") != nowhere) {
+        dialect.host_optimisation = options_for_missing_return();
         object = compile_object(unit, dialect);
+      }
       return object.succeeded ? debug : object;
     };
     const int newest = gpu_ != 0 ? std::min(gpu_, newest_architecture) : newest_architecture;
