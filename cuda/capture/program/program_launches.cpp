@@ -98,9 +98,10 @@ void ProgramDevice::launch(const Launch& launch, void** arguments, bool cooperat
   if (cooperative && grid_workspace_ == nullptr) grid_workspace_ = &allocate_segment(Space::scratch, 64);
   memory.grid_workspace = cooperative ? grid_workspace_->address : 0;
 
-  // The names of a library's kernels are thousands of characters long.
-  const std::string name =
-      open.is_users_own ? named.name : std::string(named.name, std::strcspn(named.name, "<"));
+  // The names of a library's kernels are thousands of characters long, also with the user's functor in them.
+  const std::string name = open.is_users_own && std::strlen(named.name) <= 80
+                               ? named.name
+                               : std::string(named.name, std::strcspn(named.name, "<"));
   Step made{Step::Kind::launch,  name,        launch.line, run_->log.stream_number(order_.stream()), {},
             launch.shared_bytes, launch.grid, launch.block};
   const std::vector<const ptx::Segment*> segments = read_arguments(open);
