@@ -10,7 +10,7 @@
 namespace warpglass {
 namespace {
 
-constexpr Effort effort{.least = 3, .most = 25, .budget_us = 40'000};
+constexpr Effort usual_effort{.least = 3, .most = 25, .budget_us = 40'000};
 constexpr Effort once_if_slow{.least = 1, .most = 25, .budget_us = 40'000};
 // The next size has four times the pixels.
 constexpr double last_size_us = 600'000;
@@ -99,11 +99,11 @@ void measure_size(Scaling& scaling, std::size_t index, const Plan& plan, const P
     const Result result = runner.check(sized, stop);
     timings.cpu_plain = runner.known_plain_time();
     if (timings.cpu_plain.empty()) timings.cpu_plain = runner.time_cpu(*sized, "plain", once_if_slow, stop);
-    timings.cpu_best = runner.time_cpu(*sized, "best", effort, stop);
+    timings.cpu_best = runner.time_cpu(*sized, "best", usual_effort, stop);
     if (result.failure) throw Failure(*result.failure);
     if (!result.correct()) throw Failure(Cause::failed, verdict_text(result.verdict, *plan.operation));
     timings.kernel = sized->backend->time(*sized, Method::warm, once_if_slow, stop);
-    timings.round_trip = sized->backend->time_round_trip(*sized, effort);
+    timings.round_trip = sized->backend->time_round_trip(*sized, usual_effort);
   });
   if (failure && (failure->cause() == Cause::cancelled || failure->cause() == Cause::device_lost))
     throw Failure(*failure);

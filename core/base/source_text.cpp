@@ -47,7 +47,9 @@ std::string code_only(std::string_view source) {
   };
   for (std::size_t at = 0; at < source.size();) {
     const std::string_view rest = source.substr(at);
-    const auto digit_separator = [&] { return at > 0 && std::isxdigit(static_cast<unsigned char>(source[at - 1])) != 0; };
+    const auto digit_separator = [&] {
+      return at > 0 && std::isxdigit(static_cast<unsigned char>(source[at - 1])) != 0;
+    };
     if (rest.starts_with("//")) {
       at = blank(at, end_of_line_comment(source, at));
     } else if (rest.starts_with("/*")) {

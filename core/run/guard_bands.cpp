@@ -29,7 +29,7 @@ bool has_word_near(std::span<const Pixel> words, Pixel colour, int tolerance) {
 Pixel choose_poison(const BufferSet& reference, int tolerance) {
   const std::span words(static_cast<const Pixel*>(reference.data()), reference.bytes() / sizeof(Pixel));
   // A full-period sequence; a picture holds too few of the 2^32 colours to exhaust it.
-  for (std::uint32_t candidate = std::bit_cast<std::uint32_t>(first_poison);;
+  for (auto candidate = std::bit_cast<std::uint32_t>(first_poison);;
        candidate = candidate * 1'664'525U + 1'013'904'223U) {
     const auto colour = std::bit_cast<Pixel>(candidate);
     if (!has_word_near(words, colour, tolerance)) return colour;

@@ -68,7 +68,8 @@ int column_of_error(std::string_view message, std::string_view log, std::string_
   std::size_t at = 0;
   for (const char c : before) {
     if (c == ' ' || c == '\t') continue;
-    if (at = own.find_first_not_of(" \t", at); at == nowhere || own[at++] != c) return 0;
+    if (at = own.find_first_not_of(" \t", at); at == nowhere || own[at] != c) return 0;
+    ++at;
   }
   return static_cast<int>(std::min(own.find_first_not_of(" \t", at), own.size())) + 1;
 }

@@ -23,7 +23,8 @@ std::vector<Subject> all_subjects() {
     for (const Variant* variant : variants_of(operation->name)) {
       if (variant->spec.kind == Kind::trap) continue;
       for (const std::string& backend : variant->backends()) subjects.push_back({variant, backend});
-      if (variant->runs_on("emulator") && (!variant->spec.nested || variant->runs_on("cuda"))) subjects.push_back({variant, "emulator", true});
+      if (variant->runs_on("emulator") && (!variant->spec.nested || variant->runs_on("cuda")))
+        subjects.push_back({variant, "emulator", true});
     }
   }
   return subjects;

@@ -157,8 +157,8 @@ class RandomEdits : public testing::TestWithParam<unsigned> {
 };
 
 void expect_sound(const TextBuffer& buffer) {
-  std::vector<std::string> lines;
-  for (std::size_t line = 0; line < buffer.lines(); ++line) lines.emplace_back(buffer.line(line));
+  std::vector<std::string> lines(buffer.lines());
+  for (std::size_t line = 0; line < buffer.lines(); ++line) lines[line] = buffer.line(line);
   ASSERT_EQ(joined(lines, "\n"), buffer.text());
   ASSERT_EQ(std::ssize(lines), line_at(buffer.text(), nowhere));
   for (std::string_view rest = buffer.text(); !rest.empty();)

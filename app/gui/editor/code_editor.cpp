@@ -33,7 +33,7 @@ KeyPress usual_editor_key(KeyPress press) {
       {{':', control | shift}, {GLFW_KEY_SLASH, control}},
   }};
   press.modifiers &= control | shift | GLFW_MOD_ALT;
-  const auto other = std::ranges::find(others, press, &std::pair<KeyPress, KeyPress>::first);
+  const auto* other = std::ranges::find(others, press, &std::pair<KeyPress, KeyPress>::first);
   return other != others.end() ? other->second : press;
 }
 
@@ -231,7 +231,7 @@ std::optional<std::string> CodeEditor::draw(Rect area, std::span<const KeyPress>
   drawn_in_ = ImGui::GetFrameCount();
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !in_popup && !area.contains(ImGui::GetIO().MousePos))
     focus_ = Focus::none;
-  const bool listens = !in_popup && !(focus_ == Focus::none && ImGui::GetIO().WantTextInput);
+  const bool listens = !in_popup && (focus_ != Focus::none || !ImGui::GetIO().WantTextInput);
   // A key that types nothing is the last event of its frame.
   if (listens && focus_ == Focus::text && editable_) take_characters();
   for (const KeyPress press : listens ? keys : std::span<const KeyPress>{}) take_key(press);

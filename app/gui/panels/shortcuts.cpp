@@ -139,7 +139,7 @@ bool take_shortcut(Frame& frame, KeyPress press) {
     frame.send(command::MoveInLesson{direction});
     return true;
   }
-  const auto shortcut = std::ranges::find_if(table, [&](const Shortcut& each) {
+  const auto* shortcut = std::ranges::find_if(table, [&](const Shortcut& each) {
     return each.act != nullptr && KeyPress{each.key, each.modifiers} == press;
   });
   if (shortcut != table.end()) shortcut->act(frame);
@@ -163,7 +163,7 @@ void copy_as_command(Frame& frame) {
 }
 
 void handle_shortcuts(Frame& frame) {
-  if (ImGui::GetIO().WantTextInput && !(frame.editor.has_keyboard() && frame.view.dialog == Dialog::none)) {
+  if (ImGui::GetIO().WantTextInput && (!frame.editor.has_keyboard() || frame.view.dialog != Dialog::none)) {
     if (frame.view.dialog == Dialog::none && frame.pressed(GLFW_KEY_Q, control)) frame.view.quit = true;
     return;
   }

@@ -274,10 +274,9 @@ void UnsetChecker::store(const WarpState& warp, const Instruction& by, const Acc
   // A program's buffers may hold padding, which kernels copy. That never comes from these two places.
   const Region& from = origins_[taint.origin].region;
   const bool is_no_padding =
-      taint.lanes != 0 &&
-      (from.space == Space::shared || (from.space == Space::scratch && partly_copied_.contains(from.id)));
-  if (is_global(space) && (space == Space::output || origins_[taint.origin].computed ||
-                           (is_no_padding && log_->is_output(space))))
+      from.space == Space::shared || (from.space == Space::scratch && partly_copied_.contains(from.id));
+  const bool is_result = space == Space::output || (is_no_padding && log_->is_output(space));
+  if (is_global(space) && (is_result || origins_[taint.origin].computed))
     report(warp, by, {taint.lanes & access.lanes, taint.origin});
   if (states == nullptr && space != Space::local) return;
   if (states != nullptr && taint.lanes == 0) {

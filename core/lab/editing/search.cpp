@@ -26,7 +26,9 @@ std::size_t partner_of(std::string_view code, std::size_t place) {
 }  // namespace
 
 std::vector<TextRange> find_all(std::string_view text, std::string_view wanted, bool match_case) {
-  if (!match_case) return find_all(lower_case(std::string(text)), lower_case(std::string(wanted)), true);
+  const std::string lower_text = match_case ? "" : lower_case(std::string(text));
+  const std::string lower_wanted = match_case ? "" : lower_case(std::string(wanted));
+  if (!match_case) std::tie(text, wanted) = std::tie(lower_text, lower_wanted);
   std::vector<TextRange> matches;
   for (std::size_t at = 0; !wanted.empty() && (at = text.find(wanted, at)) != nowhere; at += wanted.size())
     matches.push_back({at, at + wanted.size()});

@@ -1,6 +1,7 @@
 #include "core/lab/editing/text_buffer.hpp"
 
 #include <atomic>
+#include <ranges>
 #include <utility>
 
 #include "core/base/source_text.hpp"
@@ -58,13 +59,15 @@ std::size_t TextBuffer::place_at(std::size_t line, double column) const {
 }
 
 std::size_t TextBuffer::before(std::size_t place) const {
-  while (place > 0 && continues_character(text_[--place])) {
+  while (place > 0) {
+    if (!continues_character(text_[--place])) break;
   }
   return place;
 }
 
 std::size_t TextBuffer::after(std::size_t place) const {
-  while (place < text_.size() && continues_character(text_[++place])) {
+  while (place < text_.size()) {
+    if (!continues_character(text_[++place])) break;
   }
   return place;
 }
@@ -126,7 +129,7 @@ void TextBuffer::replace(TextRange range, std::string_view with, TextRange selec
 void TextBuffer::forget_oldest_changes() {
   constexpr std::size_t most_bytes = 64U << 20U;
   std::size_t bytes = 0;
-  const auto oldest = std::find_if(history_.rbegin(), history_.rend(), [&](const Change& change) {
+  const auto oldest = std::ranges::find_if(std::views::reverse(history_), [&](const Change& change) {
     bytes += sizeof change + change.removed.size() + change.inserted.size();
     return bytes > most_bytes && &change != &history_.back();
   });

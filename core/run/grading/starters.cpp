@@ -67,6 +67,7 @@ const char* element_name(ElementType element) {
 
 std::string kernel_parameters(const Operation& operation) {
   std::vector<std::string> parameters;
+  parameters.reserve(operation.inputs.size());
   for (const BufferDeclaration& input : operation.inputs)
     parameters.push_back(fmt::format("const {}* in", element_name(input.element)));
   parameters.push_back(fmt::format("{}* out", element_name(operation.outputs[0].element)));

@@ -39,7 +39,8 @@ struct Matrix {
 
 template <class T>
 T* on_host(T* data, std::size_t count) {
-  return static_cast<T*>(runtime->library_access(data, count * sizeof(T), !std::is_const_v<T>));
+  return static_cast<T*>(
+      runtime->library_access(static_cast<const void*>(data), count * sizeof(T), !std::is_const_v<T>));
 }
 
 template <class T>

@@ -22,7 +22,7 @@ bool ByteRanges::overlaps(std::size_t begin, std::size_t end) const {
 
 bool ByteRanges::overlaps(const ByteRanges& other) const {
   return std::ranges::any_of(other.ends_,
-                             [&](const auto& range) { return overlaps(range.first, range.second); });
+                             [this](const auto& range) { return this->overlaps(range.first, range.second); });
 }
 
 void Footprints::access(const WarpState& /*warp*/, const Instruction& /*by*/, const Access& access) {

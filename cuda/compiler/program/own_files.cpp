@@ -25,9 +25,8 @@ void add_own_file(Build& build, const std::string& path, const std::string& text
       if (!file_status(header).is_regular) continue;
       // One that cannot be read as text is left to the compiler.
       if (build.sources.find(header) == nullptr && build.sources.files.size() < most_files)
-        attempt([&] {
-          add_own_file(build, header, read_kernel_file(header).text, main_folder);
-        });  // NOLINT(misc-no-recursion)
+        // NOLINTNEXTLINE(misc-no-recursion)
+        attempt([&] { add_own_file(build, header, read_kernel_file(header).text, main_folder); });
       break;
     }
   }

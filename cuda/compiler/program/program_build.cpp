@@ -73,8 +73,8 @@ std::string quoted(std::string_view text) {
 
 class ProgramBuilder {
  public:
-  ProgramBuilder(const std::string& folder, Build& build, int gpu)
-      : folder_(folder), build_(&build), gpu_(gpu) {}
+  ProgramBuilder(std::string folder, Build& build, int gpu)
+      : folder_(std::move(folder)), build_(&build), gpu_(gpu) {}
 
   void run() {
     Build& build = *build_;
