@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sys/mman.h>
 #include <array>
 #include <csignal>
 #include <cstdlib>
@@ -45,6 +46,13 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
+Descriptor file_in_memory(std::string_view contents) {
+  Descriptor file(memfd_create("warpglass", MFD_CLOEXEC));
+  if (file.number() < 0 || write(file.number(), contents.data(), contents.size()) != std::ssize(contents))
+    fail(Cause::out_of_memory, "There is no memory for a temporary file.");
+  return file;
+}
+
 Spawned spawn(const std::vector<std::string>& arguments, bool own_group, const std::vector<int>& channels) {
   const auto cannot_start = [&](int error) {
     fail(Cause::unavailable, "Cannot start {}: {}.", arguments[0], std::generic_category().message(error));
@@ -76,10 +84,11 @@ Spawned spawn(const std::vector<std::string>& arguments, bool own_group, const s
   return child;
 }
 
-ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_memory) {
+ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_memory,
+                          const std::vector<int>& channels) {
   constexpr rlim_t most_memory = rlim_t{3} << 30U;
   constexpr std::size_t most_text = 64U << 10U;
-  const Spawned child = spawn(arguments, false);
+  const Spawned child = spawn(arguments, false, channels);
   const rlimit limit{most_memory, most_memory};
   if (cap_memory) prlimit(child.pid, RLIMIT_AS, &limit, nullptr);
   ProgramOutput output;
@@ -91,8 +100,9 @@ ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_me
 }
 
 void follow_program(const std::vector<std::string>& arguments,
-                    const std::function<void(std::string_view)>& take_line, const std::stop_token& stop) {
-  const Spawned child = spawn(arguments, false);
+                    const std::function<void(std::string_view)>& take_line, const std::stop_token& stop,
+                    const std::vector<int>& channels) {
+  const Spawned child = spawn(arguments, false, channels);
   {
     const std::stop_callback ends_it(stop, [&] { kill(child.pid, SIGTERM); });
     std::string pending;

@@ -30,6 +30,11 @@ class Descriptor {
   int number_ = -1;
 };
 
+// A file with no name, which leaves nothing behind. Another program can get it as a channel.
+Descriptor file_in_memory(std::string_view contents = {});
+// By which a program opens one of its channels, from 0.
+inline std::string channel_path(int channel) { return "/proc/self/fd/" + std::to_string(3 + channel); }
+
 struct Spawned {
   pid_t pid = 0;
   Descriptor output;  // its standard output and error
@@ -45,11 +50,13 @@ struct ProgramOutput {
 };
 
 // Runs it to its end. A GPU's driver reserves more addresses than the cap on memory allows.
-ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_memory = true);
+ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_memory = true,
+                          const std::vector<int>& channels = {});
 
 // Runs it to its end, and hands over each line as it is printed. A stop asks it to end, with SIGTERM.
 void follow_program(const std::vector<std::string>& arguments,
-                    const std::function<void(std::string_view)>& take_line, const std::stop_token& stop);
+                    const std::function<void(std::string_view)>& take_line, const std::stop_token& stop,
+                    const std::vector<int>& channels = {});
 
 // Starts this program again in the same process. Returns only if that fails.
 void replace_process(const std::vector<std::string>& arguments);

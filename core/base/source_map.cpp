@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/file_system.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass {
 
@@ -12,6 +13,16 @@ const SourceMap::File* SourceMap::find(std::string_view path) const {
   const auto found =
       std::ranges::find_if(files, [&](const File& file) { return whole.ends_with(file.path); });
   return found != files.end() ? &*found : nullptr;
+}
+
+SourceMap::Place SourceMap::place_of(int line) const {
+  if (files.empty() || &file_of(line) == files.data()) return {"", line};
+  return {file_name(file_of(line).path), line - file_of(line).lines_before};
+}
+
+std::string SourceMap::line_text(int line) const {
+  const Place place = place_of(line);
+  return (place.file.empty() ? "" : printable(place.file) + ":") + std::to_string(place.line);
 }
 
 const SourceMap::File& SourceMap::file_of(int line) const {

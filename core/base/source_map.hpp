@@ -23,6 +23,14 @@ struct SourceMap {
   // Null for a file that is not the user's.
   [[nodiscard]] const File* find(std::string_view path) const;
   [[nodiscard]] const File& file_of(int line) const;
+
+  struct Place {
+    std::string file;  // its name; empty for the first
+    int line;
+  };
+  [[nodiscard]] Place place_of(int line) const;
+  // "12", or "tools.cuh:3"
+  [[nodiscard]] std::string line_text(int line) const;
 };
 
 }  // namespace warpglass

@@ -1,7 +1,9 @@
 #include "core/base/source_text.hpp"
+#include "core/base/text.hpp"
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 namespace warpglass {
 namespace {
@@ -110,6 +112,18 @@ std::vector<std::string_view> split_list(std::string_view code) {
   }
   parts.push_back(code.substr(begin));
   return parts;
+}
+
+std::vector<std::string_view> lines_of(std::string_view source) {
+  std::vector<std::string_view> lines;
+  for (const auto line : std::views::split(source, '\n')) lines.emplace_back(line.begin(), line.end());
+  return lines;
+}
+
+std::string source_excerpt(std::string_view line) {
+  std::string text(line);
+  std::ranges::replace_if(text, [](char c) { return c == '\t' || c == '\r'; }, ' ');
+  return printable(trimmed(text));
 }
 
 int line_at(std::string_view source, std::size_t position) {

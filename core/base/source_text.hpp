@@ -21,6 +21,10 @@ std::string_view name_before(std::string_view code, std::size_t end);
 std::size_t closing_bracket(std::string_view code, std::size_t open);
 // At commas outside all brackets, angle brackets included.
 std::vector<std::string_view> split_list(std::string_view code);
+// Without their line ends.
+std::vector<std::string_view> lines_of(std::string_view source);
+// A line without its indent, as a terminal can show it.
+std::string source_excerpt(std::string_view line);
 int line_at(std::string_view source, std::size_t position);
 
 struct Edit {

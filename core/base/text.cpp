@@ -11,6 +11,7 @@
 #include <limits>
 #include <memory>
 #include <numeric>
+#include <ranges>
 
 #include "core/base/failure.hpp"
 
@@ -172,6 +173,17 @@ std::optional<double> parse_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc{} || end != text.end() || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+Dim3 parse_index(std::string_view text, std::string_view what) {
+  if (text.empty() || std::ranges::count(text, ',') > 2)
+    fail(Cause::bad_request, "{} takes X, X,Y or X,Y,Z; not \"{}\".", what, printable(text));
+  Dim3 index{0, 0, 0};
+  constexpr std::array axes{&Dim3::x, &Dim3::y, &Dim3::z};
+  for (std::size_t axis = 0; const auto part : std::views::split(text, ','))
+    index.*axes[axis++] =
+        static_cast<unsigned>(parse_whole(trimmed({part.begin(), part.end()}), what, 0, INT32_MAX));
+  return index;
 }
 
 Dim3 parse_shape(std::string_view text, std::string_view what) {

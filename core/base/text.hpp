@@ -54,6 +54,8 @@ std::string_view last_line(std::string_view text);  // that is not blank
 std::optional<double> parse_number(std::string_view text);
 int parse_whole(std::string_view text, std::string_view what, int min, int max);
 PixelAt parse_pixel(std::string_view text, std::string_view what);
+// X[,Y[,Z]], each from 0.
+Dim3 parse_index(std::string_view text, std::string_view what);
 // X[xY[xZ]], each at least 1. `what` names the value in the failure.
 Dim3 parse_shape(std::string_view text, std::string_view what);
 Size parse_size(std::string_view text, std::string_view what);

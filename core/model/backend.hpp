@@ -126,6 +126,8 @@ class Backend {
     return {};
   }
 
+  // A kernel that does nothing, timed as the plan's is. Empty but on CUDA.
+  virtual Samples time_empty_launch(const Plan& /*plan*/, const Effort& /*effort*/) { return {}; }
   // By the clock. Empty but on CUDA.
   virtual HostSteps time_host_steps(const Plan& /*plan*/, const Effort& /*effort*/) { return {}; }
 

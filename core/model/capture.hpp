@@ -94,9 +94,14 @@ struct ChosenLaunch {
   std::size_t shown = 0;                                       // among the launch's buffers
   BufferView view{};
 
+  [[nodiscard]] BufferView usual_view() const;
   [[nodiscard]] const std::string& before() const { return *contents[launch.buffers[shown].before]; }
   [[nodiscard]] const std::string& after() const { return *contents[launch.buffers[shown].after]; }
 };
+
+// With the buffer that says the most about it on show, as it is usually viewed. A launch that has no buffer
+// is given an empty one.
+ChosenLaunch choose_launch(const Capture& capture, const CapturedStep& step, const SavedLaunch& saved);
 
 // Looks for the faults of a program's launches.
 class LaunchChecker {

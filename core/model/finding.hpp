@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "core/model/launch_analyzer.hpp"
 
 namespace warpglass {
@@ -44,6 +45,18 @@ struct Marks {
 
 Marks marks_of(std::vector<PixelAt> pixels);
 
+// Two accesses to one place, which nothing puts in order.
+struct Race {
+  struct Side {
+    int line = 0;
+    Dim3 block{};
+    Dim3 thread{};
+  };
+
+  std::array<Side, 2> sides{};
+  std::int64_t offset = 0;  // in the array
+};
+
 struct Finding {
   FindingKind kind = FindingKind::crash;
   std::string message;
@@ -57,6 +70,8 @@ struct Finding {
   std::string picture{};  // the test picture's name
   int column = 0;         // of a compile error, in bytes from one; zero for none
   std::string file{};     // where the line is not one of the main file
+  std::string kernel{};   // whose block and thread those are
+  std::optional<Race> race{};
 
   [[nodiscard]] bool fails() const { return kind <= FindingKind::crash; }
   [[nodiscard]] const char* kind_name() const { return names_of(kind)[static_cast<std::size_t>(kind)]; }

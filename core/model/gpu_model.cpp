@@ -16,11 +16,11 @@ constexpr int rounded_up(int value, int unit) { return (value + unit - 1) / unit
 std::span<const GpuModel> gpu_models() {
   constexpr int k = 1024;
   static const std::array models{
-      GpuModel{"h100", "H100 SXM", 132, 2048, 32, 228 * k, k, 64 * k, 128, 1.98, 3350},
-      GpuModel{"rtx4090", "GeForce RTX 4090", 128, 1536, 24, 100 * k, k, 64 * k, 128, 2.52, 1008},
-      GpuModel{"rtx3060", "GeForce RTX 3060", 28, 1536, 16, 100 * k, k, 64 * k, 128, 1.78, 360},
-      GpuModel{"t4", "Tesla T4", 40, 1024, 16, 64 * k, 0, 64 * k, 64, 1.59, 320},
-      GpuModel{"toy", "toy GPU with 4 SMs", 4, 1024, 4, 64 * k, 0, 64 * k, 64, 1, 32}};
+      GpuModel{"h100", "H100 SXM", 132, 2048, 32, 228 * k, k, 64 * k, 128, 1.98, 3350, 90, 50e6},
+      GpuModel{"rtx4090", "GeForce RTX 4090", 128, 1536, 24, 100 * k, k, 64 * k, 128, 2.52, 1008, 89, 72e6},
+      GpuModel{"rtx3060", "GeForce RTX 3060", 28, 1536, 16, 100 * k, k, 64 * k, 128, 1.78, 360, 86, 3e6},
+      GpuModel{"t4", "Tesla T4", 40, 1024, 16, 64 * k, 0, 64 * k, 64, 1.59, 320, 75, 4e6},
+      GpuModel{"toy", "toy GPU with 4 SMs", 4, 1024, 4, 64 * k, 0, 64 * k, 64, 1, 32, 75, 0.5e6}};
   return models;
 }
 

@@ -20,7 +20,8 @@ struct GpuModel {
   // From the maker's figures. Zero for a real device, whose ceilings are measured.
   double gigahertz = 0;
   double gigabytes_per_second = 0;
-  int architecture = 0;  // of a real device: 90 for compute capability 9.0
+  int architecture = 0;  // 90 for compute capability 9.0
+  double l2_bytes = 0;
 };
 
 // The GPUs that a schedule can be simulated for. The first is the default.
@@ -34,7 +35,7 @@ struct KernelFacts {
   int resident_blocks = 0;  // CUDA's own answer for the launch; zero when unknown
 };
 
-// What a kernel is taken to need where no GPU can say.
+// What a kernel is taken to need where neither a GPU nor ptxas can say.
 inline constexpr int assumed_registers = 32;
 
 struct Occupancy {

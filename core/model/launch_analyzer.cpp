@@ -9,11 +9,16 @@
 namespace warpglass {
 namespace {
 
-constexpr std::array cost_fields{&Cost::blocks,       &Cost::warp_instructions, &Cost::lane_instructions,
-                                 &Cost::longest_warp, &Cost::arithmetic,        &Cost::requests,
-                                 &Cost::load_sectors, &Cost::store_sectors,     &Cost::bytes_used,
-                                 &Cost::bytes_read,   &Cost::atomics,           &Cost::shared_requests,
-                                 &Cost::shared_turns, &Cost::bank_conflicts};
+constexpr std::array cost_fields{&Cost::blocks,           &Cost::warp_instructions, &Cost::lane_instructions,
+                                 &Cost::longest_warp,     &Cost::arithmetic,        &Cost::requests,
+                                 &Cost::load_sectors,     &Cost::store_sectors,     &Cost::bytes_used,
+                                 &Cost::bytes_read,       &Cost::atomics,           &Cost::shared_requests,
+                                 &Cost::shared_turns,     &Cost::bank_conflicts,    &Cost::issued,
+                                 &Cost::on_integer_pipe,  &Cost::on_multiply_pipe,  &Cost::on_single_pipe,
+                                 &Cost::on_double_pipe,   &Cost::on_special_pipe,   &Cost::tensor_arithmetic,
+                                 &Cost::l1_turns,         &Cost::l2_sectors,        &Cost::l2_read_lines,
+                                 &Cost::l2_written_lines, &Cost::local_stores,      &Cost::path_from_l2,
+                                 &Cost::path_from_memory};
 
 }  // namespace
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/progress.hpp"
+#include "core/model/code_listing.hpp"
 #include "core/model/image.hpp"
 #include "core/model/observer.hpp"
 
@@ -16,6 +17,8 @@ struct GpuModel;
 struct Plan;
 struct Trace;
 struct PerformanceReport;
+struct StepRecord;
+struct StepRequest;
 
 inline constexpr int sector_bytes = 32;
 inline constexpr int bank_count = 32;
@@ -71,7 +74,33 @@ struct Cost {
   double shared_requests = 0;
   double shared_turns = 0;    // of the slowest part of each request
   double bank_conflicts = 0;  // as Nsight Compute counts them: every turn but the first of each part
+  // The rest is for the estimate. These are machine instructions, for whole warps.
+  double issued = 0;
+  double on_integer_pipe = 0;
+  double on_multiply_pipe = 0;
+  double on_single_pipe = 0;
+  double on_double_pipe = 0;
+  double on_special_pipe = 0;
+  double tensor_arithmetic = 0;
+  double l1_turns = 0;  // of the L1 cache and shared memory, which are one unit
+  double l2_sectors = 0;
+  double l2_read_lines = 0;
+  double l2_written_lines = 0;
+  double local_stores = 0;  // those of the written lines that hold the threads' own arrays
+  // Cycles of the longest chain of instructions that wait for each other, if every load that misses L1 is
+  // answered by L2, and if by memory.
+  double path_from_l2 = 0;
+  double path_from_memory = 0;
 
+  [[nodiscard]] double idle_lanes() const {
+    return warp_instructions > 0 ? 1 - lane_instructions / (warp_instructions * warp_size) : 0;
+  }
+  [[nodiscard]] double sector_use() const {
+    return requests > 0 ? bytes_used / ((load_sectors + store_sectors) * sector_bytes) : 1;
+  }
+  [[nodiscard]] double conflict_ways() const {
+    return shared_requests > 0 ? shared_turns / shared_requests : 1;
+  }
   Cost& operator+=(const Cost& other);
   [[nodiscard]] Cost times(double factor) const;
 };
@@ -81,6 +110,14 @@ struct LaunchProfile {
   std::size_t static_shared_bytes = 0;
   // Of the sampled blocks: a block's number in its launch, and its cost.
   std::vector<std::pair<std::uint32_t, Cost>> blocks{};
+  std::vector<Cost> outer_blocks{};  // the first and the last, which are no part of the sample
+  bool was_cut_off = false;
+  int registers = 0;  // zero when unknown
+  // Of the whole launch.
+  double bytes_read = 0;  // each counted once
+  double bytes_written = 0;
+  double hottest_atomics = 0;  // the turns that atomics take at the busiest line of L2
+  std::vector<LineCost> lines{};
 };
 
 using Profile = std::vector<LaunchProfile>;
@@ -141,6 +178,10 @@ class LaunchAnalyzer {
   virtual PerformanceReport explain(const std::shared_ptr<const Plan>& plan, const GpuModel* model,
                                     double accesses, const Progress& progress) = 0;
   virtual Inspection inspect(const Plan& plan, PixelAt pixel, const Progress& progress) = 0;
+  // As record_block() and list_code().
+  virtual StepRecord step(const Plan& plan, const StepRequest& request, const Progress& progress) = 0;
+  virtual CodeListing code(const Plan& plan, const GpuModel& model, std::optional<std::size_t> launch,
+                           const Progress& progress) = 0;
   // Frees what it has kept.
   virtual void forget() = 0;
 };
@@ -150,7 +191,8 @@ class AccessRecorder : public LaunchAnalyzer {
  public:
   virtual Layout lay_out(const Plan& plan, const Progress& progress) = 0;
   // From a sample of each launch's blocks, as many as make about `accesses` accesses.
-  virtual Profile profile(const Plan& plan, double accesses, const Progress& progress) = 0;
+  virtual Profile profile(const Plan& plan, const GpuModel& gpu, double accesses,
+                          const Progress& progress) = 0;
 };
 
 // Fails, with the reason, for a plan that has no kernels to look into or too large a picture.

@@ -3,10 +3,12 @@
 
 #include <array>
 #include <bit>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "core/base/geometry.hpp"
+#include "core/model/symbols.hpp"
 
 namespace warpglass {
 
@@ -72,17 +74,26 @@ enum class Ordering : std::uint8_t {
   asynchronous,  // the store of a cp.async
 };
 
+// The unit of an SM that carries out an instruction.
+enum class Pipe : std::uint8_t { none, integer, integer_multiply, single, double_precision, special, tensor };
+
 // One step of the interpreter. A PTX instruction takes one or several.
 struct Instruction {
   Operand result{};
   std::array<Operand, 4> sources{};
-  int line = 0;  // of the user's file; zero in a function from a header
+  int line = 0;                 // of the user's file; zero in a function from a header
+  std::uint32_t statement = 0;  // of the PTX, counted through all of the kernel's functions
   Effect effect = Effect::none;
   Ordering ordering = Ordering::plain;
-  bool starts_instruction = false;
-  bool touches_local_memory = false;  // at a fixed place, which makes it a move
-  bool repeats_load = false;          // so a GPU's assembler leaves it out
-  std::uint16_t arithmetic = 0;       // operations for each lane
+  // These two are of the whole PTX instruction, and are set where it starts.
+  Pipe pipe = Pipe::none;
+  std::uint8_t issue_quarters = 0;  // four times the machine instructions that it usually becomes
+  bool starts_instruction : 1 = false;
+  bool touches_local_memory : 1 = false;  // at a fixed place, which makes it a move
+  bool repeats_load : 1 = false;          // so a GPU's assembler leaves it out
+  bool compares_integers : 1 = false;
+  bool is_glue : 1 = false;      // the compiler's own move or jump, which is part of no line
+  std::uint16_t arithmetic = 0;  // operations for each lane
 };
 
 // A buffer or an array.
@@ -90,7 +101,8 @@ struct Region {
   Space space = Space::scratch;
   std::string name{};  // empty for dynamic shared memory, and for anything else that has none
   std::size_t bytes = 0;
-  unsigned id = 0;  // tells the regions of global memory apart
+  unsigned id = 0;                 // tells the regions of global memory apart
+  const Symbol* symbol = nullptr;  // of a shared array, in a debug build
 };
 
 // A function's part of the stack.
@@ -107,6 +119,10 @@ struct Frame {
   unsigned end_of_variables = 0;
   unsigned slots = 0;
   std::vector<Variable> variables{};  // those that the debug information names
+  int line = 0;                       // zero for a function from a header
+  std::uint32_t first_statement = 0;
+  std::uint32_t end_statement = 0;
+  std::vector<LocalSymbol> symbols{};
 };
 
 struct BlockState {
@@ -119,6 +135,8 @@ struct BlockState {
   std::size_t stack_slots = 0;  // of each warp
   double steps = 0;             // instructions so far, in all warps
   double most_steps_in_warp = 0;
+  // The region that an address belongs to, which may be null, and the offset in it.
+  std::function<std::pair<const Region*, std::int64_t>(std::uint64_t)> locate;
 };
 
 struct WarpState {

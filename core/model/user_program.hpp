@@ -16,6 +16,8 @@ struct ProgramRequest {
   bool saves_launches = false;
   // Nobody is there to cancel it, so it gets a deadline.
   bool unattended = false;
+  // If set, only this launch is saved, and the program ends after it. They count from 0.
+  std::optional<std::size_t> last_launch{};
 };
 
 // Any of these may be empty. They are called on the thread that runs the program.

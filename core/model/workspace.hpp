@@ -7,6 +7,7 @@
 #include <span>
 #include <stop_token>
 
+#include "core/model/code_listing.hpp"
 #include "core/model/observer.hpp"
 #include "core/model/plan.hpp"
 
@@ -31,6 +32,13 @@ class OpenLaunch {
 
   // Of the optimised code. Several threads may call it at once.
   virtual void run_block(std::size_t number, Observer& observer) = 0;
+  // Of the debug build. It fails with Detail::endless after `most_steps` instructions.
+  virtual void run_debug_block(std::size_t number, Observer& observer, double most_steps) = 0;
+  // The text that its lines count in, where that is not the variant's.
+  [[nodiscard]] virtual std::string_view source() const = 0;
+  [[nodiscard]] virtual const SourceMap& source_files() const = 0;
+  // For a GPU such as 90. The listings take much longer than the figures.
+  [[nodiscard]] virtual KernelCode code(int architecture, bool with_listings) const = 0;
   // In order. Neighbours that are only run share the cores. A block that is watched runs on this thread, in
   // the debug build, in which the compiler has removed and moved nothing. A block fails with Detail::endless
   // once it has run `most_steps` instructions. A skipped block is run after all if another one waits for it.
@@ -54,6 +62,10 @@ class Workspace {
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   virtual ~Workspace() = default;
+
+  // If set, open() may run only the first of a built-in rung's many launches. That gives a later launch data
+  // of the right kind, which is enough for a sample of its costs.
+  bool may_skip_launches = false;
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] virtual std::span<const SourceFlaw> source_flaws() const = 0;

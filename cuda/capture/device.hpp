@@ -15,6 +15,7 @@ class Device : public Runtime {
 
   ptx::Memory memory;
   std::vector<SourceFlaw> source_flaws;
+  std::string program_text;  // of a whole program: all of its files
 
   // Of the run under way. A dry run is for its launches alone, and has no buffers.
   Launcher* launcher = nullptr;
@@ -39,6 +40,9 @@ class Device : public Runtime {
   [[nodiscard]] const ptx::Function& function_of(const Launch& launch) const;
   const ptx::Kernel& optimised(const ptx::Function& function) {
     return module_of(function).optimised.kernel(function);
+  }
+  const ptx::Program& optimised_program(const ptx::Function& function) {
+    return module_of(function).optimised;
   }
   // The optimised one, where there is no debug build.
   const ptx::Kernel& debug(const ptx::Function& function);

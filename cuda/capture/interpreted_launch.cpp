@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/run/launch_check.hpp"
+#include "cuda/compiler/assembler.hpp"
 #include "cuda/ptx/dependence.hpp"
 
 namespace warpglass::capture {
@@ -44,12 +45,22 @@ bool InterpretedLaunch::is_steered_by_input_alone() const {
          });
 }
 
-void InterpretedLaunch::run_block(std::size_t number, Observer& observer) {
+KernelCode InterpretedLaunch::code(int architecture, bool with_listings) const {
+  return user::assemble(device_->optimised_program(*function_), *function_, architecture, with_listings);
+}
+
+void InterpretedLaunch::run_debug_block(std::size_t number, Observer& observer, double most_steps) {
+  const auto debug = make_grid(device_->debug(*function_));
+  debug->most_steps_in_block = most_steps;
+  run_alone(*debug, number, observer);
+}
+
+void InterpretedLaunch::run_alone(ptx::Grid& grid, std::size_t number, Observer& observer) {
   const std::array observers{&observer};
   bool started = false;
   std::size_t other = 0;
   ptx::run_blocks([&](bool needed) -> std::optional<ptx::BlockTask> {
-    if (!std::exchange(started, true)) return ptx::BlockTask{optimised_.get(), number, observers};
+    if (!std::exchange(started, true)) return ptx::BlockTask{&grid, number, observers};
     if (other == number) ++other;
     if (!needed || other >= blocks()) return std::nullopt;
     return ptx::BlockTask{optimised_.get(), other++};

@@ -22,12 +22,22 @@ class InterpretedLaunch final : public OpenLaunch {
   std::optional<Stray> take_stray() { return optimised_->take_stray(); }
   void limit_steps(double most_in_block) { optimised_->most_steps_in_block = most_in_block; }
   void run() { optimised_->run(); }
-  void run_block(std::size_t number, Observer& observer) override;
+  void run_block(std::size_t number, Observer& observer) override {
+    run_alone(*optimised_, number, observer);
+  }
+  void run_debug_block(std::size_t number, Observer& observer, double most_steps) override;
+  [[nodiscard]] std::string_view source() const override { return device_->program_text; }
+  [[nodiscard]] const SourceMap& source_files() const override {
+    return device_->optimised_program(*function_).sources();
+  }
+  [[nodiscard]] KernelCode code(int architecture, bool with_listings) const override;
   void run_blocks(const std::function<Treatment(std::size_t)>& choose, std::span<Observer* const> observers,
                   double most_steps) override;
 
  private:
   std::unique_ptr<ptx::Grid> make_grid(const ptx::Kernel& kernel);
+  // Other blocks run only if it waits for them.
+  void run_alone(ptx::Grid& grid, std::size_t number, Observer& observer);
   // Returns the first block that has not run.
   std::size_t run_unwatched(std::size_t first, std::size_t end, std::span<Observer* const> observers);
 

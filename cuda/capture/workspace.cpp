@@ -82,12 +82,14 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
       });
     }
     if (visited) return;
+    const bool skips = may_skip_launches && !plan().variant->isolated && plan().launches.size() > 32;
     device_->save_variables();
     walk({launches_done_, wanted, true}, stop, nullptr, [&](std::size_t position, InterpretedLaunch& launch) {
-      if (position < wanted) launch.run();
+      if (position < wanted && (!skips || position == 0)) launch.run();
       launches_done_ = std::min(position + 1, wanted);
       if (position == wanted) visit_and_note(launch);
     });
+    if (skips) restart();
   }
 
   void open_all(Observer& of_host, const Visit& visit) override {

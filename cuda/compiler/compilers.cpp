@@ -102,7 +102,7 @@ Compiled Compilers::with_clang(Product product, const std::string& stem, const W
                       command + host_options() + (is_old ? Words{} : Words{"--no-offload-new-driver"}) +
                           Words{"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
                                 stem + ".cu", "-c", "-o", stem + ".binary"},
-                      true);
+                      true, std::vector<int>{});
   }
   const ProgramOutput output = run_program(
       command + (product == Product::debug ? Words{"-O0", "-g"} : Words{"-O2", "-gline-directives-only"}) +

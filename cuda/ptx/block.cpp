@@ -29,6 +29,10 @@ Block::Block(Grid& grid) : grid_(&grid), dynamic_shared_(kernel().shared_arrays.
   shared_ = std::make_unique<std::byte[]>(shared_bytes + 4);
   stacks_ = std::make_unique_for_overwrite<Slot[]>(warps * stack_slots);
   warps_.resize(warps);
+  locate = [this](std::uint64_t address) {
+    const Place place = find(address);
+    return std::pair(place.region, place.offset);
+  };
   for (unsigned thread = 0; thread < threads; ++thread) {
     const Dim3 at = index_in(shape, thread);
     auto& axes = warps_[thread / warp_size].thread_index;

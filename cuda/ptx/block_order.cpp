@@ -29,7 +29,10 @@ std::vector<bool> close_loops(std::vector<BasicBlock>& blocks) {
     if (to && on_path[*to]) {
       if (!closer[*to]) {
         closer[*to] = blocks.size();
-        blocks.push_back({.next = to, .closes_loop = true, .line = blocks[block].line});
+        blocks.push_back({.next = to,
+                          .closes_loop = true,
+                          .line = blocks[block].line,
+                          .position = blocks[block].position});
       }
       blocks[block].*edge = closer[*to];
     } else if (to && !reached[*to]) {
@@ -83,13 +86,13 @@ std::vector<std::size_t> order_blocks(std::vector<BasicBlock>& blocks) {
     for (const std::size_t to : edges) ++waiting_for[to];
   }
   std::vector<std::size_t> order;
-  for (std::set<std::size_t> ready{0}; !left.empty();) {
+  for (std::set<std::pair<std::size_t, std::size_t>> ready{{0, 0}}; !left.empty();) {
     // None is ready only where a loop can be entered in the middle. Any order gives right results.
-    const std::size_t block = ready.empty() ? *left.begin() : ready.extract(ready.begin()).value();
+    const std::size_t block = ready.empty() ? *left.begin() : ready.extract(ready.begin()).value().second;
     if (left.erase(block) == 0) continue;
     order.push_back(block);
     for (const std::size_t to : before[block]) {
-      if (--waiting_for[to] == 0) ready.insert(to);
+      if (--waiting_for[to] == 0) ready.emplace(blocks[to].position, to);
     }
   }
   return order;

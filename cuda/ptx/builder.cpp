@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/base/text.hpp"
+#include "cuda/ptx/machine_cost.hpp"
 #include "cuda/ptx/vector_ops.hpp"
 
 namespace warpglass::ptx {
@@ -67,8 +68,13 @@ void Builder::lay_out_parameters() {
 }
 
 std::size_t Builder::new_block() {
-  blocks_.emplace_back();
+  blocks_.push_back({.position = statement_number()});
   return blocks_.size() - 1;
+}
+
+std::uint32_t Builder::statement_number() const {
+  return linker_->kernel.routines[routine_].first_statement +
+         static_cast<std::uint32_t>(statement_ != nullptr ? statement_ - function_->statements.data() : 0);
 }
 
 Op& Builder::emit(Run run, Effect effect, Value result, std::initializer_list<Value> sources) {
@@ -77,7 +83,10 @@ Op& Builder::emit(Run run, Effect effect, Value result, std::initializer_list<Va
   draft.op.run = run;
   draft.op.effect = effect;
   draft.op.line = statement_ != nullptr ? statement_->line : 0;
+  draft.op.statement = statement_number();
+  draft.op.is_glue = statement_ == nullptr || statement_->is_glue || statement_->opcode.empty();
   draft.op.starts_instruction = !std::exchange(statement_has_op_, true);
+  if (statement_ != nullptr && draft.op.starts_instruction) note_machine_cost(*statement_, draft.op);
   return blocks_[current_].ops.emplace_back(draft).op;
 }
 
@@ -116,6 +125,12 @@ void Builder::branch(Value predicate, bool negated, std::size_t to) {
 }
 
 void Builder::jump(std::size_t to) {
+  // A line such as `break;` must still be seen to run, although the jump itself may come to nothing.
+  const bool starts_line =
+      statement_ != function_->statements.data() && statement_->opcode.starts_with("bra") &&
+      !statement_->is_glue &&
+      (blocks_[current_].ops.empty() || blocks_[current_].ops.back().op.line != statement_->line);
+  if (starts_line && !variables_.empty()) emit(run_jump, Effect::none).immediate = 1;
   BasicBlock& block = blocks_[current_];
   block.next = to;
   block.jump_is_written = !std::exchange(statement_has_op_, true);
@@ -153,6 +168,7 @@ void Builder::decode(const Statement& statement) {
     jump(block);
     // A label that is given twice cannot lead anywhere sensible.
     if (labels_.at({statement.scope, statement.label}).first == &statement) current_ = block;
+    blocks_[current_].position = statement_number();
     return;
   }
   if (!statement.guard) {
@@ -173,24 +189,6 @@ void Builder::decode(const Statement& statement) {
     current_ = after;
   } catch (const Unsupported&) {
     decode_instruction({"@" + std::string(statement.guard->name) + " " + statement.opcode});
-  }
-}
-
-void Builder::name_variables(Frame& frame) const {
-  const auto add = [&](std::string_view name, std::size_t offset, const SourceVariable& variable,
-                       bool in_memory) {
-    const auto found = register_numbers_.find({0, name});
-    if (found == register_numbers_.end() || !registers_[found->second].slot) return;
-    const Register& holder = registers_[found->second];
-    if (offset >= holder.bytes) return;
-    frame.variables.push_back(
-        {static_cast<unsigned>(4 * *holder.slot + offset),
-         static_cast<unsigned>(in_memory ? std::min(variable.bytes, holder.bytes - offset) : holder.bytes),
-         variable.name, in_memory});
-  };
-  for (const SourceVariable& variable : variables_) {
-    if (!variable.symbol.empty()) add(variable.symbol, variable.offset, variable, true);
-    for (const std::string& name : variable.registers) add(name, 0, variable, false);
   }
 }
 
@@ -225,19 +223,26 @@ void Builder::append_ops(const std::vector<std::size_t>& order, Routine& routine
     Op& jump = ops.emplace_back();
     jump.run = block.closes_loop ? run_loop : run_jump;
     jump.line = block.line;
+    jump.statement = routine.first_statement;
+    jump.is_glue = true;
+    jump.issue_quarters = block.jump_is_written ? 2 : 0;
     jump.starts_instruction = block.jump_is_written;
   }
   for (const auto& [op, block] : jumps) ops[op].immediate = static_cast<std::int64_t>(starts[block] - op);
 }
 
 void Builder::build() {
+  Routine& routine = linker_->kernel.routines[routine_];
+  routine.line = function_->line;
+  routine.first_statement = routine_ == 0 ? 0 : linker_->kernel.routines[routine_ - 1].end_statement;
+  routine.end_statement =
+      routine.first_statement + static_cast<std::uint32_t>(function_->statements.size()) + 1;
   lay_out_parameters();
   for (const Statement& statement : function_->statements) decode(statement);
   statement_has_op_ = true;
   emit(run_return, Effect::none);
   const std::vector<std::size_t> order = order_blocks(blocks_);
   Kernel& kernel = linker_->kernel;
-  Routine& routine = kernel.routines[routine_];
   registers_[0].slot = 0;
   assign_slots(registers_, blocks_, order, first_free_slot_, routine);
   registers_[0].slot = routine.slots;

@@ -30,6 +30,7 @@ class Linker {
 
  private:
   [[nodiscard]] std::size_t stack_slots() const;
+  [[nodiscard]] const Symbol* symbol_of(const Declaration& array) const;
 
   std::vector<const Function*> functions_;
   std::map<const Function*, std::size_t> routines_;
@@ -114,9 +115,11 @@ class Builder {
   Value address_of(const Argument& symbol, unsigned bytes);
   Value local_address(const Declaration& declared, std::uint64_t offset);
   std::size_t new_block();
+  [[nodiscard]] std::uint32_t statement_number() const;
   void lay_out_parameters();
   void decode(const Statement& statement);
   void decode_instruction(const Statement& statement);
+  [[nodiscard]] std::uint32_t statement_at(std::string_view label, std::uint32_t otherwise) const;
   void name_variables(Frame& frame) const;
   void append_ops(const std::vector<std::size_t>& order, Routine& routine);
 

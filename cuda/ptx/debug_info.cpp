@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "core/base/failure.hpp"
+#include "cuda/ptx/debug_corrections.hpp"
+#include "cuda/ptx/debug_types.hpp"
 
 namespace warpglass::ptx {
 namespace {
@@ -60,36 +62,29 @@ struct Abbreviation {
   std::vector<std::pair<std::uint64_t, std::uint64_t>> attributes{};  // and their forms
 };
 
-struct Entry {
-  std::uint64_t tag = 0;
-  std::size_t function = 0;  // the entry that it lies in
-  std::string name{};
-  std::string linkage_name{};
-  std::size_t type = 0;
-  std::size_t origin = 0;
-  std::size_t bytes = 0;
-  std::size_t elements = 1;
-  std::size_t expression = 0;
-  std::optional<std::size_t> location_list{};
-};
+using Entry = DebugEntry;
 
 class DebugReader {
  public:
-  explicit DebugReader(const Module& module) : module_(&module) {}
+  explicit DebugReader(Module& module) : module_(&module) {}
 
   void read(DebugInfo& into) {
     read_abbreviations();
     read_entries();
     for (const auto& [offset, entry] : entries_) {
-      if ((entry.tag != DW_TAG_variable && entry.tag != DW_TAG_formal_parameter) || entry.function == 0)
-        continue;
+      if (entry.tag == DW_TAG_inlined_subroutine && entry.function != 0) place_inlined_code(entry);
+      if (entry.tag != DW_TAG_variable && entry.tag != DW_TAG_formal_parameter) continue;
       const Entry& declared = entry.origin != 0 ? entries_.at(entry.origin) : entry;
       // Names such as __range are the compiler's own.
       if (declared.name.empty() || declared.name.starts_with("__")) continue;
-      SourceVariable variable{declared.name, size_of(declared.type)};
+      SourceVariable variable{{declared.name, declared.line}, size_of_type(entries_, declared.type)};
+      variable.scope_begin = entry.scope_begin;
+      variable.scope_end = entry.scope_end;
+      if (entry.function == 0 || is_users_own(declared, entries_.at(entry.function)))
+        describe_type(entries_, declared, variable);
       if (entry.expression != 0) locate(Reader(section(".debug_info"), entry.expression), variable);
       if (entry.location_list) locate_by_list(*entry.location_list, variable);
-      into[symbol_of(entries_.at(entry.function))].push_back(std::move(variable));
+      into[entry.function != 0 ? symbol_of(entries_.at(entry.function)) : ""].push_back(std::move(variable));
     }
   }
 
@@ -100,6 +95,33 @@ class DebugReader {
     const Entry& named =
         function.name.empty() && function.origin != 0 ? entries_.at(function.origin) : function;
     return named.linkage_name.empty() ? named.name : named.linkage_name;
+  }
+
+  [[nodiscard]] const Entry& declaration_of(const Entry& function) const {
+    return function.file == 0 && function.origin != 0 ? entries_.at(function.origin) : function;
+  }
+
+  void place_inlined_code(const Entry& call) {
+    const Entry& caller = entries_.at(call.function);
+    const auto function = module_->functions.find(symbol_of(caller));
+    if (function == module_->functions.end() || function->second.line == 0 ||
+        call.file != declaration_of(caller).file)
+      return;
+    std::vector<Statement>& statements = function->second.statements;
+    const auto begin = std::ranges::find(statements, call.scope_begin, &Statement::label);
+    const auto end = std::ranges::find(begin, statements.end(), call.scope_end, &Statement::label);
+    for (Statement& statement : std::ranges::subrange(begin, end)) {
+      if (statement.is_from_header)
+        statement.line = function->second.line - declaration_of(caller).line + call.line;
+    }
+  }
+
+  // And not of a header's function that was inlined.
+  [[nodiscard]] bool is_users_own(const Entry& variable, const Entry& function) const {
+    const auto found = module_->functions.find(symbol_of(function));
+    const Entry& declared = declaration_of(function);
+    return found != module_->functions.end() && found->second.line != 0 &&
+           (variable.file == declared.file || variable.file == 0);
   }
 
   void read_abbreviations() {
@@ -141,6 +163,12 @@ class DebugReader {
     }
   }
 
+  static std::size_t member_offset(Reader reader, std::uint64_t form, std::uint64_t value) {
+    if (form != DW_FORM_block1 && form != DW_FORM_exprloc) return value;
+    reader.at = value;
+    return reader.fixed(1) == DW_OP_plus_uconst ? reader.leb128() : 0;
+  }
+
   static void read_attribute(Reader& reader, std::uint64_t name, std::uint64_t form, Entry& entry) {
     if (form == DW_FORM_string) {
       std::string text = reader.text();
@@ -148,7 +176,16 @@ class DebugReader {
       if (name == DW_AT_MIPS_linkage_name || name == DW_AT_linkage_name) entry.linkage_name = std::move(text);
       return;
     }
+    if (const Reference* label = reader.reference_here()) {
+      if (name == DW_AT_low_pc) entry.scope_begin = label->symbol;
+      if (name == DW_AT_high_pc) entry.scope_end = label->symbol;
+    }
     const std::uint64_t value = value_of(reader, form);
+    if (name == DW_AT_decl_file || name == DW_AT_call_file) entry.file = value;
+    if (name == DW_AT_decl_line || name == DW_AT_call_line) entry.line = static_cast<int>(value);
+    if (name == DW_AT_encoding) entry.encoding = value;
+    if (name == DW_AT_bit_size) entry.is_bit_field = true;
+    if (name == DW_AT_data_member_location) entry.member_offset = member_offset(reader, form, value);
     const bool is_list = form == DW_FORM_data4 || form == DW_FORM_sec_offset;
     if (name == DW_AT_type) entry.type = value;
     if (name == DW_AT_abstract_origin || name == DW_AT_specification) entry.origin = value;
@@ -178,24 +215,12 @@ class DebugReader {
         Entry& parent = entries_.at(parents.back());
         entry.function = parent.tag == DW_TAG_subprogram ? parents.back() : parent.function;
         if (entry.tag == DW_TAG_subrange_type) parent.elements *= entry.elements;
+        if (entry.tag == DW_TAG_subrange_type || entry.member_offset) parent.parts.push_back(offset);
+        if (entry.scope_begin.empty())
+          std::tie(entry.scope_begin, entry.scope_end) = std::tie(parent.scope_begin, parent.scope_end);
       }
       if (shape.has_children) parents.push_back(offset);
     } while (!parents.empty());
-  }
-
-  // Zero if it is unknown.
-  [[nodiscard]] std::size_t size_of(std::size_t type) const {
-    std::size_t elements = 1;
-    for (int depth = 0; depth < 64 && type != 0; ++depth) {
-      const Entry& entry = entries_.at(type);
-      if (entry.tag == DW_TAG_pointer_type || entry.tag == DW_TAG_reference_type ||
-          entry.tag == DW_TAG_rvalue_reference_type)
-        return elements * 8;
-      if (entry.bytes != 0) return elements * entry.bytes;
-      elements *= entry.elements;
-      type = entry.type;
-    }
-    return 0;
   }
 
   static void locate(Reader reader, SourceVariable& variable) {
@@ -226,17 +251,22 @@ class DebugReader {
     }
   }
 
-  const Module* module_;
+  Module* module_;
   std::map<std::uint64_t, Abbreviation> abbreviations_;
-  std::map<std::size_t, Entry> entries_;
+  DebugEntries entries_;
 };
 
 }  // namespace
 
-DebugInfo read_debug_info(const Module& module) {
+DebugInfo read_debug_info(Module& module) {
   DebugInfo info;
   // Without names, a kernel still runs and its faults are still found.
   if (module.sections.contains(".debug_info")) attempt([&] { DebugReader(module).read(info); });
+  for (auto& [symbol, variables] : info) {
+    const auto function = module.functions.find(symbol);
+    if (function != module.functions.end() && function->second.line != 0)
+      correct_variables(function->second, variables);
+  }
   return info;
 }
 

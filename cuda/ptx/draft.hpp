@@ -39,11 +39,13 @@ struct BasicBlock {
   std::optional<std::size_t> next{};
   bool jump_is_written = false;  // as an instruction of the PTX
   bool closes_loop = false;
-  int line = 0;  // at its end
+  int line = 0;              // at its end
+  std::size_t position = 0;  // of its first statement
 };
 
 // Returns the blocks that can be reached, in an order in which each comes after all that lead to it, and a
-// loop's exits after its body. Each loop gets one more block, through which it goes round.
+// loop's exits after its body. Otherwise they stay as they are written. Each loop gets one more block,
+// through which it goes round.
 std::vector<std::size_t> order_blocks(std::vector<BasicBlock>& blocks);
 
 // Gives slots to the registers that have none, from `first` on, and notes the frame's sizes.

@@ -38,6 +38,14 @@ Value Linker::constant(std::uint64_t bits, unsigned bytes) {
   return {place->second, 0, bytes, true};
 }
 
+const Symbol* Linker::symbol_of(const Declaration& array) const {
+  for (const auto& [function, variables] : program->debug_info()) {
+    const auto found = std::ranges::find(variables, array.name, &SourceVariable::symbol);
+    if (found != variables.end()) return &*found;
+  }
+  return nullptr;
+}
+
 Value Linker::shared_address(const Declaration& array, std::uint64_t offset, unsigned bytes) {
   const auto [place, fresh] =
       shared_arrays_.try_emplace(&array, array.bytes == 0 ? 0 : kernel.shared_arrays.size());
@@ -50,6 +58,8 @@ Value Linker::shared_address(const Declaration& array, std::uint64_t offset, uns
     kernel.shared_arrays.push_back({{Space::shared, short_name(array.name), array.bytes}, end});
     kernel.shared_arrays.front().place += rounded_up(array.bytes, 16);
   }
+  if (fresh && kernel.shared_arrays[place->second].symbol == nullptr)
+    kernel.shared_arrays[place->second].symbol = symbol_of(array);
   const auto slot = static_cast<unsigned>(kernel.constants.size());
   kernel.constants.insert(kernel.constants.end(), {static_cast<std::uint32_t>(offset), 0});
   shared_constants_.emplace_back(slot, place->second);

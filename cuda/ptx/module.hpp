@@ -35,7 +35,10 @@ struct Statement {
   std::optional<Argument> guard{};
   std::vector<Argument> arguments{};
   unsigned scope = 0;
-  int line = 0;  // of the user's file
+  int line = 0;                 // of the user's file
+  bool is_from_header = false;  // so its line is only the last that was the user's
+  bool is_glue = false;         // as in Instruction
+  std::string_view word{};      // the first of it, which tells its place in the text
 };
 
 // Some bytes of an address, within initial contents.

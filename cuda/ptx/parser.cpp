@@ -237,14 +237,28 @@ class Parser {
     }
     inlined_lines_[here] = line;
     if (line != 0) line_ = line;
+    in_header_ = line == 0 && here[1] != 0;
+    in_prologue_ = here[1] != 0 && here[2] == 0;
+    lacks_line_ = lacks_line_ && here[1] == 0;
+  }
+
+  // What only joins basic blocks has no .loc of its own, and so seems to be of the line above it.
+  bool is_glue(const Statement& statement) {
+    const std::string_view opcode = statement.opcode;
+    const bool joins = opcode.starts_with("mov") || opcode.starts_with("bra") ||
+                       opcode.starts_with("st.param") || opcode == "ret";
+    const bool glue = in_prologue_ || (lacks_line_ && joins && !statement.guard);
+    lacks_line_ = (lacks_line_ && joins) || (statement.guard && opcode.starts_with("bra"));
+    return glue;
   }
 
   void statement(Function& function) {
-    Statement made{.scope = scope_, .line = line_};
+    Statement made{.scope = scope_, .line = line_, .is_from_header = in_header_};
     if (lexer_.accept("@")) made.guard = Argument{Kind::name, lexer_.accept("!"), lexer_.take_name()};
     const std::string_view word = lexer_.take_name();
     if (lexer_.accept(":")) {
       made.label = word;
+      lacks_line_ = lacks_line_ || word.find("BB") != std::string_view::npos;
       if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
         skip_past(";");
         return;
@@ -254,12 +268,25 @@ class Parser {
       made.opcode = word;
       while (lexer_.at_directive()) made.opcode += lexer_.take();
       made.arguments = list(Kind::list, ";", 0).items;
+      made.is_glue = is_glue(made);
+    }
+    made.word = word;
+    // A constant that two lines share is set up in the middle of the later one, under the earlier one's
+    // number.
+    if (std::vector<Statement>& before = function.statements;
+        before.size() > 1 && before.end()[-2].line == made.line) {
+      Statement& middle = before.back();
+      if (middle.line < made.line && middle.opcode.starts_with("mov") && middle.arguments.size() == 2 &&
+          middle.arguments[1].name.empty())
+        middle.is_glue = true;
     }
     function.statements.push_back(std::move(made));
   }
 
   void body(Function& function) {
     line_ = 0;
+    lacks_line_ = false;
+    in_prologue_ = true;
     inlined_lines_.clear();
     while (true) {
       if (lexer_.accept("}")) {
@@ -341,6 +368,9 @@ class Parser {
   Module module_;
   unsigned scope_ = 0;
   int line_ = 0;
+  bool in_header_ = false;
+  bool in_prologue_ = false;
+  bool lacks_line_ = false;
   std::map<Location, int> inlined_lines_;
 };
 

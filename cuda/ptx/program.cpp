@@ -41,7 +41,10 @@ std::string short_name(std::string_view symbol) {
 }
 
 Program::Program(std::string text, const SourceMap& sources, Memory& memory)
-    : text_(std::move(text)), module_(parse(text_, sources)), debug_info_(read_debug_info(module_)) {
+    : text_(std::move(text)),
+      sources_(sources),
+      module_(parse(text_, sources)),
+      debug_info_(read_debug_info(module_)) {
   std::vector<std::string_view> fresh;
   for (const Declaration& declared : module_.variables) {
     auto& [declaration, segment] = variables_[declared.name] = {&declared, nullptr};

@@ -15,6 +15,8 @@ class Program {
   Program& operator=(const Program&) = delete;
   ~Program() = default;
 
+  [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] const SourceMap& sources() const { return sources_; }
   [[nodiscard]] const Module& module() const { return module_; }
   [[nodiscard]] const DebugInfo& debug_info() const { return debug_info_; }
   // Null if there is none. The symbol may be that of another build of the same source.
@@ -33,6 +35,7 @@ class Program {
   void initialise(const Declaration& variable, Segment& segment);
 
   std::string text_;
+  SourceMap sources_;
   Module module_;
   DebugInfo debug_info_;
   std::map<std::string_view, std::pair<const Declaration*, Segment*>> variables_;

@@ -128,6 +128,11 @@ Samples CudaBackend::time_device_copy(const Plan& plan, Method method, const Eff
   });
 }
 
+Samples CudaBackend::time_empty_launch(const Plan& plan, const Effort& effort) {
+  return time_span(plan, plan.outputs.bytes(), Method::warm, effort,
+                   [&](BufferPair /*buffers*/) { hold_stream(0, stream()); });
+}
+
 RoundTrip CudaBackend::time_round_trip(const Plan& plan, const Effort& effort) {
   const std::scoped_lock lock(mutex_);
   load(plan);

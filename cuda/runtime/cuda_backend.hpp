@@ -20,6 +20,7 @@ class CudaBackend final : public Backend {
   Samples time_device_copy(const Plan& plan, Method method, const Effort& effort) override;
   HostSteps time_host_steps(const Plan& plan, const Effort& effort) override;
   Schedule trace(const Plan& plan) override;
+  Samples time_empty_launch(const Plan& plan, const Effort& effort) override;
   KernelFacts kernel_facts(const Plan& plan, std::size_t launch) override;
   Ceilings ceilings() override;
 

@@ -65,7 +65,8 @@ BackendInfo describe_device() {
                         .shared_bytes = static_cast<int>(device.sharedMemPerMultiprocessor),
                         .shared_reserve = static_cast<int>(device.reservedSharedMemPerBlock),
                         .registers = device.regsPerMultiprocessor,
-                        .architecture = 10 * device.major + device.minor};
+                        .architecture = 10 * device.major + device.minor,
+                        .l2_bytes = static_cast<double>(device.l2CacheSize)};
   if (error = probe_kernel_image(); error != cudaSuccess) {
     const char* remedy = "Build again here, with scripts/run.";
     if (count > 1)

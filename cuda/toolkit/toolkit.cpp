@@ -24,7 +24,7 @@ struct Search {
   bool libraries_missing = false;
 };
 
-Search run_script(const char* action, const std::function<void(std::string_view)>& say,
+Search run_script(const std::string& action, const std::function<void(std::string_view)>& say,
                   const std::stop_token& stop) {
   Search search;
   Toolkit& toolkit = search.toolkit;
@@ -35,6 +35,7 @@ Search run_script(const char* action, const std::function<void(std::string_view)
     if (name == "nvcc") toolkit.nvcc = value;
     if (name == "host_cxx") toolkit.nvcc_host_cxx = value;
     if (name == "version") toolkit.version = value;
+    if (name == "disassembler") toolkit.disassembler = value;
     if (name == "cache") toolkit.cache = value;
     if (name == "library_root") toolkit.library_roots.push_back(value);
     if (name == "libraries_missing") search.libraries_missing = true;
@@ -63,7 +64,7 @@ Search run_script(const char* action, const std::function<void(std::string_view)
 }  // namespace
 
 bool Toolkit::builds_for_gpu() const {
-  return is_12_8_or_newer(WARPGLASS_CUDA_VERSION) && (nvcc.empty() || is_12_8_or_newer(version));
+  return is_12_8_or_newer(WARPGLASS_CUDA_VERSION) && !nvcc.empty() && is_12_8_or_newer(version);
 }
 
 void* Toolkit::open_library(const std::string& file) const {
@@ -82,9 +83,16 @@ Toolkit find_toolkit() {
   return *found;
 }
 
-Toolkit install_toolkit(bool with_libraries, const std::function<void(std::string_view)>& say,
+void adopt_toolkit(Toolkit toolkit) {
+  const std::scoped_lock lock(found_mutex);
+  found = std::move(toolkit);
+}
+
+Toolkit install_toolkit(ToolkitParts parts, const std::function<void(std::string_view)>& say,
                         const std::stop_token& stop) {
-  const Search search = run_script(with_libraries ? "download-all" : "download", say, stop);
+  const Search search = run_script(fmt::format("download{}{}", parts.libraries ? "-libraries" : "",
+                                               parts.disassembler ? "-disassembler" : ""),
+                                   say, stop);
   if (search.toolkit.nvcc.empty())
     fail(
         Cause::unavailable,
@@ -93,6 +101,8 @@ Toolkit install_toolkit(bool with_libraries, const std::function<void(std::strin
   found = search.toolkit;
   if (search.libraries_missing)
     fail(Cause::unavailable, "The compiler works, but NVIDIA's libraries could not be downloaded.");
+  if (parts.disassembler && search.toolkit.disassembler.empty())
+    fail(Cause::unavailable, "The compiler works, but NVIDIA's disassembler could not be downloaded.");
   return search.toolkit;
 }
 

@@ -18,6 +18,7 @@ struct Toolkit {
   std::string cache;    // where downloads go
   std::vector<std::string> library_roots;
   std::vector<std::string> passed_over;  // each with its reason
+  std::string disassembler;
 
   // Launching a kernel of another module takes CUDA 12.8, in the compiler and in this program.
   [[nodiscard]] bool builds_for_gpu() const;
@@ -28,10 +29,18 @@ struct Toolkit {
 
 // The first call may take seconds, for it tries compilers out. It downloads nothing.
 Toolkit find_toolkit();
+// For a child process, which takes what its parent has found.
+void adopt_toolkit(Toolkit toolkit);
 
-// Downloads a CUDA compiler unless one works already, and `with_libraries` NPP, cuBLAS and cuFFT too.
-// `say` gets each step, and the progress. Fails if there is still none.
-Toolkit install_toolkit(bool with_libraries, const std::function<void(std::string_view)>& say,
+// What to download besides the compiler.
+struct ToolkitParts {
+  bool libraries = false;  // NPP, cuBLAS and cuFFT
+  bool disassembler = false;
+};
+
+// Downloads a CUDA compiler unless one works already, and the parts that are missing.
+// `say` gets each step, and the progress. Fails if one is still missing.
+Toolkit install_toolkit(ToolkitParts parts, const std::function<void(std::string_view)>& say,
                         const std::stop_token& stop);
 
 }  // namespace warpglass

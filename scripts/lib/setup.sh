@@ -85,6 +85,11 @@ prepare_toolkit() {
     mkdir -p "$build"
     touch "$build/libraries-unavailable"
   fi
+  if [[ ! -e $build/disassembler-unavailable ]] && ! download_disassembler; then
+    say "SASS will not be shown. Delete build/disassembler-unavailable to look for the disassembler again."
+    mkdir -p "$build"
+    touch "$build/disassembler-unavailable"
+  fi
   toolkit_options=("-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$host_cxx" "-DWARPGLASS_TRIAL_KEY=$trial_key"
     "-DWARPGLASS_NPP_ROOT=$(library_roots | paste -sd';')")
 }

@@ -221,15 +221,18 @@ find_pip() {
   return 1
 }
 
-# fetch_wheels FOLDER ABOUT_MB VERSION PARTS: NVIDIA's package cuda-toolkit pins the versions of its parts.
-fetch_wheels() {
+# fetch_wheel FOLDER ABOUT_MB WHAT REQUIREMENT
+fetch_wheel() {
   if ! find_pip && ! { obtain_package python3-pip && find_pip; }; then
     say "passing over NVIDIA's wheels: downloading them takes pip, and it is not installed"
     return 1
   fi
-  say "downloading $4 of CUDA $3, as NVIDIA's wheels from PyPI, into $1"
-  fetch "$1" "$2" "${pip[@]}" install --target "$1" --no-user --no-cache-dir --no-compile --only-binary :all: "cuda-toolkit[$4]==$3.*"
+  say "downloading $3, as NVIDIA's wheels from PyPI, into $1"
+  fetch "$1" "$2" "${pip[@]}" install --target "$1" --no-user --no-cache-dir --no-compile --only-binary :all: "$4"
 }
+
+# fetch_wheels FOLDER ABOUT_MB VERSION PARTS: NVIDIA's package cuda-toolkit pins the versions of its parts.
+fetch_wheels() { fetch_wheel "$1" "$2" "$4 of CUDA $3" "cuda-toolkit[$4]==$3.*"; }
 
 # fetch_conda FOLDER ABOUT_MB VERSION PACKAGE...
 fetch_conda() {
@@ -308,11 +311,28 @@ download_libraries() {
     fetch_conda "$folder" $((600 * ${#missing[@]})) "$cuda_version" "${packages[@]}"
 }
 
-# toolkit_main find|download|download-all BUILT_NVCC BUILT_HOST_CXX BUILT_TRIAL_KEY: prints lines of NAME=VALUE.
+find_disassembler() {
+  local folder
+  {
+    downloads 'disassembler-*' | while read -r folder; do compgen -G "$folder/nvidia/*/bin/nvdisasm" || echo "$folder/bin/nvdisasm"; done
+    [[ -z $nvcc ]] || echo "$(toolkit_of "$nvcc")/bin/nvdisasm"
+    type -p nvdisasm || true
+  } | while read -r folder; do [[ ! -x $folder ]] || echo "$folder"; done | sed -n 1p
+}
+
+# Its wheels begin with CUDA 13.2, and read the code of older compilers too.
+download_disassembler() {
+  [[ -z $(find_disassembler) ]] || return 0
+  local folder=$cache/disassembler-13
+  fetch_wheel "$folder" 10 "the disassembler" 'nvidia-cuda-nvdisasm==13.*' || fetch_conda "$folder" 10 "$cuda_version" cuda-nvdisasm
+}
+
+# toolkit_main find|download[-libraries][-disassembler] BUILT_NVCC BUILT_HOST_CXX BUILT_TRIAL_KEY: prints lines of NAME=VALUE.
 toolkit_main() {
   built_nvcc=$2 built_host_cxx=$3 built_trial_key=$4
-  choose_toolkit "${1%-all}"
-  if [[ $1 == download-all && -n $nvcc ]]; then download_libraries || echo libraries_missing=yes; fi
-  printf '%s\n' "nvcc=$nvcc" "host_cxx=$host_cxx" "version=$cuda_version" "cache=$cache"
+  choose_toolkit "${1%%-*}"
+  if [[ $1 == *-libraries* && -n $nvcc ]]; then download_libraries || echo libraries_missing=yes; fi
+  if [[ $1 == *-disassembler && -n $nvcc ]]; then download_disassembler || true; fi
+  printf '%s\n' "nvcc=$nvcc" "host_cxx=$host_cxx" "version=$cuda_version" "cache=$cache" "disassembler=$(find_disassembler)"
   library_roots | sed 's/^/library_root=/'
 }

@@ -36,8 +36,8 @@ bool LaunchSaver::begin(std::size_t step, SavedLaunch launch, std::vector<Source
       return !source.is_argument && source.segment->kind != MemoryKind::variable;
     });
   const std::size_t bytes = total_bytes(sources);
-  const bool is_due =
-      bytes <= bytes_kept_each_time || std::has_single_bit(static_cast<std::size_t>(launch.repeat));
+  const bool is_due = keeps_any_repeat_ || bytes <= bytes_kept_each_time ||
+                      std::has_single_bit(static_cast<std::size_t>(launch.repeat));
   if (!is_due || bytes_kept_ + 2 * bytes > most_bytes_kept) return false;
   Kept made{std::move(launch)};
   for (const Source& source : sources) {

@@ -16,6 +16,8 @@ class LaunchSaver {
     bool is_argument;
   };
 
+  explicit LaunchSaver(bool keeps_any_repeat) : keeps_any_repeat_(keeps_any_repeat) {}
+
   // Returns whether it will be kept. If so, call end() after the launch.
   bool begin(std::size_t step, SavedLaunch launch, std::vector<Source> sources);
   void end();
@@ -32,6 +34,7 @@ class LaunchSaver {
 
   Bytes copy_of(const ptx::Segment& segment);
 
+  bool keeps_any_repeat_;
   std::size_t bytes_kept_ = 0;  // before the others, whose release changes it
   std::map<unsigned, std::weak_ptr<const std::string>> newest_;  // by segment
   std::map<std::size_t, std::vector<Kept>> kept_;                // by step

@@ -24,13 +24,14 @@ std::string named(const Region& region) {
 }  // namespace
 
 ProgramDevice::ProgramDevice(const user::Build& build, RunState& run, std::unique_ptr<LaunchChecker> checker,
-                             bool saves_launches)
+                             const ProgramRequest& request)
     : Device(build.modules, build.sources),
       run_(&run),
       source_(build.all_text),
       checker_(std::move(checker)) {
   limits = program_limits;
-  if (saves_launches) saver_.emplace();
+  if (request.saves_launches) saver_.emplace(request.last_launch.has_value());
+  launches_before_last_ = request.last_launch;
   print = [this](std::string_view text) {
     constexpr std::size_t most_bytes = 8U << 20U;  // as CUDA's own buffer
     const std::scoped_lock lock(prints_mutex_);

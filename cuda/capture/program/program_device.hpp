@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include "core/model/user_program.hpp"
 #include "cuda/capture/interpreted_launch.hpp"
 #include "cuda/capture/program/host_source.hpp"
 #include "cuda/capture/program/launch_saver.hpp"
@@ -14,7 +15,7 @@ namespace warpglass::capture {
 class ProgramDevice final : public Device {
  public:
   ProgramDevice(const user::Build& build, RunState& run, std::unique_ptr<LaunchChecker> checker,
-                bool saves_launches);
+                const ProgramRequest& request);
 
   // The host has touched an address that it may not. Returns whether it can go on. If not, and the cause is
   // known, a finding is logged.
@@ -74,6 +75,7 @@ class ProgramDevice final : public Device {
   HostSource source_;
   std::unique_ptr<LaunchChecker> checker_;
   std::optional<LaunchSaver> saver_;
+  std::optional<std::size_t> launches_before_last_;
   StreamOrder order_;
   std::map<unsigned, Allocation> allocations_;  // by segment
   std::map<unsigned, std::size_t> buffers_;     // by segment; also of variables

@@ -66,7 +66,7 @@ std::vector<const ptx::Segment*> ProgramDevice::read_arguments(const Interpreted
 
 bool ProgramDevice::begin_saving(const InterpretedLaunch& launch, std::size_t step,
                                  std::span<const ptx::Segment* const> arguments) {
-  if (!saver_) return false;
+  if (!saver_ || launches_before_last_.value_or(0) != 0) return false;
   std::vector<LaunchSaver::Source> sources;
   for (const ptx::Segment* segment : arguments) sources.push_back({segment, buffer_of(*segment), true});
   for (const auto& segment : memory.segments()) {
@@ -119,6 +119,7 @@ void ProgramDevice::launch(const Launch& launch, void** arguments, bool cooperat
   });
   run_->log.capture.activity = "on the host, after launch " + grouped(run_->log.capture.launches);
   if (is_saved) saver_->end();
+  if (launches_before_last_ && (*launches_before_last_)-- == 0) run_->end();
   for (auto& [id, touched] : footprints.regions) {
     for (std::size_t use = 0; use < touched.second.size(); ++use) {
       if (!touched.second[use].ends().empty())

@@ -115,7 +115,7 @@ Capture run_program(const user::Build& build, const ProgramRequest& request,
     on_progress(run.results(false));
     run.published_us = now_us();
   };
-  if (checker) run.device.emplace(run.build, run, std::move(checker), request.saves_launches);
+  if (checker) run.device.emplace(run.build, run, std::move(checker), request);
   parent::enter_folder(request.folder);
   parent::give_streams_to_program();
   current = &run;

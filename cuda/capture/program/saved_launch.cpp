@@ -19,6 +19,7 @@ class SavedMemory {
   explicit SavedMemory(const user::Build& build)
       : chosen_(build.launch.value()), device_(build.modules, build.sources) {
     ptx::Memory& memory = device_.memory;
+    device_.program_text = build.all_text;
     device_.add_kernel(this, chosen_.launch.symbol.c_str());
     // At the addresses that they had, so that pointers in them hold.
     for (const SavedBuffer& saved : chosen_.launch.buffers) {

@@ -73,9 +73,9 @@ std::string localised(std::string_view message, const SourceMap& sources) {
 }
 
 void localise(int& line, std::string& file, const SourceMap& sources) {
-  const SourceMap::File& own = sources.file_of(line);
-  line -= own.lines_before;
-  if (own.lines_before != 0) file = file_name(own.path);
+  const SourceMap::Place place = sources.place_of(line);
+  line = place.line;
+  if (!place.file.empty()) file = place.file;
 }
 
 void localise(Findings& findings, const SourceMap& sources) {
