@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/costs/estimate.hpp"
 #include "core/analysis/setup.hpp"
 #include "core/model/launch_analyzer.hpp"
 
@@ -26,13 +27,12 @@ struct PerformanceReport {
   double bytes = 0;
   Ceilings ceilings;
   double kernel_us = 0;  // zero for a model
+  double empty_launch_us = 0;
+  Estimate estimate;  // a lab from before there were estimates has none
 
   [[nodiscard]] double waves() const {
     return grid.count() / std::max(occupancy.blocks, 1) / gpu.multiprocessors;
   }
-  [[nodiscard]] double idle_lanes() const;
-  [[nodiscard]] double sector_use() const;
-  [[nodiscard]] double conflict_ways() const;
   [[nodiscard]] double share_of_bandwidth() const;
   // One sentence.
   [[nodiscard]] std::string bottleneck() const;
@@ -46,6 +46,15 @@ inline PerformanceReport explain(const PlanPtr& plan, const GpuModel* model, dou
                                  const Progress& progress) {
   return plan->analyzer->explain(plan, model, accesses, progress);
 }
+
+// The launch that runs the most instructions.
+std::size_t heaviest_launch(std::span<const Launch> launches, const Profile& profile);
+
+// The model that was chosen, or else the plan's own GPU, or else the default model.
+const GpuModel& gpu_for(const Plan& plan, const GpuModel* model);
+
+// Nothing for a plan that runs on a real GPU, or has no kernels that the interpreter can run.
+std::optional<Estimate> estimate_of(const PlanPtr& plan, const GpuModel* model, const Progress& progress);
 
 // Samples enough blocks for two digits, in about a tenth of a second.
 inline constexpr double usual_accesses = 1e6;

@@ -10,12 +10,12 @@ std::vector<WhyFigure> figures_of(const PerformanceReport& report) {
   const Occupancy& occupancy = report.occupancy;
   const double waves = report.waves();
   const double last_wave = waves - std::ceil(waves) + 1;
-  const double ways = report.conflict_ways();
+  const double ways = report.cost.conflict_ways();
   const bool uses_shared = report.cost.shared_requests > 0;
   return {
       {"Registers", report.registers != 0 ? std::to_string(report.registers) : "unknown",
-       report.registers != 0 ? "a thread" : fmt::format("{} assumed", assumed_registers),
-       "An SM's registers are shared out among its threads. Only compiling for a real GPU tells how many a kernel needs."},
+       report.registers != 0 ? "a thread" : fmt::format("no ptxas, so {} assumed", assumed_registers),
+       "An SM's registers are shared out among its threads. NVIDIA's assembler, ptxas, decides how many a kernel needs."},
       {"Shared memory",
        report.shared_bytes != 0 ? grouped(static_cast<double>(report.shared_bytes)) + " B" : "none",
        report.shared_bytes != 0 ? "a block" : "", "What the kernel declares, and what the launch adds."},
@@ -26,16 +26,35 @@ std::vector<WhyFigure> figures_of(const PerformanceReport& report) {
        last_wave < 0.01 ? "the last nearly empty" : "the last " + percent_text(last_wave) + " full",
        "The grid over the blocks that the whole GPU holds at once. A last wave that is nearly empty leaves most SMs idle.",
        waves / std::ceil(waves)},
-      {"Idle lanes", percent_text(report.idle_lanes()), "of issued instructions",
+      {"Idle lanes", percent_text(report.cost.idle_lanes()), "of issued instructions",
        "A warp's 32 lanes share one instruction. Those beyond the block, past the picture's edge or in another branch wait.",
-       report.idle_lanes(), true},
-      {"Sector use", percent_text(report.sector_use()), "of the bytes moved",
+       report.cost.idle_lanes(), true},
+      {"Sector use", percent_text(report.cost.sector_use()), "of the bytes moved",
        "Global memory moves in sectors of 32 bytes. This is how much of them the warps asked for.",
-       report.sector_use()},
+       report.cost.sector_use()},
       {"Bank conflicts", uses_shared && ways > 1.05 ? ratio_text(ways) + "-way" : "none",
        uses_shared ? "on average" : "",
        "Shared memory has 32 banks. Lanes that want different words of one bank are served in turn.",
        uses_shared ? 1 / ways : -1}};
+}
+
+std::string registers_text(const KernelCode& code) {
+  if (code.registers == 0) return "registers unknown";
+  return fmt::format("{}, {}{}", counted(code.registers, "register"),
+                     code.spilled_bytes != 0 ? grouped(code.spilled_bytes) + " B spilled" : "no spills",
+                     code.stack_bytes != 0 ? ", " + grouped(code.stack_bytes) + " B of local memory" : "");
+}
+
+std::string sample_text(const CodeListing& listing) {
+  return fmt::format(
+      "The counts are for the whole launch, from {} of its {}.{}", grouped(listing.sampled_blocks),
+      counted(listing.blocks, "block"),
+      listing.was_cut_off ? " A long loop was cut off and scaled up, so they are not exact." : "");
+}
+
+std::string empty_launch_text(double empty_us, double kernel_us) {
+  return fmt::format("an empty launch is {}, or {} of the kernel", duration_text(empty_us),
+                     percent_text(std::min(empty_us / kernel_us, 1.0)));
 }
 
 }  // namespace warpglass

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/analysis/performance_report.hpp"
 #include "core/base/text.hpp"
 #include "core/model/filter.hpp"
 #include "core/run/runner.hpp"
@@ -54,6 +55,8 @@ std::optional<double> Scaling::crossover(double Medians::* gpu, double Medians::
 }
 
 std::string Scaling::summary() const {
+  if (!estimate_label.empty())
+    return "The estimate is flat while the launch takes most of the time. It is no measurement, so no crossover is given.";
   if (setup.op == filter_name) return "A filter has no CPU version, so there is no crossover.";
   if (setup.origin != Origin::gpu)
     return "All of these are CPU times, so there is no crossover. A recording has a GPU's.";
@@ -87,7 +90,7 @@ Scaling start_scaling(const Plan& plan) {
 }
 
 void measure_size(Scaling& scaling, std::size_t index, const Plan& plan, const Picture& picture,
-                  const Services& services, const std::stop_token& stop) {
+                  const Services& services, const GpuModel* model, const std::stop_token& stop) {
   ScalingPoint& point = scaling.points[index];
   Timings timings;
   const auto failure = attempt([&] {
@@ -104,6 +107,10 @@ void measure_size(Scaling& scaling, std::size_t index, const Plan& plan, const P
     if (!result.correct()) throw Failure(Cause::failed, verdict_text(result.verdict, *plan.operation));
     timings.kernel = sized->backend->time(*sized, Method::warm, once_if_slow, stop);
     timings.round_trip = sized->backend->time_round_trip(*sized, usual_effort);
+    if (const auto estimate = estimate_of(sized, model, {stop})) {
+      point.estimated_us = estimate->us;
+      scaling.estimate_label = estimate->label();
+    }
   });
   if (failure && (failure->cause() == Cause::cancelled || failure->cause() == Cause::device_lost))
     throw Failure(*failure);

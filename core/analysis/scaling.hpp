@@ -22,11 +22,13 @@ struct ScalingPoint {
   bool measured = false;
   Medians times{};     // a wrong result has only the CPU's
   std::string note{};  // why the variant has no time
+  double estimated_us = 0;
 };
 
 struct Scaling {
   Setup setup;
   std::vector<ScalingPoint> points;
+  std::string estimate_label{};  // set if the emulator has run it, and the points have estimates
 
   [[nodiscard]] std::size_t done() const;
   // The pixels from which a real GPU's series beats the CPU's at every measured size, between two
@@ -41,6 +43,6 @@ Scaling start_scaling(const Plan& plan);
 
 // Drops the larger sizes once this one shows that they would take too long or not fit.
 void measure_size(Scaling& scaling, std::size_t index, const Plan& plan, const Picture& picture,
-                  const Services& services, const std::stop_token& stop);
+                  const Services& services, const GpuModel* model, const std::stop_token& stop);
 
 }  // namespace warpglass

@@ -59,7 +59,8 @@ Schedule simulate(const std::vector<Launch>& launches, const Profile& profile, c
     const Launch& launch = launches[i];
     const auto threads = static_cast<unsigned>(launch.block.count());
     const int resident =
-        occupancy_of(gpu, threads, 0, profile[i].static_shared_bytes + launch.shared_bytes).blocks;
+        occupancy_of(gpu, threads, profile[i].registers, profile[i].static_shared_bytes + launch.shared_bytes)
+            .blocks;
     if (resident == 0)
       fail(Cause::invalid_launch, "A block of this launch does not fit on an SM of the {}.", gpu.name);
     using Vacancy = std::pair<double, std::uint32_t>;  // when it comes free, and its number

@@ -1,4 +1,5 @@
 #include "core/analysis/sweep.hpp"
+#include "core/analysis/performance_report.hpp"
 
 #include <algorithm>
 
@@ -39,7 +40,7 @@ const SweepPoint* Sweep::best(bool of_grids) const {
   const SweepPoint* fastest = nullptr;
   for (const SweepPoint& point : points) {
     if (point.state == SweepPoint::State::right && point.grid.has_value() == of_grids &&
-        (fastest == nullptr || point.median_us < fastest->median_us))
+        (fastest == nullptr || time_of(point) < time_of(*fastest)))
       fastest = &point;
   }
   return fastest;
@@ -48,10 +49,15 @@ const SweepPoint* Sweep::best(bool of_grids) const {
 bool Sweep::ties(const SweepPoint& point) const {
   if (point.state != SweepPoint::State::right) return false;
   const SweepPoint& fastest = *best(point.grid.has_value());
+  if (is_estimated()) return point.estimated_us <= 1.05 * fastest.estimated_us;
   // The spread is clamped, so that one outlier neither creates a tie nor breaks one.
   const double noise =
       std::clamp(point.spread_us + fastest.spread_us, fastest.median_us * 0.01, fastest.median_us * 0.15);
   return point.median_us - fastest.median_us <= noise;
+}
+
+std::string Sweep::time_text(const SweepPoint& point) const {
+  return is_estimated() ? estimate_text(point.estimated_us) : duration_text(point.median_us);
 }
 
 std::size_t Sweep::done() const {
@@ -80,7 +86,7 @@ Sweep start_sweep(const Plan& plan) {
 }
 
 TimedResult measure_point(Sweep& sweep, std::size_t index, const Plan& plan, Runner& runner,
-                          const Effort& effort, const std::stop_token& stop) {
+                          const Effort& effort, const GpuModel* model, const std::stop_token& stop) {
   SweepPoint& point = sweep.points[index];
   RunRequest job = plan.job;
   job.launch = sweep.launch_of(point);
@@ -90,8 +96,13 @@ TimedResult measure_point(Sweep& sweep, std::size_t index, const Plan& plan, Run
   result.outputs = {};
   result.timings.method = method_for(*shaped, Method::warm);
   if (!result.failure) {
-    result.failure =
-        attempt([&] { result.timings.kernel = shaped->backend->time(*shaped, Method::warm, effort, stop); });
+    result.failure = attempt([&] {
+      result.timings.kernel = shaped->backend->time(*shaped, Method::warm, effort, stop);
+      if (const auto estimate = estimate_of(shaped, model, {stop})) {
+        point.estimated_us = result.estimated_us = estimate->us;
+        sweep.estimate_label = result.estimate_label = estimate->label();
+      }
+    });
   }
   if (const auto& failure = result.failure) {
     if (failure->cause() == Cause::cancelled || failure->cause() == Cause::device_lost)

@@ -47,7 +47,7 @@ Trace make_trace(AccessRecorder& recorder, const PlanPtr& plan, const GpuModel* 
   if (model != nullptr) {
     trace.setup.origin = Origin::simulated;
     trace.setup.device = model->name;
-    trace.schedule = simulate(traced.launches, recorder.profile(traced, 4e6, progress), *model);
+    trace.schedule = simulate(traced.launches, recorder.profile(traced, *model, 4e6, progress), *model);
   } else {
     trace.schedule = plan->backend->trace(*plan);
     trace.kernel_us =

@@ -20,15 +20,19 @@ enum class Tab : std::uint8_t {
   sweep,
   scaling,
   transfers,
-  history
+  history,
+  step,
+  ptx
 };
-inline constexpr std::array all_tabs{
-    Tab::source, Tab::editor, Tab::findings, Tab::compare, Tab::platforms, Tab::replay, Tab::inspect,
-    Tab::why,    Tab::ladder, Tab::sweep,    Tab::scaling, Tab::transfers, Tab::history};
+inline constexpr std::array all_tabs{Tab::source,    Tab::editor, Tab::findings, Tab::compare,
+                                     Tab::platforms, Tab::replay, Tab::inspect,  Tab::why,
+                                     Tab::ladder,    Tab::sweep,  Tab::scaling,  Tab::transfers,
+                                     Tab::history,   Tab::step,   Tab::ptx};
 inline const char* tab_name(Tab tab) {
   return std::array{
-      "source", "editor", "findings", "compare", "platforms", "replay", "inspect",
-      "why",    "ladder", "sweep",    "scaling", "transfers", "history"}[static_cast<std::size_t>(tab)];
+      "source", "editor", "findings", "compare",   "platforms", "replay", "inspect", "why",
+      "ladder", "sweep",  "scaling",  "transfers", "history",   "step",   "ptx"}[static_cast<std::size_t>(
+      tab)];
 }
 
 enum class CompareMode : std::uint8_t { wipe, side_by_side, difference, output };

@@ -7,6 +7,7 @@
 #include "core/lab/readings.hpp"
 #include "core/media/patterns.hpp"
 #include "core/model/buffer_view.hpp"
+#include "core/model/step_record.hpp"
 
 namespace warpglass {
 namespace command {
@@ -72,6 +73,13 @@ struct ChooseSource {
 };
 struct Inspect {
   std::optional<PixelAt> pixel;
+};
+struct OpenBlock {
+  StepRequest request;
+};
+struct ChooseCode {
+  std::optional<std::size_t> launch;
+  std::string compared_variant;
 };
 enum class StudyAction : std::uint8_t { start_sweep, start_scaling, stop_study, pin_result, keep_trace };
 // The entry is one of the history's.
@@ -157,7 +165,7 @@ using ForPictures = std::variant<OpenPattern, StepPicture, AnswerOffer, Resize, 
 using ForEditor =
     std::variant<NewKernel, CopyKernel, RestoreDraft, EditKernel, RunKernel, SaveKernel, CloseKernel>;
 using ForLessons = std::variant<MoveInLesson, CloseLesson>;
-using ForStudies = std::variant<StudyAction, ChooseSource, Inspect, RemoveEntry>;
+using ForStudies = std::variant<StudyAction, ChooseSource, Inspect, OpenBlock, ChooseCode, RemoveEntry>;
 using ForSaver = std::variant<SaveOutput, SaveLab, ExportTrace, Export>;
 using ForNotices = std::variant<ShowNote, ShowError, DismissNotice>;
 

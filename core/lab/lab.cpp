@@ -20,7 +20,7 @@ Lab::Lab(const Services& services, Picture picture, RunRequest job, PictureLimit
       clock_(state_, requests_),
       studies_(state_, state_.studies, notices_),
       lessons_(services, state_, state_.lesson_state, notices_, requests_, studies_, pictures_),
-      measurer_(services, state_.readings, state_.extras, lessons_, wake,
+      measurer_(services, state_.readings, state_.extras, state_.studies.model, lessons_, wake,
                 std::bind_front(&Lab::on_measuring_failed, this)),
       editor_(services, state_, state_.editor, notices_, limits.drafts, std::bind_front(&Lab::on_build, this),
               wake),

@@ -1,5 +1,6 @@
 #include "core/lab/lesson_controller.hpp"
 
+#include "core/base/source_text.hpp"
 #include "core/documents/lessons/experiment.hpp"
 
 namespace warpglass {
@@ -94,6 +95,13 @@ void LessonController::start_studies(const Step& step) {
   const Setup setup = state_->setup();
   studies_->choose_source(nullptr, true);
   studies_->inspect(step.pixel);
+  if (step.shows(Tab::step)) {
+    StepRequest request{.pixel = step.pixel};
+    const std::string_view source = state_->plan->variant->source();
+    if (const std::size_t mark = step.marks.empty() ? nowhere : source.find(step.marks[0]); mark != nowhere)
+      request.line = line_at(source, mark);
+    studies_->open_block(request);
+  }
   if (step.shows(Tab::sweep) && !state_->studies.sweep_of(setup)) studies_->start_sweep();
   if (step.shows(Tab::scaling) && !state_->studies.scaling_of(setup)) studies_->start_scaling();
 }

@@ -24,7 +24,8 @@ std::string fault_in(const Snapshot& lab) {
   if (const auto& pixel = step.pixel; pixel && (pixel->x >= size.width || pixel->y >= size.height))
     return fmt::format("The highlighted pixel lies outside the picture, which is {}.", size_text(size));
   for (const auto& failure :
-       {lab.studies.trace.failure, lab.studies.why.failure, lab.studies.inspection.failure}) {
+       {lab.studies.trace.failure, lab.studies.why.failure, lab.studies.inspection.failure,
+        lab.studies.steps.failure, lab.studies.code.failure}) {
     if (failure) return failure->message();
   }
   if (step.shows(Tab::inspect)) {

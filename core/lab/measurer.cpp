@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/analysis/performance_report.hpp"
 #include "core/model/filter.hpp"
 
 namespace warpglass {
@@ -25,11 +26,13 @@ bool same_but_for_settings(const Plan& plan, const Plan& other) {
 
 }  // namespace
 
-Measurer::Measurer(const Services& services, Readings& readings, const Extras& extras, BackgroundTasks& tasks,
-                   std::function<void()> wake, Worker::OnFailure on_failure)
+Measurer::Measurer(const Services& services, Readings& readings, const Extras& extras,
+                   const GpuModel* const& model, BackgroundTasks& tasks, std::function<void()> wake,
+                   Worker::OnFailure on_failure)
     : services_(&services),
       readings_(&readings),
       extras_(&extras),
+      model_(&model),
       tasks_(&tasks),
       on_failure_(std::move(on_failure)),
       runner_(services),
@@ -58,10 +61,14 @@ void Measurer::set_plan(PlanPtr plan) {
   } else if (running_ != Step::reference) {
     worker_.cancel();
   }
-  if (plan_ && plan_->job.kernel != plan->job.kernel) readings.ladder.erase(std::string(users_variant));
+  if (plan_ && plan_->job.kernel != plan->job.kernel) {
+    readings.ladder.erase(std::string(users_variant));
+    readings.ladder_estimates.erase(std::string(users_variant));
+  }
   if (plan_ && (plan_->job.backend != plan->job.backend || plan_->job.device != plan->job.device)) {
     readings.ladder.clear();
     readings.timings.device_copy.clear();
+    readings.timings.empty_launch.clear();
     readings.history.erase(Series::kernel);
     readings.history.erase(Series::round_trip);
   }
@@ -69,6 +76,7 @@ void Measurer::set_plan(PlanPtr plan) {
   readings.timings.kernel.clear();
   readings.timings.round_trip = {};
   readings.transfers.clear();
+  readings.estimate.reset();
   plan_ = std::move(plan);
   if (plan_->refusal) fail_plan(*plan_->refusal);
 }
@@ -136,12 +144,14 @@ Measurer::Step Measurer::next_step() const {
   if (!gave_up_ && has_output() && timings.kernel.empty()) return Step::kernel;
   if (tasks_->waiting()) return Step::background;
   if (gave_up_) return Step::repeat;
+  if (has_output() && plan_->job.backend == "emulator" && !readings_->estimate) return Step::estimate;
   if (has_output() && plan_->on_gpu() && timings.round_trip.total.empty()) return Step::round_trip;
   const bool has_cpu_version = !plan_->operation->is_filter();
   if (has_cpu_version && timings.cpu_plain.empty()) return Step::cpu_plain;
   if (has_cpu_version && timings.cpu_best.empty()) return Step::cpu_best;
   if (untimed_transfer()) return Step::transfers;
   if (untimed_platform()) return Step::platforms;
+  if (unestimated_variant() != nullptr) return Step::ladder_estimate;
   return untimed_variant() != nullptr ? Step::ladder : Step::repeat;
 }
 
@@ -165,6 +175,11 @@ void Measurer::cancel_outdated_task() {
 
 bool Measurer::finish() {
   cancel_outdated_task();
+  if (std::exchange(readings_->estimated_for, *model_) != *model_) {
+    readings_->estimate.reset();
+    readings_->ladder_estimates.clear();
+    if (running_ == Step::estimate || running_ == Step::ladder_estimate) worker_.cancel();
+  }
   return worker_.finish();
 }
 
@@ -212,6 +227,12 @@ Worker::Task Measurer::task_for(Step step) {
       };
     case Step::kernel: return sample(Series::kernel, first_samples);
     case Step::background: return tasks_->next(runner_);
+    case Step::estimate: return estimate(plan_, [this](const Estimate& made) { readings_->estimate = made; });
+    case Step::ladder_estimate:
+      return estimate(make_plan(default_job_of(*unestimated_variant()), *services_),
+                      [this, name = unestimated_variant()->name](const Estimate& made) {
+                        readings_->ladder_estimates[name] = made;
+                      });
     case Step::round_trip: return sample(Series::round_trip, further_samples);
     case Step::cpu_plain: return sample(Series::cpu_plain, first_samples);
     case Step::cpu_best: return sample(Series::cpu_best, first_samples);
@@ -252,7 +273,9 @@ Worker::Task Measurer::sample(Series series, const Effort& effort) {
     Backend& backend = *plan->backend;
     if (series == Series::round_trip) {
       return [this, round_trip = backend.time_round_trip(*plan, effort),
-              copy = backend.time_device_copy(*plan, Method::warm, effort)] {
+              copy = backend.time_device_copy(*plan, Method::warm, effort),
+              empty = backend.time_empty_launch(*plan, effort)] {
+        keep_recent(readings_->timings.empty_launch, empty);
         readings_->add(round_trip);
         keep_recent(readings_->timings.device_copy, copy);
       };
@@ -294,12 +317,39 @@ std::optional<Platform> Measurer::untimed_platform() const {
   return std::nullopt;
 }
 
-Worker::Task Measurer::time_variant(const Variant& variant, const std::string& backend,
-                                    std::map<std::string, LadderEntry>& entries, const std::string& key) {
+const Variant* Measurer::unestimated_variant() const {
+  if (plan_->job.backend != "emulator") return nullptr;
+  for (const Variant* variant : variants_for(plan_->job)) {
+    if (variant->spec.kind == Kind::rung && !readings_->ladder_estimates.contains(variant->name))
+      return variant;
+  }
+  return nullptr;
+}
+
+RunRequest Measurer::default_job_of(const Variant& variant) const {
   RunRequest job = plan_->job;
   job.variant = variant.name;
   job.launch = {};
   job.transfer = Transfer::pinned;
+  return job;
+}
+
+Worker::Task Measurer::estimate(PlanPtr plan, std::function<void(const Estimate&)> keep) {
+  return [plan = std::move(plan), keep = std::move(keep), model = *model_](const Progress& progress) {
+    Estimate made;
+    const auto failure = attempt([&] {
+      const auto found = estimate_of(plan, model, progress);
+      if (!found) check_analyzable(*plan);
+      made = found.value_or(Estimate{});
+    });
+    if (failure) made.cause = failure->message();
+    return [keep, made] { keep(made); };
+  };
+}
+
+Worker::Task Measurer::time_variant(const Variant& variant, const std::string& backend,
+                                    std::map<std::string, LadderEntry>& entries, const std::string& key) {
+  RunRequest job = default_job_of(variant);
   if (std::exchange(job.backend, backend) != backend) job.device = -1;
   return [this, job, &entries, key](const Progress& progress) {
     LadderEntry entry;

@@ -28,8 +28,8 @@ class BackgroundTasks {
 class Measurer {
  public:
   // `on_failure` is called for a lost device, and for a timing that failed although the result is good.
-  Measurer(const Services& services, Readings& readings, const Extras& extras, BackgroundTasks& tasks,
-           std::function<void()> wake, Worker::OnFailure on_failure);
+  Measurer(const Services& services, Readings& readings, const Extras& extras, const GpuModel* const& model,
+           BackgroundTasks& tasks, std::function<void()> wake, Worker::OnFailure on_failure);
 
   // Drops the readings that no longer hold, and only those.
   void set_plan(PlanPtr plan);
@@ -61,11 +61,13 @@ class Measurer {
     check,
     kernel,
     background,
+    estimate,
     round_trip,
     cpu_plain,
     cpu_best,
     transfers,
     platforms,
+    ladder_estimate,
     ladder,
     repeat,
     frame
@@ -81,6 +83,9 @@ class Measurer {
   Worker::Task compute_frame(double seconds);
   Worker::Task sample(Series series, const Effort& effort);
   Worker::Task sample_next_in_turn();
+  [[nodiscard]] const Variant* unestimated_variant() const;
+  [[nodiscard]] RunRequest default_job_of(const Variant& variant) const;
+  Worker::Task estimate(PlanPtr plan, std::function<void(const Estimate&)> keep);
   [[nodiscard]] std::optional<Transfer> untimed_transfer() const;
   Worker::Task time_transfer(Transfer transfer);
   [[nodiscard]] std::optional<Platform> untimed_platform() const;
@@ -90,6 +95,7 @@ class Measurer {
   const Services* services_;
   Readings* readings_;
   const Extras* extras_;
+  const GpuModel* const* model_;  // that the user has chosen
   BackgroundTasks* tasks_;
   Worker::OnFailure on_failure_;
   PlanPtr plan_;

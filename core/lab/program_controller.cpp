@@ -9,29 +9,6 @@
 #include "core/run/grading/program_review.hpp"
 
 namespace warpglass {
-namespace {
-
-// One that the launch changes says the most about it.
-std::size_t likeliest_buffer(const Capture& capture, const SavedLaunch& launch) {
-  const auto rank = [&](const SavedBuffer& buffer) {
-    return std::tuple(buffer.before != buffer.after, buffer.is_argument,
-                      capture.buffers[buffer.buffer].bytes);
-  };
-  return static_cast<std::size_t>(std::ranges::max_element(launch.buffers, {}, rank) -
-                                  launch.buffers.begin());
-}
-
-ChosenLaunch launch_of(const Capture& capture, const CapturedStep& step, const SavedLaunch& saved) {
-  ChosenLaunch launch{step.name, step.line, saved, capture.buffers};
-  launch.contents.assign(capture.contents.size(), std::make_shared<const std::string>());
-  for (const SavedBuffer& buffer : saved.buffers) {
-    for (const std::size_t content : {buffer.before, buffer.after})
-      launch.contents[content] = capture.contents[content];
-  }
-  return launch;
-}
-
-}  // namespace
 
 ProgramController::ProgramController(const Services& services, const Snapshot& state, ProgramState& program,
                                      Notices& notices, OnReview on_review, std::function<void()> wake)
@@ -130,16 +107,17 @@ void ProgramController::choose(std::size_t step, std::optional<std::size_t> save
   const CapturedStep& chosen = program.capture->steps[step];
   const bool is_same = std::exchange(program.step, step) == step;
   on_sliders_ = is_same && rerun_ ? rerun_->snapshot().plan->job.launch : LaunchRequest{};
-  program.saved = std::min(saved.value_or(SIZE_MAX), chosen.saved.size() - 1);
-  if (chosen.saved.empty() || chosen.saved[program.saved].buffers.empty()) {
+  const std::size_t repeat = std::min(saved.value_or(SIZE_MAX), chosen.saved.size() - 1);
+  // The lab of another launch must not get what is meant for this one.
+  if (std::exchange(program.saved, repeat) != repeat || !is_same) end_rerun();
+  if (chosen.saved.empty()) {
     views_.cancel();
     end_rerun();
     program.launch.reset();
     return;
   }
-  ChosenLaunch launch = launch_of(*program.capture, chosen, chosen.saved[program.saved]);
-  launch.shown = std::min(buffer.value_or(likeliest_buffer(*program.capture, launch.launch)),
-                          launch.launch.buffers.size() - 1);
+  ChosenLaunch launch = choose_launch(*program.capture, chosen, chosen.saved[program.saved]);
+  launch.shown = std::min(buffer.value_or(launch.shown), launch.launch.buffers.size() - 1);
   const std::size_t index = launch.launch.buffers[launch.shown].buffer;
   const std::size_t bytes = launch.before().size();
   if (view) {
@@ -150,10 +128,8 @@ void ProgramController::choose(std::size_t step, std::optional<std::size_t> save
     views_chosen_[index] = *view;
   }
   const auto known = views_chosen_.find(index);
-  launch.view = known != views_chosen_.end()
-                    ? known->second
-                    : usual_view(bytes, launch.buffers[index].type.value_or(ValueType::float32),
-                                 launch.buffers[index].columns);
+  launch.view = known != views_chosen_.end() ? known->second : launch.usual_view();
+
   views_.start(
       [this, launch](const Progress& /*progress*/) mutable {
         launch.view.fit_range(launch.before(), launch.after());
@@ -169,7 +145,7 @@ void ProgramController::choose(std::size_t step, std::optional<std::size_t> save
 }
 
 void ProgramController::start_rerun() {
-  if (rerun_ || !built_ || !program_->launch || program_->recorded) return;
+  if (rerun_ || views_.busy() || !built_ || !program_->launch || program_->recorded) return;
   const Picture picture{.path = "launch",
                         .original = program_->before,
                         .image = program_->before,

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "core/analysis/costs/estimate.hpp"
 #include "core/documents/views.hpp"
 #include "core/lab/operation_display.hpp"
 
@@ -42,13 +43,15 @@ struct Extras {
   bool inspector = false;
   bool why = false;
   bool platforms = false;
+  bool steps = false;
+  bool code = false;
   bool resting = false;  // nothing on show would change with another run
   bool operator==(const Extras&) const = default;
 };
 
 inline Extras extras_for(Tab tab) {
-  return {tab == Tab::ladder,  tab == Tab::transfers, tab == Tab::replay,
-          tab == Tab::inspect, tab == Tab::why,       tab == Tab::platforms};
+  return {tab == Tab::ladder, tab == Tab::transfers, tab == Tab::replay, tab == Tab::inspect,
+          tab == Tab::why,    tab == Tab::platforms, tab == Tab::step,   tab == Tab::ptx};
 }
 
 // All that has been measured of the current job.
@@ -63,6 +66,11 @@ struct Readings {
   std::map<std::string, LadderEntry> platforms{};
   // Of a filter that moves: the same plan at a later time.
   std::shared_ptr<const ShownResult> frame{};
+  // On the emulator: of the current plan, and of each variant at its default launch. One that could not be
+  // made has no time, and the reason as its cause.
+  std::optional<Estimate> estimate{};
+  std::map<std::string, Estimate> ladder_estimates{};
+  const GpuModel* estimated_for = nullptr;
 
   [[nodiscard]] const Samples& samples(Series series) const;
   // Keeps the newest samples only, so that memory stays flat.

@@ -68,7 +68,7 @@ struct Snapshot : Selection {    // RequestController
   // A filter's time stands still for the studies, which are about one launch.
   [[nodiscard]] bool time_runs() const {
     return plan->operation->moves() && repeats() && !extras.replay && !extras.inspector && !extras.why &&
-           !studies.sweeping && !studies.scaling;
+           !extras.steps && !extras.code && !studies.sweeping && !studies.scaling;
   }
 
   // The result of the current plan, or null while it is being computed.

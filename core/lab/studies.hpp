@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/history.hpp"
+#include "core/model/step_record.hpp"
 
 namespace warpglass {
 
@@ -19,6 +20,12 @@ struct Studies {
   Study<Trace> trace;
   Study<PerformanceReport> why;
   Study<Inspection> inspection;  // of an earlier pixel, until the next is ready
+  StepRequest step_request;
+  Study<StepRecord> steps;
+  std::optional<std::size_t> code_launch;
+  Study<CodeListing> code;
+  std::string compared_variant;  // whose code is shown too; empty for none
+  Study<CodeListing> compared_code;
 
   // Simulate for this GPU. Without one, the real GPU is used if there is one.
   const GpuModel* model = nullptr;

@@ -53,6 +53,8 @@ void StudyController::apply(const command::ForStudies& any) {
                           choose_source(choose.model, choose.prefer_kept);
                         },
                         [&](const command::Inspect& at) { inspect(at.pixel); },
+                        [&](const command::OpenBlock& open) { open_block(open.request); },
+                        [&](const command::ChooseCode& choice) { choose_code(choice); },
                         [&](const command::RemoveEntry& which) { remove(which.entry); }},
              any);
 }
@@ -80,22 +82,48 @@ void StudyController::plan_changed() {
     stop();
   studies_->inspection = {};
   inspected_.reset();
+  // The same kernel keeps its block, so that one can watch it change with the launch.
+  if (const std::string variant = plan.job.op + " " + plan.job.variant;
+      std::exchange(stepped_variant_, variant) != variant) {
+    studies_->step_request = {};
+    studies_->code_launch.reset();
+    if (std::ranges::count(variants_for(plan.job), studies_->compared_variant, &Variant::name) == 0)
+      studies_->compared_variant.clear();
+  }
+  studies_->steps = {};
+  studies_->code = studies_->compared_code = {};
   look_in_history();
+}
+
+void StudyController::open_block(StepRequest request) {
+  if (!studies_->sweeping && !studies_->scaling) ++generation_;
+  studies_->step_request = std::move(request);
+  studies_->steps = {};
+}
+
+void StudyController::choose_code(const command::ChooseCode& choice) {
+  if (!studies_->sweeping && !studies_->scaling) ++generation_;
+  if (std::exchange(studies_->code_launch, choice.launch) != choice.launch) studies_->code = {};
+  studies_->compared_variant = choice.compared_variant;
+  studies_->compared_code = {};
 }
 
 void StudyController::look_in_history() {
   studies_->trace = {};
   studies_->why = {};
+  unestimated_.reset();
   if (!studies_->prefer_kept) return;
   const Setup current = state_->setup();
   const auto matches = [&](const Setup& other) { return other.same_launch(current); };
   studies_->trace.answer = newest(studies_->history.traces, matches);
   studies_->why.answer = newest(studies_->history.reports, matches);
+  if (studies_->why.answer && studies_->why.answer->estimate.terms.empty())
+    unestimated_ = std::exchange(studies_->why.answer, nullptr);
 }
 
 void StudyController::choose_source(const GpuModel* model, bool prefer_kept) {
   ++generation_;
-  studies_->model = model;
+  if (std::exchange(studies_->model, model) != model) studies_->code = studies_->compared_code = {};
   studies_->prefer_kept = prefer_kept;
   look_in_history();
 }
@@ -107,6 +135,7 @@ void StudyController::start_sweep() {
   sweep_ = put(studies_->history.sweeps, std::move(sweep));
   studies_->sweeping = true;
   studied_ = state_->plan;
+  studied_model_ = studies_->model;
 }
 
 void StudyController::start_scaling() {
@@ -116,6 +145,7 @@ void StudyController::start_scaling() {
   scaling_ = put(studies_->history.scalings, std::move(scaling));
   studies_->scaling = true;
   studied_ = state_->plan;
+  studied_model_ = studies_->model;
 }
 
 void StudyController::stop() {
@@ -191,6 +221,10 @@ StudyController::TaskKind StudyController::next_task() const {
   if (shown.inspector && pixel_ && pixel_ != inspected_) return TaskKind::inspection;
   if (shown.replay && studies_->trace.pending()) return TaskKind::trace;
   if (shown.why && studies_->why.pending()) return TaskKind::why;
+  if (shown.steps && studies_->steps.pending()) return TaskKind::steps;
+  if (shown.code && studies_->code.pending()) return TaskKind::code;
+  if (shown.code && !studies_->compared_variant.empty() && studies_->compared_code.pending())
+    return TaskKind::compared_code;
   if (sweep_ != nullptr) return TaskKind::sweep;
   if (scaling_ != nullptr) return TaskKind::scaling;
   return analyzer_in_use_ != nullptr && (!shown.inspector || analyzer_in_use_.get() != state_->plan->analyzer)
@@ -236,6 +270,44 @@ Worker::Task StudyController::continue_with(Kept<Entry>& list, const Entry*& run
   };
 }
 
+Worker::Task StudyController::list_code_task(Study<CodeListing>& study, PlanPtr plan,
+                                             std::optional<std::size_t> launch) {
+  return answer<CodeListing>(
+      study, [plan = std::move(plan), launch, model = studies_->model](const Progress& progress) {
+        check_analyzable(*plan);
+        return plan->analyzer->code(*plan, gpu_for(*plan, model), launch, progress);
+      });
+}
+
+Worker::Task StudyController::explain_task() {
+  const Worker::Task task = answer<PerformanceReport>(
+      studies_->why, [plan = state_->plan, model = studies_->model, name = state_->picture.name(),
+                      kept = unestimated_](const Progress& progress) {
+        if (!kept) {
+          PerformanceReport why = explain(plan, model, usual_accesses, progress);
+          why.setup.picture = name;
+          return why;
+        }
+        const auto like =
+            std::ranges::find(gpu_models(), kept->gpu.multiprocessors, &GpuModel::multiprocessors);
+        PerformanceReport why = *kept;
+        // Its own figures are still shown if the launch cannot be run here.
+        attempt([&] {
+          why.estimate = explain(plan, like != gpu_models().end() ? &*like : gpu_models().data(),
+                                 usual_accesses, progress)
+                             .estimate;
+        });
+        return why;
+      });
+  return [this, task, kept = unestimated_](const Progress& progress) {
+    return [this, kept, finish = task(progress)] {
+      finish();
+      if (kept && studies_->why.answer)
+        std::ranges::replace(studies_->history.reports, kept, studies_->why.answer);
+    };
+  };
+}
+
 Worker::Task StudyController::next(Runner& runner) {
   const PlanPtr plan = state_->plan;
   const GpuModel* model = studies_->model;
@@ -260,24 +332,32 @@ Worker::Task StudyController::next(Runner& runner) {
         trace.setup.picture = picture.name();
         return trace;
       });
-    case TaskKind::why:
-      return answer<PerformanceReport>(studies_->why, [=](const Progress& progress) {
-        PerformanceReport why = explain(plan, model, usual_accesses, progress);
-        why.setup.picture = picture.name();
-        return why;
-      });
-    case TaskKind::sweep:
-      return continue_with<Sweep>(studies_->history.sweeps, sweep_, studies_->sweeping,
-                                  [&runner, from = studied_](Sweep& sweep, const Progress& progress) {
-                                    measure_point(sweep, sweep.done(), *from, runner, sweep_effort,
-                                                  progress.stop);
-                                  });
-    case TaskKind::scaling:
-      return continue_with<Scaling>(
-          studies_->history.scalings, scaling_, studies_->scaling,
-          [&runner, picture, from = studied_](Scaling& scaling, const Progress& progress) {
-            measure_size(scaling, scaling.done(), *from, picture, runner.services(), progress.stop);
+    case TaskKind::why: return explain_task();
+    case TaskKind::steps:
+      return answer<StepRecord>(
+          studies_->steps, [this, plan, &runner, request = studies_->step_request](const Progress& progress) {
+            return block_recorder_.record(*plan, request, runner.services(), progress);
           });
+    case TaskKind::code: return list_code_task(studies_->code, plan, studies_->code_launch);
+    case TaskKind::compared_code: {
+      RunRequest job = plan->job;
+      job.variant = studies_->compared_variant;
+      job.launch = {};
+      return list_code_task(studies_->compared_code, make_plan(job, runner.services()), std::nullopt);
+    }
+    case TaskKind::sweep:
+      return continue_with<Sweep>(
+          studies_->history.sweeps, sweep_, studies_->sweeping,
+          [&runner, from = studied_, model = studied_model_](Sweep& sweep, const Progress& progress) {
+            measure_point(sweep, sweep.done(), *from, runner, sweep_effort, model, progress.stop);
+          });
+    case TaskKind::scaling:
+      return continue_with<Scaling>(studies_->history.scalings, scaling_, studies_->scaling,
+                                    [&runner, picture, from = studied_, model = studied_model_](
+                                        Scaling& scaling, const Progress& progress) {
+                                      measure_size(scaling, scaling.done(), *from, picture, runner.services(),
+                                                   model, progress.stop);
+                                    });
     case TaskKind::forget:
     case TaskKind::none: break;
   }

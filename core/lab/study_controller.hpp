@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/stepping/record_block.hpp"
 #include "core/lab/measurer.hpp"
 #include "core/lab/notices.hpp"
 
@@ -19,6 +20,7 @@ class StudyController final : public BackgroundTasks {
 
   void choose_source(const GpuModel* model, bool prefer_kept);
   void inspect(std::optional<PixelAt> pixel) { pixel_ = pixel; }
+  void open_block(StepRequest request);
   void start_sweep();
   void start_scaling();
   void stop();
@@ -37,7 +39,18 @@ class StudyController final : public BackgroundTasks {
   [[nodiscard]] int generation() const override { return generation_; }
 
  private:
-  enum class TaskKind : std::uint8_t { none, inspection, trace, why, sweep, scaling, forget };
+  enum class TaskKind : std::uint8_t {
+    none,
+    inspection,
+    trace,
+    why,
+    steps,
+    code,
+    compared_code,
+    sweep,
+    scaling,
+    forget
+  };
 
   [[nodiscard]] TaskKind next_task() const;
   void act(command::StudyAction action);
@@ -45,6 +58,9 @@ class StudyController final : public BackgroundTasks {
   void keep_trace();
   void remove(const void* entry);
   void look_in_history();
+  void choose_code(const command::ChooseCode& choice);
+  Worker::Task explain_task();
+  Worker::Task list_code_task(Study<CodeListing>& study, PlanPtr plan, std::optional<std::size_t> launch);
   template <class Answer>
   Worker::Task answer(Study<Answer>& study, std::function<Answer(const Progress&)> work);
   template <class Entry>
@@ -62,6 +78,11 @@ class StudyController final : public BackgroundTasks {
   const Sweep* sweep_ = nullptr;
   const Scaling* scaling_ = nullptr;
   PlanPtr studied_;
+  const GpuModel* studied_model_ = nullptr;
+  // A kept report from before there were estimates, which is shown once it has been given one.
+  std::shared_ptr<const PerformanceReport> unestimated_;
+  std::string stepped_variant_;
+  BlockRecorder block_recorder_;  // only the worker's thread touches it
 };
 
 }  // namespace warpglass

@@ -16,6 +16,7 @@ struct Timings {
   Samples device_copy;
   Samples cpu_plain;
   Samples cpu_best;
+  Samples empty_launch;
 };
 
 struct Result {
@@ -44,6 +45,9 @@ struct Result {
 // For a command, which times a result once. The window's times keep changing, and are in its Readings.
 struct TimedResult : Result {
   Timings timings{};
+  // For a real GPU, of a job that the emulator has run. Zero for none.
+  double estimated_us = 0;
+  std::string estimate_label{};
 };
 
 // The output, with unwritten pixels made transparent.

@@ -79,6 +79,7 @@ TimedResult Runner::run(const PlanPtr& plan, Method method, const Effort& effort
     timings.kernel = backend.time(*plan, timings.method, effort, {});
     timings.device_copy = backend.time_device_copy(*plan, timings.method, {});
     constexpr Effort brief{.least = 1, .most = 15};
+    timings.empty_launch = backend.time_empty_launch(*plan, brief);
     timings.round_trip = backend.time_round_trip(*plan, brief);
     if (problem_.cpu_plain.empty()) problem_.cpu_plain = time_cpu(*plan, "plain", brief, {});
     if (problem_.cpu_best.empty()) problem_.cpu_best = time_cpu(*plan, "best", {}, {});

@@ -1,45 +1,15 @@
 #include "core/analysis/accesses/recorder.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/analysis/accesses/inspect.hpp"
-#include "core/analysis/accesses/warp_log.hpp"
+#include "core/analysis/costs/profile.hpp"
 #include "core/analysis/performance_report.hpp"
+#include "core/analysis/stepping/record_block.hpp"
 #include "core/analysis/trace.hpp"
-#include "core/base/parallel.hpp"
 
 namespace warpglass {
 namespace {
-
-LaunchProfile profile_launch(OpenLaunch& open, double accesses, const std::stop_token& stop) {
-  const std::size_t count = open.blocks();
-  // Stepping by the golden ratio spreads any number of samples evenly, and falls in with no row length.
-  std::size_t step = count * 618'034 / 1'000'000 + 1;
-  while (std::gcd(step, count) != 1) ++step;
-  const auto sample = [&](std::size_t i) {
-    return static_cast<std::uint32_t>((count / 3 + i * step) % count);
-  };
-
-  CostCounter first;
-  LaunchProfile profile;
-  profile.blocks.emplace_back(sample(0), first.record(open, sample(0)));
-  profile.static_shared_bytes = open.static_shared_bytes;
-  const double effort = std::max({first.accesses(), 2 * open.launch.block.count(),
-                                  profile.blocks[0].second.lane_instructions / 16, 64.0});
-  profile.blocks.resize(
-      static_cast<std::size_t>(std::clamp(accesses / effort, 1.0, static_cast<double>(count))));
-  parallel_for(profile.blocks.size() - 1, profile.blocks.size() / 64,
-               [&](std::size_t begin, std::size_t end) {
-                 throw_if_cancelled(stop);
-                 CostCounter counter;
-                 for (std::size_t i = begin + 1; i <= end; ++i)
-                   profile.blocks[i] = {sample(i), counter.record(open, sample(i))};
-               });
-  std::ranges::sort(profile.blocks, {}, [](const auto& block) { return block.first; });
-  for (const auto& [number, cost] : profile.blocks) profile.sampled += cost;
-  return profile;
-}
 
 class Recorder final : public AccessRecorder {
  public:
@@ -59,23 +29,26 @@ class Recorder final : public AccessRecorder {
     return surveyed(plan, progress).layout;
   }
 
-  Profile profile(const Plan& plan, double accesses, const Progress& progress) override {
-    Workspace& workspace = workspace_for(plan);
-    Profile launches;
-    for (const Launch& launch : plan.launches) {
-      const auto like =
-          std::ranges::find_if(plan.launches, [&](const Launch& other) { return same_step(launch, other); });
-      if (&*like != &launch) {
-        // The sampled blocks themselves are listed once.
-        const LaunchProfile& earlier = launches[static_cast<std::size_t>(like - plan.launches.begin())];
-        launches.push_back({earlier.sampled, earlier.static_shared_bytes});
-        continue;
-      }
-      workspace.open(launches.size(), progress.stop, [&](OpenLaunch& open) {
-        launches.push_back(profile_launch(open, accesses, progress.stop));
-      });
-    }
-    return launches;
+  Profile profile(const Plan& plan, const GpuModel& gpu, double accesses, const Progress& progress) override {
+    check_analyzable(plan);
+    // An estimate of another plan must not cost the inspector what it knows.
+    const bool is_kept = workspace_ && workspace_->plan().id == plan.id;
+    const std::unique_ptr<Workspace> own = is_kept ? nullptr : make_workspace_(plan);
+    if (own) own->may_skip_launches = accesses <= usual_accesses;
+    return profile_launches(is_kept ? *workspace_ : *own, gpu, accesses, progress.stop);
+  }
+
+  StepRecord step(const Plan& plan, const StepRequest& request, const Progress& /*progress*/) override {
+    check_analyzable(plan);
+    return record_block(*make_workspace_(plan), request);
+  }
+
+  CodeListing code(const Plan& plan, const GpuModel& model, std::optional<std::size_t> launch,
+                   const Progress& progress) override {
+    check_analyzable(plan);
+    const std::unique_ptr<Workspace> workspace = make_workspace_(plan_for_model(plan, model));
+    workspace->may_skip_launches = true;
+    return list_code(*workspace, model, launch, progress.stop);
   }
 
   Inspection inspect(const Plan& plan, PixelAt pixel, const Progress& progress) override {

@@ -7,11 +7,6 @@
 namespace warpglass {
 namespace {
 
-// Constant memory, parameters and a thread's own arrays have paths of their own.
-bool is_counted(const Access& access, const Instruction& by) {
-  return access.region->space <= Space::shared && by.effect != Effect::print && !by.repeats_load;
-}
-
 void put_offsets(const Access& access, std::array<std::int64_t, warp_size>& offsets) {
   for_lanes(access.lanes, [&](unsigned lane) { offsets[lane] = access.offset(lane); });
 }
@@ -23,43 +18,16 @@ std::string buffer_name(const Region& region) {
 
 }  // namespace
 
-Cost CostCounter::record(OpenLaunch& open, std::size_t block) {
-  cost_ = {.blocks = 1};
-  issued_ = {};
-  open.run_block(block, *this);
-  for (const double issued : issued_) cost_.warp_instructions += issued;
-  cost_.longest_warp = std::ranges::max(issued_);
-  return cost_;
+// Constant memory, parameters and a thread's own arrays have paths of their own.
+bool is_counted(const Access& access, const Instruction& by) {
+  return access.region->space <= Space::shared && by.effect != Effect::print && !by.repeats_load;
 }
 
-void CostCounter::instruction(const WarpState& warp, const Instruction& instruction) {
-  const int lanes = warp.active == all_lanes ? int{warp_size} : std::popcount(warp.active);
-  cost_.arithmetic += lanes * instruction.arithmetic;
-  if (!instruction.starts_instruction) return;
-  ++issued_[warp.index];
-  cost_.lane_instructions += lanes;
-}
-
-void CostCounter::access(const WarpState& /*warp*/, const Instruction& by, const Access& access) {
-  if (!is_counted(access, by)) return;
-  const int lanes = std::popcount(access.lanes);
-  accesses_ += lanes;
+Request request_of(const Access& access) {
   Request request{.use = access.use, .bytes = static_cast<int>(access.bytes)};
   request.offsets.fill(Request::idle);
   put_offsets(access, request.offsets);
-  if (access.region->space == Space::shared) {
-    const BankUse banks = bank_use(request);
-    ++cost_.shared_requests;
-    cost_.shared_turns += banks.ways;
-    cost_.bank_conflicts += banks.conflicts;
-    return;
-  }
-  const std::vector<Sector> sectors = sectors_of(request);
-  ++cost_.requests;
-  (access.use == Use::read ? cost_.load_sectors : cost_.store_sectors) += static_cast<double>(sectors.size());
-  cost_.bytes_used += bytes_used(sectors);
-  if (access.use == Use::read) cost_.bytes_read += lanes * request.bytes;
-  if (access.use == Use::atomic) cost_.atomics += lanes;
+  return request;
 }
 
 Request WarpLog::Stream::request(std::size_t time) const {

@@ -7,23 +7,9 @@
 
 namespace warpglass {
 
-// Counts what a block costs: its instructions, its sectors and its bank conflicts.
-class CostCounter final : public Observer {
- public:
-  CostCounter() { want_every_instruction(); }
-
-  Cost record(OpenLaunch& open, std::size_t block);
-  // Of the blocks so far, by all lanes.
-  [[nodiscard]] double accesses() const { return accesses_; }
-
- private:
-  void instruction(const WarpState& warp, const Instruction& instruction) override;
-  void access(const WarpState& warp, const Instruction& by, const Access& access) override;
-
-  Cost cost_;
-  std::array<double, warp_size> issued_{};  // by warp
-  double accesses_ = 0;
-};
+// Whether it is a request to global or shared memory on a GPU.
+bool is_counted(const Access& access, const Instruction& by);
+Request request_of(const Access& access);
 
 // Lists one warp's requests to global and shared memory, by the instruction that makes them.
 class WarpLog : public Observer {

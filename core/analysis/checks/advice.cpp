@@ -1,7 +1,9 @@
 #include "core/analysis/checks/advice.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include "core/analysis/accesses/warp_log.hpp"
+#include "core/analysis/costs/cost_counter.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/base/text.hpp"
 
@@ -60,7 +62,7 @@ Findings advise(OpenLaunch& open, Size size) {
   for (const unsigned part : {3U, 4U, 5U}) {
     // Well inside the picture.
     const std::size_t block = number_in(launch.grid, {launch.grid.x / part, launch.grid.y / part, 0});
-    cost += CostCounter().record(open, block);
+    cost += CostCounter(HUGE_VAL).record(open, block);
     WarpLog log(0, 1);
     open.run_block(block, log);
     for (const WarpLog::Stream& stream : log.streams) {

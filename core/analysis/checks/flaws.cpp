@@ -159,7 +159,12 @@ Finding finding_of(Tally tally, Size size, bool sampled, std::string_view code) 
           size,
           marks_of(std::move(tally.pixels)),
           fmt::format("{} {} {}", static_cast<int>(tally.flaw), buffer_text(tally.region),
-                      static_cast<int>(tally.use))};
+                      static_cast<int>(tally.use)),
+          "",
+          0,
+          "",
+          tally.launch.name != nullptr ? tally.launch.name : "",
+          tally.race};
 }
 
 }  // namespace warpglass

@@ -39,6 +39,7 @@ struct Tally {
   std::vector<PixelAt> pixels{};
   std::string hint{};          // in place of the usual one
   std::int64_t overshoot = 0;  // the most bytes by which an access starts beyond its buffer
+  std::optional<Race> race{};
 };
 
 // In words that a beginner can act on. With `sampled`, the count is only of the blocks that were watched.

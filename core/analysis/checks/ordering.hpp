@@ -20,6 +20,7 @@ class HappensBefore {
     std::uint32_t block = 0;  // counted as they start
     Time time = 0;
     std::uint8_t warp = 0;
+    std::uint32_t block_number = 0;
   };
 
   void begin_block(const BlockState& block);
@@ -31,7 +32,8 @@ class HappensBefore {
   void acquire(const WarpState& warp, unsigned lane, const void* place);
 
   [[nodiscard]] Moment now(const WarpState& warp) {
-    return {blocks_[warp].serial, clock_, static_cast<std::uint8_t>(warp.index)};
+    return {blocks_[warp].serial, clock_, static_cast<std::uint8_t>(warp.index),
+            static_cast<std::uint32_t>(warp.block->number)};
   }
   // When the warp last took part in anything that orders accesses.
   [[nodiscard]] Time last_change(const WarpState& warp) {

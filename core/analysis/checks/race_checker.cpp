@@ -220,6 +220,12 @@ class RaceChecker::Visit {
     Tally& tally =
         log.note({flaw, event_.line, access_->region, reading ? Use::read : Use::write, earlier.line}, *warp_,
                  1U << lane);
+    if (!tally.race) {
+      const Race::Side other{
+          earlier.line, index_in(log.launch.grid, earlier.moment.block_number),
+          index_in(log.launch.block, earlier.moment.warp * warp_size + conflict % warp_size)};
+      tally.race = {{{{event_.line, tally.block_index, tally.thread_index}, other}}, access_->offset(lane)};
+    }
     if (earlier.unfinished) tally.hint = "That write is an asynchronous copy. Wait for it first.";
     if (!reading) log.mark(tally, access_->region->space, access_->offset(lane));
     if (flaw != Flaw::repeated_write) log.suspect(tally, *warp_, 1U << lane);

@@ -274,7 +274,7 @@ void UnsetChecker::store(const WarpState& warp, const Instruction& by, const Acc
   // A program's buffers may hold padding, which kernels copy. That never comes from these two places.
   const Region& from = origins_[taint.origin].region;
   const bool is_no_padding =
-      from.space == Space::shared || (from.space == Space::scratch && partly_copied_.contains(from.id));
+      from.space == Space::scratch ? partly_copied_.contains(from.id) : from.space == Space::shared;
   const bool is_result = space == Space::output || (is_no_padding && log_->is_output(space));
   if (is_global(space) && (is_result || origins_[taint.origin].computed))
     report(warp, by, {taint.lanes & access.lanes, taint.origin});

@@ -59,6 +59,17 @@ void fields(CapturedStep& value, auto&& visit) {
   visit("file", value.file);
 }
 
+void fields(Race::Side& value, auto&& visit) {
+  visit("line", value.line);
+  visit("block", value.block);
+  visit("thread", value.thread);
+}
+
+void fields(Race& value, auto&& visit) {
+  visit("sides", value.sides);
+  visit("offset", value.offset);
+}
+
 void fields(Finding& value, auto&& visit) {
   visit("kind", value.kind);
   visit("message", value.message);
@@ -70,6 +81,8 @@ void fields(Finding& value, auto&& visit) {
   visit("marks", value.marks);
   visit("topic", value.topic);
   visit("column", value.column);
+  visit("kernel", value.kernel);
+  visit("race", value.race);
   visit("file", value.file);
 }
 

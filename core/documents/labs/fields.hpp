@@ -71,11 +71,13 @@ void fields(SweepPoint& value, auto&& visit) {
   visit("median_us", value.median_us);
   visit("spread_us", value.spread_us);
   visit("note", value.note);
+  visit("estimated_us", value.estimated_us);
 }
 
 void fields(Sweep& value, auto&& visit) {
   visit("setup", value.setup);
   visit("points", value.points);
+  visit("estimate_label", value.estimate_label);
 }
 
 void fields(ScalingPoint& value, auto&& visit) {
@@ -83,11 +85,13 @@ void fields(ScalingPoint& value, auto&& visit) {
   visit("measured", value.measured);
   visit("times", value.times);
   visit("note", value.note);
+  visit("estimated_us", value.estimated_us);
 }
 
 void fields(Scaling& value, auto&& visit) {
   visit("setup", value.setup);
   visit("points", value.points);
+  visit("estimate_label", value.estimate_label);
 }
 
 void fields(LaidOutLaunch& value, auto&& visit) {
@@ -157,6 +161,19 @@ void fields(Cost& value, auto&& visit) {
   visit("bank_conflicts", value.bank_conflicts);
 }
 
+void fields(LimitTime& value, auto&& visit) {
+  visit("limit", value.limit);
+  visit("us", value.us);
+}
+
+void fields(Estimate& value, auto&& visit) {
+  visit("gpu", value.gpu);
+  visit("is_checked", value.is_checked);
+  visit("us", value.us);
+  visit("terms", value.terms);
+  visit("cause", value.cause);
+}
+
 void fields(PerformanceReport& value, auto&& visit) {
   visit("setup", value.setup);
   visit("gpu", value.gpu);
@@ -173,6 +190,8 @@ void fields(PerformanceReport& value, auto&& visit) {
   visit("arithmetic", value.arithmetic);
   visit("bytes", value.bytes);
   visit("ceilings", value.ceilings);
+  visit("empty_launch_us", value.empty_launch_us);
+  visit("estimate", value.estimate);
   visit("kernel_us", value.kernel_us);
 }
 

@@ -38,19 +38,25 @@ void check(const Sweep& sweep) {
   expect(sweep.points.size() <= 2048, "a sweep");
   for (const SweepPoint& point : sweep.points) {
     expect(sane(point.block) && sane(point.grid.value_or(Dim3{})) &&
-               sane({point.median_us, point.spread_us}) &&
-               (point.state != SweepPoint::State::right || point.median_us > 0),
+               sane({point.median_us, point.spread_us, point.estimated_us}) &&
+               (point.state != SweepPoint::State::right || sweep.time_of(point) > 0),
            "a sweep");
   }
 }
 
 void check(const Scaling& scaling) {
   for (const ScalingPoint& point : scaling.points)
-    expect(sane(point.size) && sane(point.times), "a scaling curve");
+    expect(sane(point.size) && sane(point.times) && sane({point.estimated_us}), "a scaling curve");
 }
 
 void check(const PerformanceReport& report) {
   const Cost& cost = report.cost;
+  const Estimate& estimate = report.estimate;
+  expect(estimate.terms.size() <= 64 && sane({estimate.us, report.empty_launch_us}) &&
+             (estimate.us > 0 || estimate.terms.empty()) &&
+             std::ranges::all_of(estimate.terms,
+                                 [](const LimitTime& term) { return term.us >= 0 && term.us < 1e18; }),
+         "an estimate");
   expect(report.gpu.multiprocessors > 0 && report.occupancy.most_warps > 0 &&
              report.occupancy.most_warps <= 256 && sane(report.grid) && sane(report.block) &&
              report.bytes > 0 && report.ceilings.gigaflops > 0 && report.ceilings.gigabytes_per_second > 0 &&

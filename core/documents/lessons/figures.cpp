@@ -55,8 +55,8 @@ constexpr auto kinds = std::to_array<FigureKind>({
     {"stray_writes", counted_here, grouped, from_verdict<&Verdict::stray_writes>},
     {"child_launches", counted_here, grouped,
      [](Experiment& run) { return static_cast<double>(run.result().child_launches.size()); }},
-    {"sector_use", counted_here, percent_text, [](Experiment& run) { return run.why().sector_use(); }},
-    {"idle_lanes", counted_here, percent_text, [](Experiment& run) { return run.why().idle_lanes(); }},
+    {"sector_use", counted_here, percent_text, [](Experiment& run) { return run.why().cost.sector_use(); }},
+    {"idle_lanes", counted_here, percent_text, [](Experiment& run) { return run.why().cost.idle_lanes(); }},
     {"lines", counted_here, grouped, nullptr,
      [](const JobWords& words) -> double {
        return lines_of_code(words.variant().source(words.job().backend));

@@ -27,8 +27,8 @@ StepLayout parse_layout(std::string_view text) {
        {"launch", &StepLayout::launch},
        {"verdict", &StepLayout::verdict},
        {"times", &StepLayout::times}}};
-  constexpr std::array tabs{Tab::replay, Tab::inspect, Tab::why,       Tab::ladder,
-                            Tab::sweep,  Tab::scaling, Tab::transfers, Tab::platforms};
+  constexpr std::array tabs{Tab::replay,  Tab::inspect,   Tab::why,       Tab::ladder, Tab::sweep,
+                            Tab::scaling, Tab::transfers, Tab::platforms, Tab::step,   Tab::ptx};
   StepLayout layout;
   int large = 0;
   for (const std::string_view word : words_of(text)) {
