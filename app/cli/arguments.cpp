@@ -1,6 +1,7 @@
 #include "app/cli/arguments.hpp"
 
 #include <CLI/CLI.hpp>
+#include <climits>
 
 #include "core/base/failure.hpp"
 #include "core/base/text.hpp"
@@ -30,6 +31,13 @@ void take_setting(Text text, Settings& settings) {
   if (!value)
     fail(Cause::bad_request, "--set takes KEY=NUMBER, such as radius=4; not \"{}\".", printable(text));
   settings[text.substr(0, equals)] = *value;
+}
+
+void add_gpu(CLI::App& app, Arguments& args, Text purpose) {
+  std::vector<std::string> models;
+  for (const GpuModel& model : gpu_models()) models.push_back(model.key);
+  add(app, "--gpu", "MODEL", fmt::format("{} {} (the real GPU, else {})", purpose, joined(models), models[0]),
+      [&](Text text) { args.gpu = parse_path(text, "GPU model"); });
 }
 
 void add_json(CLI::App& app, Arguments& args) {
@@ -134,8 +142,10 @@ void add_studies(CLI::App& app, Arguments& args) {
     return add(command, "-o,--output", "FILE", help,
                [&](Text text) { args.output = parse_path(text, "output"); });
   };
-  study("sweep", "Time block shapes, and grid sizes for a grid-stride kernel");
-  study("scaling", "Time the CPU, the kernel and the copies against the picture's size");
+  add_gpu(study("sweep", "Time block shapes, and grid sizes for a grid-stride kernel"), args,
+          "On the emulator, estimate for");
+  add_gpu(study("scaling", "Time the CPU, the kernel and the copies against the picture's size"), args,
+          "On the emulator, estimate for");
   CLI::App& trace = study("trace", "When and where each block ran");
   add_output(trace, "Save as Chrome trace JSON (.json), or as an animation (.gif, .png)");
   add(trace, "--colour,--color", "NAME", "Colour an animation by sm, start or duration (sm)",
@@ -143,7 +153,7 @@ void add_studies(CLI::App& app, Arguments& args) {
   add(study("inspect", "Which thread wrote a pixel, and what its warp touched"), "--pixel", "X,Y",
       "The pixel of the output", [&](Text text) { args.pixel = parse_pixel(text, "--pixel"); })
       ->required();
-  CLI::App& why = study("why", "Occupancy, waves, memory traffic, and the likeliest bottleneck");
+  CLI::App& why = study("why", "Occupancy, waves, memory traffic, an estimated time, and what limits it");
   why.add_flag("--exact", args.exact, "Record every block, not a sample");
   CLI::App& record =
       study("record", "Measure a ladder, a replay, a sweep and a scaling, and save them as a lab");
@@ -152,13 +162,26 @@ void add_studies(CLI::App& app, Arguments& args) {
       ->type_name("NAME")
       ->allow_extra_args(false);
   record.remove_option(record.get_option("--json"));
-  std::vector<std::string> models;
-  for (const GpuModel& model : gpu_models()) models.push_back(model.key);
-  for (CLI::App* command : {&trace, &why, &record}) {
-    add(*command, "--gpu", "MODEL",
-        "Simulate for " + joined(models) + " (the real GPU, else " + models[0] + ")",
-        [&](Text text) { args.gpu = parse_path(text, "GPU model"); });
+  for (CLI::App* command : {&trace, &why, &record}) add_gpu(*command, args, "Simulate for");
+
+  CLI::App& step = study("step", "Each line that one warp runs, with its variables' values");
+  add(step, "--block-index", "X[,Y[,Z]]", "The block (0)",
+      [&](Text text) { args.block_index = parse_index(text, "--block-index"); });
+  add(step, "--warp", "N", "The warp of that block (0)",
+      [&](Text text) { args.warp = static_cast<unsigned>(parse_whole(text, "--warp", 0, INT_MAX)); });
+  CLI::App& code = study("code", "Source, PTX and SASS, with each line's costs");
+  add_gpu(code, args, "Assemble for");
+  for (CLI::App* command : {&step, &code, &why}) {
+    command->footer(
+        "It also takes a whole program (.cu). Whatever follows -- goes to the program as its arguments.");
+    add(*command, "--launch", "N",
+        command == &why ? "Which launch of a whole program (0)" : "Which launch, from 0", [&](Text text) {
+          args.launch = static_cast<std::size_t>(parse_whole(text, "--launch", 0, INT_MAX));
+        });
   }
+  add(step, "--pixel", "X,Y", "The launch, block and warp that write this pixel", [&](Text text) {
+    args.pixel = parse_pixel(text, "--pixel");
+  })->excludes("--block-index", "--warp", "--launch");
 }
 
 void add_lesson(CLI::App& app, Arguments& args) {
@@ -218,6 +241,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   CLI::App& setup =
       *app.add_subcommand("setup", "Download NVIDIA's compiler into your cache, unless one works already");
   setup.add_flag("--libraries", args.libraries, "Download NPP, cuBLAS and cuFFT too");
+  setup.add_flag("--disassembler", args.disassembler, "Download nvdisasm too, for showing SASS");
   add_json(setup, args);
   add_json(*app.add_subcommand("list", "Operations and their variants"), args);
   CLI::App& run = *app.add_subcommand("run", "Compute, check and time one job");
@@ -226,6 +250,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
       [&](Text text) { args.output = parse_path(text, "output"); });
   CLI::App& bench = *app.add_subcommand("bench", "Time every variant, cold, beside a device copy");
   add_job(bench, args, "all of them");
+  add_gpu(bench, args, "On the emulator, estimate for");
   bench.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
   add_studies(app, args);
@@ -254,7 +279,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   CLI::App& help = *app.add_subcommand("help", "Print this, or the help of one command");
   help.add_option("COMMAND", topic, "The command")->type_name("");
 
-  if (argc > 1 && std::string_view(argv[1]) == "watch") {
+  if (argc > 1 && is_listed("watch step code why", argv[1])) {
     const char* const* dashes = std::find(argv, argv + argc, std::string_view("--"));
     if (dashes != argv + argc) args.program_arguments.assign(dashes + 1, argv + argc);
     argc = static_cast<int>(dashes - argv);

@@ -25,12 +25,16 @@ struct Arguments {
   std::string lesson;
   std::size_t step = 1;
   bool libraries = false;
+  bool disassembler = false;
   bool list = false;
   bool verify = false;
   std::string gpu;
-  PixelAt pixel;
+  std::optional<PixelAt> pixel;
   ColourBy colouring = ColourBy::sm;
   bool exact = false;
+  std::optional<std::size_t> launch;
+  std::optional<Dim3> block_index;
+  std::optional<unsigned> warp;
   std::vector<std::string> also;
   std::optional<int> repeat;
   std::string output;
@@ -39,6 +43,9 @@ struct Arguments {
   WindowOptions window;
 
   [[nodiscard]] bool opens_window() const { return command.empty() || command == "lesson"; }
+  [[nodiscard]] bool takes_programs_launch() const {
+    return command == "step" || command == "code" || command == "why";
+  }
   [[nodiscard]] Effort effort() const {
     return repeat ? Effort::exactly(static_cast<std::size_t>(*repeat)) : Effort{};
   }

@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/cli/result_text.hpp"
+#include "core/analysis/performance_report.hpp"
 #include "core/base/text.hpp"
 #include "core/run/runner.hpp"
 
@@ -46,9 +47,10 @@ Json bench_json(const Results& results) {
 
 void print_csv(const Results& results) {
   constexpr std::array fields{
-      "op",       "variant",   "kind",        "backend",       "device",        "width",      "height",
-      "method",   "correct",   "kernel_us",   "kernel_p10_us", "kernel_p90_us", "copy_us",    "gb_per_s",
-      "transfer", "upload_us", "download_us", "round_trip_us", "cpu_plain_us",  "cpu_best_us"};
+      "op",           "variant",     "kind",        "backend",   "device",        "width",
+      "height",       "method",      "correct",     "kernel_us", "kernel_p10_us", "kernel_p90_us",
+      "copy_us",      "gb_per_s",    "transfer",    "upload_us", "download_us",   "round_trip_us",
+      "cpu_plain_us", "cpu_best_us", "estimated_us"};
   fmt::print("{}\n", joined({fields.begin(), fields.end()}, ","));
   for (const TimedResult& result : results) {
     if (result.failure) {
@@ -72,6 +74,20 @@ void print_row(std::string_view name, const Samples& samples, const Samples& cop
   const double spread = (percentile(samples, 0.9) - percentile(samples, 0.1)) / median(samples);
   fmt::print("{:<22}{:>9}{:>8.1f}%{:>9}{}\n", name, duration_text(median(samples)), spread * 100,
              copy.empty() ? "-" : ratio_text(median(samples) / median(copy)), rest);
+}
+
+// They come first and apart, since they rank the rungs as a GPU would and the emulator's times do not.
+void print_estimates(const Results& results) {
+  double last_us = 0;
+  for (const TimedResult& result : results) {
+    if (result.estimated_us == 0) continue;
+    if (last_us == 0)
+      fmt::print("{}; cold\n{:<22}{:>9}{:>9}\n", result.estimate_label, "variant", "estimate", "gain");
+    fmt::print("{:<22}{:>9}{:>9}\n", result.plan->job.variant, estimate_text(result.estimated_us),
+               last_us > 0 ? ratio_text(last_us / result.estimated_us) + "x" : "-");
+    last_us = result.estimated_us;
+  }
+  if (last_us > 0) fmt::print("\n");
 }
 
 void print_table(const Results& results, const TimedResult& measured) {
@@ -125,6 +141,10 @@ ExitStatus bench_command(const Arguments& args) {
     TimedResult& result =
         results.emplace_back(runner.run(make_plan(job, services), Method::cold, args.effort()));
     if (result.plan->operation->yields_picture()) result.outputs = {};
+    if (const auto estimate = result.correct() ? estimate_of(result.plan, context.model, {}) : std::nullopt) {
+      result.estimated_us = estimate->us;
+      result.estimate_label = estimate->label();
+    }
     if (!result.correct() && !was_skipped(result))
       status = std::max(status, result.failure ? backend_failed : wrong);
   }
@@ -137,6 +157,7 @@ ExitStatus bench_command(const Arguments& args) {
   } else if (args.csv) {
     print_csv(results);
   } else {
+    print_estimates(results);
     print_table(results, *measured);
   }
   return status;

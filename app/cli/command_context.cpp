@@ -2,8 +2,11 @@
 
 #include "app/cli/commands.hpp"
 #include "app/wiring.hpp"
+#include "core/base/file_system.hpp"
+#include "core/base/terminal.hpp"
 #include "core/base/text.hpp"
 #include "core/model/filter.hpp"
+#include "core/model/user_program.hpp"
 #include "core/run/grading/kernel_file.hpp"
 #include "core/run/grading/starters.hpp"
 
@@ -27,7 +30,7 @@ RunRequest with_flags(RunRequest job, const Arguments& args) {
 
 }  // namespace
 
-CommandContext::CommandContext(const Arguments& args) : job(args.job) {
+CommandContext::CommandContext(const Arguments& args) : job(args.job), launch(args.launch) {
   if (!args.gpu.empty()) model = &find_gpu_model(args.gpu);
   if (!args.recording.empty() || (!args.image.empty() && is_lab_file(args.image))) {
     OpenedLab opened = args.recording.empty() ? open_lab(args.image) : open_recording(args.recording);
@@ -49,22 +52,24 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job) {
   if (args.lab_kernel && !(lab && lab->kernel()))
     fail(Cause::bad_request, "--lab-kernel takes a lab (.wglab) that holds a kernel, and this is none.");
   if (!args.command.empty()) choose_kernel(args);
+  if (!args.program_arguments.empty() && (!job.kernel || job.kernel->variant().program_bytes == 0))
+    fail(Cause::bad_request, "What follows -- is for a whole program, and this is none.");
 }
 
 void CommandContext::choose_kernel(const Arguments& args) {
   if (!args.kernel.empty()) {
     KernelSource source = source_of_file(args.kernel, job.op);
     source.may_be_filter = !args.op_given;
-    build_kernel(source, args.kernel, args.op_given);
+    build_kernel(source, args.kernel, args.op_given, args);
   } else if (const auto kernel = lab ? lab->kernel() : std::nullopt; kernel && args.lab_kernel) {
     if (!args.op_given && kernel->op != job.op) job.settings = args.job.settings;
     if (!job.launch.block && !job.launch.grid && !lab->job.source.empty()) {
       job.launch = lab->job.launch;
       if (args.job.launch.shared_bytes != 0) job.launch.shared_bytes = args.job.launch.shared_bytes;
     }
-    build_kernel({kernel->text, args.op_given ? job.op : kernel->op}, args.image, args.op_given);
+    build_kernel({kernel->text, args.op_given ? job.op : kernel->op}, args.image, args.op_given, args);
   } else if (job.op == filter_name) {
-    build_kernel({std::string(find_filter_example(job.variant).text), job.op}, job.variant, true);
+    build_kernel({std::string(find_filter_example(job.variant).text), job.op}, job.variant, true, args);
   } else if (kernel && !args.variant_given) {
     notice = fmt::format(
         "The lab's own kernel was not run: this is the built-in {} {}. To run it, read it in the window, then add --lab-kernel.",
@@ -76,9 +81,41 @@ void CommandContext::choose_kernel(const Arguments& args) {
   if (!notice.empty()) say(notice);
 }
 
-void CommandContext::build_kernel(const KernelSource& source, const std::string& path, bool op_given) {
+void CommandContext::take_launch_of(const UserProgram& program, const Arguments& args) {
+  const std::size_t wanted = std::exchange(launch, std::nullopt).value_or(0);
+  const Capture capture = program.run({.arguments = args.program_arguments,
+                                       .folder = absolute_path("."),
+                                       .saves_launches = true,
+                                       .last_launch = wanted},
+                                      {.input = take_standard_input}, {});
+  const auto step =
+      std::ranges::find_if(capture.steps, [](const CapturedStep& each) { return !each.saved.empty(); });
+  if (step == capture.steps.end() && capture.launches > static_cast<double>(wanted))
+    fail(Cause::bad_request,
+         "The buffers of launch {} are too large to keep. Run the program with less data.", wanted);
+  if (step == capture.steps.end())
+    fail(Cause::bad_request, "There is no launch {}: the program makes {}, and they count from 0.{}", wanted,
+         grouped(capture.launches),
+         !capture.findings.empty() && capture.findings[0].kind <= FindingKind::unchecked
+             ? " " + capture.findings[0].message
+             : "");
+  const ChosenLaunch chosen = choose_launch(capture, *step, step->saved[0]);
+  job = {.picture = chosen.view.picture(chosen.before()),
+         .op = std::string(filter_name),
+         .variant = std::string(users_variant),
+         .backend = "emulator",
+         .launch = job.launch,
+         .kernel = program.kernel_for(chosen)};
+}
+
+void CommandContext::build_kernel(const KernelSource& source, const std::string& path, bool op_given,
+                                  const Arguments& args) {
   BuiltKernel built = services.compiler->build(source, job.backend != "emulator", {});
   if (op_given) built = require_operation(std::move(built), source.op);
+  if (built.program && args.takes_programs_launch()) {
+    take_launch_of(*built.program, args);
+    return;
+  }
   if (built.program)
     fail(Cause::bad_request, "\"{}\" is a whole program, with its own main(). Run it with `warpglass watch`.",
          printable(path));

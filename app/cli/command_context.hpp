@@ -23,9 +23,13 @@ struct CommandContext {
   RunRequest job;
   std::string notice;   // set if the job is not the lab's own
   std::string binding;  // of a lone kernel
+  // What --launch says. A program's launch becomes a job of its own, in which it is the first.
+  std::optional<std::size_t> launch;
 
  private:
-  void build_kernel(const KernelSource& source, const std::string& path, bool op_given);
+  void build_kernel(const KernelSource& source, const std::string& path, bool op_given,
+                    const Arguments& args);
+  void take_launch_of(const UserProgram& program, const Arguments& args);
 };
 
 }  // namespace warpglass::cli

@@ -28,7 +28,8 @@ ExitStatus dispatch(const Arguments& args, gui::FrameObserver* observer) {
       {"bench", bench_command},     {"sweep", sweep_command}, {"trace", trace_command},
       {"inspect", inspect_command}, {"why", why_command},     {"scaling", scaling_command},
       {"record", record_command},   {"check", check_command}, {"export", export_command},
-      {"setup", setup_command},     {"watch", watch_command}};
+      {"setup", setup_command},     {"watch", watch_command}, {"step", step_command},
+      {"code", code_command}};
   if (args.command == "lesson") return lesson_command(args, observer);
   if (args.command.empty() && !args.image.empty() && is_lesson_file(args.image)) {
     Arguments for_lesson = args;

@@ -27,6 +27,8 @@ ExitStatus scaling_command(const Arguments& args);
 ExitStatus trace_command(const Arguments& args);
 ExitStatus inspect_command(const Arguments& args);
 ExitStatus why_command(const Arguments& args);
+ExitStatus step_command(const Arguments& args);
+ExitStatus code_command(const Arguments& args);
 ExitStatus record_command(const Arguments& args);
 ExitStatus check_command(const Arguments& args);
 ExitStatus watch_command(const Arguments& args);

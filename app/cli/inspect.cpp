@@ -81,7 +81,7 @@ void print_inspection(const Inspection& found, const Result& result) {
 ExitStatus inspect_command(const Arguments& args) {
   const CommandContext context(args);
   const Result result = checked_for_study(context);
-  const Inspection found = result.plan->analyzer->inspect(*result.plan, args.pixel, {});
+  const Inspection found = result.plan->analyzer->inspect(*result.plan, args.pixel.value(), {});
   if (args.json) {
     print_json(inspection_json(found, result));
   } else {

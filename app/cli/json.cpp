@@ -77,6 +77,8 @@ Json result_json(const TimedResult& result) {
   json["kernel_us"] = median_json(timings.kernel);
   json["kernel_p10_us"] = percentile_json(timings.kernel, 0.1);
   json["kernel_p90_us"] = percentile_json(timings.kernel, 0.9);
+  json["empty_launch_us"] = median_json(timings.empty_launch);
+  json["estimated_us"] = figure_json(result.estimated_us);
   json["transfer"] =
       plan.on_cuda()
           ? Json(transfer_name(timings.round_trip.pinning_failed ? Transfer::pageable : plan.job.transfer))

@@ -52,7 +52,7 @@ ExitStatus record_command(const Arguments& args) {
     say("timing block shapes");
     Runner runner(context.services);
     for (std::size_t i = 0; i < sweep.points.size(); ++i)
-      measure_point(sweep, i, plan, runner, sweep_effort, {});
+      measure_point(sweep, i, plan, runner, sweep_effort, context.model, {});
     keep(history.sweeps, std::move(sweep), context.picture);
   }
   if (plan.operation->takes_picture())

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "core/analysis/performance_text.hpp"
 #include "core/base/text.hpp"
 #include "core/run/launch_check.hpp"
 
@@ -82,6 +83,8 @@ void print_result(const TimedResult& result) {
                            duration_text(median(trip.upload)), duration_text(median(trip.download))));
   }
   print_time("GPU kernel", timings.kernel, method_name(timings.method));
+  if (!timings.empty_launch.empty())
+    fmt::print("  {:<22}{}\n", "", empty_launch_text(median(timings.empty_launch), median(timings.kernel)));
   print_time("Device copy", timings.device_copy, method_name(timings.method));
 
   const Speedups speedups = compare(result, timings);

@@ -13,8 +13,12 @@ using State = SweepPoint::State;
 Json sweep_json(const Sweep& sweep, const std::vector<TimedResult>& results, double took_us) {
   Json json{{"results", Json::array()},
             {"best", nullptr},
+            {"estimated_best", nullptr},
             {"grid_results", Json::array()},
             {"skipped", Json::array()}};
+  // `best` and the ties are about kernel_us, whatever else there is.
+  Sweep measured = sweep;
+  measured.estimate_label.clear();
   for (std::size_t i = 0; i < results.size(); ++i) {
     const SweepPoint& point = sweep.points[i];
     if (point.state == State::refused) {
@@ -24,8 +28,9 @@ Json sweep_json(const Sweep& sweep, const std::vector<TimedResult>& results, dou
       continue;
     }
     Json result = result_json(results[i]);
-    result["ties_with_best"] = sweep.ties(point);
-    if (&point == sweep.best()) json["best"] = result;
+    result["ties_with_best"] = measured.ties(measured.points[i]);
+    if (&measured.points[i] == measured.best()) json["best"] = result;
+    if (sweep.is_estimated() && &point == sweep.best()) json["estimated_best"] = result;
     json[point.grid ? "grid_results" : "results"].push_back(std::move(result));
   }
   json["took_ms"] = figure_json(took_us / 1e3);
@@ -37,9 +42,10 @@ void print_points(const Sweep& sweep, bool of_grids) {
   std::erase_if(points, [&](const SweepPoint& point) { return point.grid.has_value() != of_grids; });
   if (points.empty()) return;
   if (!of_grids)
-    std::ranges::stable_sort(points, {},
-                             [](const SweepPoint& point) { return std::pair(point.state, point.median_us); });
-  fmt::print("{:<14}{:>9}{:>9}\n", of_grids ? "grid" : "block", "median", "x best");
+    std::ranges::stable_sort(
+        points, {}, [&](const SweepPoint& point) { return std::pair(point.state, sweep.time_of(point)); });
+  fmt::print("{:<14}{:>9}{:>9}\n", of_grids ? "grid" : "block", sweep.is_estimated() ? "estimate" : "median",
+             "x best");
   for (const SweepPoint& point : points) {
     const std::string shape = shape_text(point.grid.value_or(point.block));
     if (point.state != State::right) {
@@ -47,10 +53,11 @@ void print_points(const Sweep& sweep, bool of_grids) {
                  point.note);
       continue;
     }
-    const double best_us = sweep.best(of_grids)->median_us;
-    const char* tie = sweep.ties(point) ? "  a tie, within the noise" : "";
-    fmt::print("{:<14}{:>9}{:>9}{}\n", shape, duration_text(point.median_us),
-               ratio_text(point.median_us / best_us), point.median_us == best_us ? "  fastest" : tie);
+    const double best_us = sweep.time_of(*sweep.best(of_grids));
+    const std::string tie = sweep.ties(point) ? fmt::format("  {}", sweep.tie_words()) : "";
+    fmt::print("{:<14}{:>9}{:>9}{}\n", shape, sweep.time_text(point),
+               ratio_text(sweep.time_of(point) / best_us),
+               sweep.time_of(point) == best_us ? "  fastest" : tie);
   }
 }
 
@@ -68,15 +75,16 @@ ExitStatus sweep_command(const Arguments& args) {
   std::vector<TimedResult> results;
   const double took_us = clock_us([&] {
     for (std::size_t i = 0; i < sweep.points.size(); ++i)
-      results.push_back(
-          measure_point(sweep, i, *plan, runner, args.repeat ? args.effort() : sweep_effort, {}));
+      results.push_back(measure_point(sweep, i, *plan, runner, args.repeat ? args.effort() : sweep_effort,
+                                      context.model, {}));
   });
   if (std::ranges::all_of(results, [](const TimedResult& result) { return result.failure.has_value(); }))
     return status_of(results.back());
   if (args.json) {
     print_json(sweep_json(sweep, results, took_us));
   } else {
-    fmt::print("{}; {}\n", job_title(*plan, true), plan->on_gpu() ? "warm" : "CPU times, not a GPU's");
+    const std::string measured = plan->on_gpu() ? "warm" : "CPU times, not a GPU's";
+    fmt::print("{}; {}\n", job_title(*plan, true), sweep.is_estimated() ? sweep.estimate_label : measured);
     print_points(sweep, false);
     print_points(sweep, true);
   }

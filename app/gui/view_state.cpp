@@ -6,13 +6,18 @@ namespace warpglass::gui {
 
 bool ViewState::shows(Tab which) const {
   if (workspace != WorkspaceId::code) return dock_open && tab == which;
+  if (code_pane >= CodePane::step) return which == (code_pane == CodePane::step ? Tab::step : Tab::ptx);
   return which == Tab::editor || (which == Tab::findings && code_pane == CodePane::findings);
 }
 
 void ViewState::show(Tab wanted) {
   if (wanted == Tab::editor || wanted == Tab::findings) {
     workspace = WorkspaceId::code;
-    if (wanted == Tab::findings) code_pane = CodePane::findings;
+    if (wanted == Tab::findings || code_pane >= CodePane::step) code_pane = CodePane::findings;
+    return;
+  }
+  if (workspace == WorkspaceId::code && wanted >= Tab::step) {
+    code_pane = wanted == Tab::step ? CodePane::step : CodePane::ptx;
     return;
   }
   if (workspace != WorkspaceId::teach || !in_lesson) workspace = WorkspaceId::explore;
@@ -20,8 +25,10 @@ void ViewState::show(Tab wanted) {
 }
 
 void ViewState::open_tab(Tab wanted) {
-  // Two sources need the whole width.
-  const auto is_wide = [](Tab which) { return which == Tab::compare || which == Tab::platforms; };
+  // Sources beside each other need the whole width.
+  const auto is_wide = [](Tab which) {
+    return which == Tab::compare || which == Tab::platforms || which >= Tab::step;
+  };
   if (is_wide(wanted) != is_wide(tab)) dock_maximised = is_wide(wanted);
   tab = wanted;
   dock_open = true;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/gui/step/step_view.hpp"
 #include "app/window_options.hpp"
 
 namespace warpglass::gui {
@@ -24,8 +25,8 @@ enum class Dialog : std::uint8_t {
 };
 
 enum class WorkspaceId : std::uint8_t { explore, code, teach };
-// Under the picture, in the Code workspace.
-enum class CodePane : std::uint8_t { findings, prints, launch };
+// Under the picture, in the Code workspace. The last two show the source themselves, and take all of it.
+enum class CodePane : std::uint8_t { findings, prints, launch, step, ptx };
 
 struct Camera {
   // Screen pixels to a picture pixel. Without one, the picture fits the stage.
@@ -35,6 +36,13 @@ struct Camera {
   double centre_y = 0.5;
 
   bool operator==(const Camera&) const = default;
+};
+
+// The line of source that is lit up in a listing of PTX and SASS.
+struct LinkedLine {
+  const void* listing = nullptr;
+  int line = 0;
+  const void* clicked_in = nullptr;  // that column does not scroll
 };
 
 // How the lab is being looked at, as opposed to what it computes.
@@ -53,10 +61,14 @@ struct ViewState {
   bool dock_open = true;
   bool dock_maximised = false;
   // Of the window's height, in the order of Tab.
-  std::array<float, all_tabs.size()> dock_shares{0.32f, 0.5f, 0.4f,  0.3f,  0.5f, 0.36f, 0.36f,
-                                                 0.45f, 0.3f, 0.56f, 0.56f, 0.3f, 0.45f};
+  std::array<float, all_tabs.size()> dock_shares{0.32f, 0.5f,  0.4f,  0.3f, 0.5f,  0.36f, 0.36f, 0.45f,
+                                                 0.3f,  0.56f, 0.56f, 0.3f, 0.45f, 0.7f,  0.6f};
   std::optional<PixelAt> inspected;
   bool inspection_held = false;
+  StepView step;
+  std::array<LinkedLine, 2> linked_lines{};
+  bool roofline = false;           // in place of the estimate's bars, where only one fits
+  bool emulated_ladder = false;    // in place of the estimates
   const void* base_pin = nullptr;  // what the history's pins are compared with
   Dialog dialog = Dialog::none;
   std::optional<std::size_t> finding;                 // that the user has chosen, to see its pixels

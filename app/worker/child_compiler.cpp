@@ -138,7 +138,7 @@ class ChildCompiler final : public KernelCompiler {
 
   std::string install(const std::function<void(std::string_view)>& say,
                       const std::stop_token& stop) const override {
-    return "CUDA " + install_toolkit(false, say, stop).version;
+    return "CUDA " + install_toolkit({}, say, stop).version;
   }
 
  private:

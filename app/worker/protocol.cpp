@@ -17,6 +17,16 @@ namespace warpglass {
 
 template <>
 inline constexpr bool store::stored_raw<Span> = true;
+template <>
+inline constexpr bool store::stored_raw<LineStep> = true;
+template <>
+inline constexpr bool store::stored_raw<VariableWrite> = true;
+template <>
+inline constexpr bool store::stored_raw<RecordedAccess> = true;
+template <>
+inline constexpr bool store::stored_raw<SharedWrite> = true;
+template <>
+inline constexpr bool store::stored_raw<std::uint32_t> = true;
 
 constexpr auto names_of(Method /*tag*/) { return std::array{"warm", "cold", "emulated"}; }
 constexpr auto names_of(Space /*tag*/) {
@@ -42,8 +52,23 @@ WARPGLASS_FIELDS(Request, line, space, buffer, use, bytes, offsets, repeats)
 WARPGLASS_FIELDS(Inspection, pixel, found, by_reading, launch_index, launch, block_index, thread_index, warp,
                  lane, arithmetic, block_pixels, warp_pixels, spare_threads, spare_pixels, grid_reach,
                  sectors_read, sectors_written, requests)
+constexpr auto names_of(Field::Kind /*tag*/) { return std::array{"number", "boolean", "pointer"}; }
+WARPGLASS_FIELDS(SourceMap::File, path, lines_before)
+WARPGLASS_FIELDS(SourceMap, files)
+WARPGLASS_FIELDS(Field, path, offset, type, kind)
+WARPGLASS_FIELDS(DataType, bytes, fields, has_more_fields)
+WARPGLASS_FIELDS(Track, name, field, element_bytes, is_parameter)
+WARPGLASS_FIELDS(RecordedArray, name, space, bytes, place, element, columns)
+WARPGLASS_FIELDS(StepRequest, launch, kernel, pixel, block, thread, line, race, only_warp)
+WARPGLASS_FIELDS(StepRecord, request, launches, grid, block, source, files, steps, barriers, tracks, scopes,
+                 writes, arrays, accesses, shared_writes, words, early_end, has_failed, notes)
+WARPGLASS_FIELDS(CodeLine, text, line)
+WARPGLASS_FIELDS(KernelCode, ptx, sass, why_no_sass, registers, spilled_bytes, stack_bytes)
+WARPGLASS_FIELDS(LineCost, line, instructions, sectors, conflict_ways, idle_lanes)
+WARPGLASS_FIELDS(CodeListing, title, gpu, architecture, launches, launch, blocks, sampled_blocks, was_cut_off,
+                 source, files, code, lines)
 WARPGLASS_FIELDS(Diagnosis, findings, sampled, cut_short, write_line, launch_line, overlap_hint)
-WARPGLASS_FIELDS(Toolkit, cxx, clang, nvcc, nvcc_host_cxx, version, library_roots)
+WARPGLASS_FIELDS(Toolkit, cxx, clang, nvcc, nvcc_host_cxx, version, library_roots, disassembler)
 WARPGLASS_FIELDS(SourceFlaw, unset, line, name, use)
 WARPGLASS_FIELDS(FilterParameter, name, whole, min, max, start, range_is_stated, help)
 WARPGLASS_FIELDS(LoneKernel::Argument, name, role, number, setting)
@@ -56,10 +81,9 @@ constexpr auto names_of(BufferView::Style /*tag*/) {
 }
 WARPGLASS_FIELDS(BufferView, type, columns, style, low, high)
 WARPGLASS_FIELDS(ChosenLaunch, name, line, launch, buffers, contents, shown, view)
-WARPGLASS_FIELDS(ProgramRequest, arguments, folder, on_interpreter, on_gpu, saves_launches, unattended)
+WARPGLASS_FIELDS(ProgramRequest, arguments, folder, on_interpreter, on_gpu, saves_launches, unattended,
+                 last_launch)
 WARPGLASS_FIELDS(Rerun, bytes, difference, only_rounding)
-WARPGLASS_FIELDS(SourceMap::File, path, lines_before)
-WARPGLASS_FIELDS(SourceMap, files)
 
 namespace user {
 
@@ -73,17 +97,18 @@ WARPGLASS_FIELDS(Build, source, toolkit, form, modules, source_flaws, lone, entr
 namespace worker {
 
 constexpr auto names_of(Action /*tag*/) {
-  return std::array{"warm_up", "build",   "load",    "compute",  "time",   "round_trip",
-                    "trace",   "explain", "inspect", "diagnose", "forget", "watch"};
+  return std::array{"warm_up", "build",   "load", "compute", "time",     "round_trip", "trace",
+                    "explain", "inspect", "code", "step",    "diagnose", "forget",     "watch"};
 }
 
 WARPGLASS_FIELDS(WorkerRequest, action, build, architecture, job, poison, method, effort, model, with_layers,
-                 accesses, pixel, program)
+                 accesses, pixel, program, step, launch)
 WARPGLASS_FIELDS(RemoteFailure, cause, message, pixels_that_fit, line)
 WARPGLASS_FIELDS(Launched, name, grid, block, shared_bytes)
 WARPGLASS_FIELDS(Description, lesson, block, rules, strides)
 WARPGLASS_FIELDS(Answer, failure, build, description, stray_writes, unwritten, unwritten_channels, launches,
-                 samples, round_trip, trace, why, inspection, diagnosis, rerun, capture, more_follow)
+                 samples, round_trip, trace, why, inspection, diagnosis, rerun, capture, steps, listing,
+                 more_follow)
 // NOLINTEND(misc-use-internal-linkage)
 
 double deadline_seconds() {

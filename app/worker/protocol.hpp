@@ -4,6 +4,7 @@
 
 #include "core/analysis/performance_report.hpp"
 #include "core/analysis/trace.hpp"
+#include "core/model/step_record.hpp"
 #include "core/model/user_program.hpp"
 #include "cuda/compiler/toolchain.hpp"
 
@@ -31,6 +32,8 @@ enum class Action : std::uint8_t {
   trace,
   explain,
   inspect,
+  code,
+  step,
   diagnose,
   forget,
   watch
@@ -49,6 +52,8 @@ struct WorkerRequest {
   double accesses = 0;
   PixelAt pixel{};
   ProgramRequest program{};
+  StepRequest step{};
+  std::optional<std::size_t> launch{};
 };
 
 struct RemoteFailure {
@@ -89,6 +94,8 @@ struct Answer {
   Diagnosis diagnosis{};
   std::optional<Rerun> rerun{};
   std::optional<Capture> capture{};
+  std::optional<StepRecord> steps{};
+  std::optional<CodeListing> listing{};
   bool more_follow = false;  // it only tells how far a program has come
 };
 

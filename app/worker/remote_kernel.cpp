@@ -102,6 +102,10 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
       return local_->time_device_copy(plan, method, effort);
     }
 
+    Samples time_empty_launch(const Plan& plan, const Effort& effort) override {
+      return local_->time_empty_launch(plan, effort);
+    }
+
    private:
     RemoteKernel* kernel_;
     Backend* local_;
@@ -132,6 +136,18 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
         .answer.inspection.value();
   }
 
+  StepRecord step(const Plan& plan, const StepRequest& request, const Progress& progress) override {
+    return call({.action = Action::step, .job = plan.job, .step = request}, progress.stop)
+        .answer.steps.value();
+  }
+
+  CodeListing code(const Plan& plan, const GpuModel& model, std::optional<std::size_t> launch,
+                   const Progress& progress) override {
+    return call({.action = Action::code, .job = plan.job, .model = model.key, .launch = launch},
+                progress.stop)
+        .answer.listing.value();
+  }
+
   void forget() override {
     if (child_) call({.action = Action::forget}, {});
   }
@@ -143,6 +159,8 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
     std::unique_ptr<Child> child = std::move(child_);
     if (!child) {
       child = std::make_unique<Child>(build_.runs() ? !build_.gpu.bytes.empty() : architecture_ != 0);
+      // A built-in trap has no build of its own.
+      if (!build_.runs()) build_.toolkit = find_toolkit();
       throw_failure(child->call({.action = Action::load, .build = build_}, stop).answer);
     }
     Child::Reply reply = child->call(request, stop);

@@ -88,9 +88,11 @@ class RemoteProgram final : public UserProgram {
 
   [[nodiscard]] std::shared_ptr<UserKernel> kernel_for(const ChosenLaunch& launch) const override {
     return make_remote_kernel({.source = build_.source,
+                               .toolkit = build_.toolkit,
                                .form = user::Form::program,
                                .modules = build_.modules,
                                .sources = build_.sources,
+                               .all_text = build_.all_text,
                                .launch = launch},
                               {}, 0, nullptr);
   }

@@ -66,6 +66,7 @@ void Session::warm_up(const WorkerRequest& request) {
 
 void Session::load(Answer& answer) {
   services_ = starting_.get();
+  adopt_toolkit(build_.toolkit);
   if (build_.launch) {
     const BackendInfo info = services_.backends.get("emulator").info();
     services_ = {};
@@ -190,6 +191,9 @@ void Session::run(const WorkerRequest& request, Answer& answer, BufferSet& outpu
       answer.trace = plan->analyzer->trace(plan, model, request.with_layers, {});
       break;
     case Action::explain: answer.why = plan->analyzer->explain(plan, model, request.accesses, {}); break;
+    case Action::code:
+      answer.listing = plan->analyzer->code(*plan, gpu_for(*plan, model), request.launch, {});
+      break;
     default: answer.inspection = plan->analyzer->inspect(*plan, request.pixel, {}); break;
   }
 }
@@ -208,6 +212,10 @@ Answer Session::answer(WorkerRequest request, const Image& picture, BufferSet& o
         load(answer);
         break;
       case Action::diagnose: answer.diagnosis = diagnose_plan(*plan_for(request.job), Depth::thorough); break;
+      // A launch with a fault is not refused: stepping is the way to find its cause.
+      case Action::step:
+        answer.steps = services_.analyzer->step(*plan_for(request.job), request.step, {});
+        break;
       case Action::watch: answer.capture = watch(request); break;
       case Action::forget: services_.analyzer->forget(); break;
       default: run(request, answer, outputs); break;

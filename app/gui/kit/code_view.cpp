@@ -9,32 +9,6 @@
 namespace warpglass::gui {
 namespace {
 
-struct Highlighted {
-  std::vector<SourceLine> lines;
-  std::size_t columns = 0;
-  std::optional<std::size_t> first_function;
-};
-
-const Highlighted& listing_of(std::string_view source) {
-  static std::map<std::string, Highlighted, std::less<>> listings;
-  if (const auto known = listings.find(source); known != listings.end()) return known->second;
-  if (listings.size() > 64) listings.clear();
-  auto& [text, listing] = *listings.try_emplace(std::string(source)).first;
-  listing.lines = highlight(text);
-  for (std::size_t i = 0; i < listing.lines.size(); ++i) {
-    const SourceLine& line = listing.lines[i];
-    if (line.empty()) continue;
-    listing.columns = std::max(listing.columns,
-                               static_cast<std::size_t>(line.back().text.end() - line.front().text.begin()));
-    const std::string_view first = line.front().text;
-    if (!listing.first_function && (first == "__global__" || first == "__device__" || first == "void" ||
-                                    first == "template" || first == "struct")) {
-      listing.first_function = i;
-    }
-  }
-  return listing;
-}
-
 std::string_view text_of(const SourceLine& line) {
   return line.empty() ? "" : std::string_view(line.front().text.begin(), line.back().text.end());
 }
@@ -81,6 +55,60 @@ void draw_row(ImVec2 at, const Row& row, const SourceLine& line, Font face, floa
 }
 
 }  // namespace
+
+const Highlighted& listing_of(std::string_view source) {
+  static std::map<std::string, Highlighted, std::less<>> listings;
+  if (const auto known = listings.find(source); known != listings.end()) return known->second;
+  if (listings.size() > 64) listings.clear();
+  auto& [text, listing] = *listings.try_emplace(std::string(source)).first;
+  listing.lines = highlight(text);
+  for (std::size_t i = 0; i < listing.lines.size(); ++i) {
+    const SourceLine& line = listing.lines[i];
+    if (line.empty()) continue;
+    listing.columns = std::max(listing.columns,
+                               static_cast<std::size_t>(line.back().text.end() - line.front().text.begin()));
+    const std::string_view first = line.front().text;
+    if (!listing.first_function && (first == "__global__" || first == "__device__" || first == "void" ||
+                                    first == "template" || first == "struct")) {
+      listing.first_function = i;
+    }
+  }
+  return listing;
+}
+
+void draw_source_line(Rect area, const SourceLine& line, Font face) {
+  draw_row(area.left_middle(), {0, text_of(line), 0}, line, face, area.max.x);
+}
+
+void mark_start_of_file(Rect& row, const SourceMap& files, int line) {
+  const SourceMap::Place place = files.place_of(line);
+  if (place.file.empty() || place.line != 1) return;
+  fill(Rect(row).cut_top(1), palette().muted);
+  row.cut_left(draw_text(row, printable(place.file), {Font::heading, palette().warning}) + px(10));
+}
+
+void draw_rows(Rect area, const RowList& list, const std::function<void(std::size_t, Rect)>& draw) {
+  const float height = list.row_size.y;
+  const bool is_wide = list.row_size.x > area.width() - px(14);
+  const ScrollArea scroll(list.name, area,
+                          {is_wide ? list.row_size.x : 0, height * static_cast<float>(list.count)});
+  if (const float top = height * static_cast<float>(list.shown.value_or(0));
+      list.shown &&
+      ScrollArea::needs_placing({top + height * static_cast<float>(list.count), area.height()})) {
+    const float below = std::min(height * static_cast<float>(list.rows_after + 2), area.height() - height);
+    if (top < ImGui::GetScrollY() + height || top + below > ImGui::GetScrollY() + area.height())
+      ImGui::SetScrollY(
+          height *
+          std::floor(std::max(top - std::min(area.height() / 3, area.height() - below), 0.0f) / height));
+  }
+  for (auto i = static_cast<std::size_t>(std::max(area.min.y - scroll.content.min.y, 0.0f) / height);
+       i < list.count; ++i) {
+    const float top = scroll.content.min.y + height * static_cast<float>(i);
+    if (top > area.max.y) break;
+    const ScopedId id(static_cast<int>(i));
+    draw(i, {{scroll.content.min.x, top}, {scroll.content.max.x, top + height}});
+  }
+}
 
 ImU32 colour_of(TokenKind kind) {
   const Palette& p = palette();

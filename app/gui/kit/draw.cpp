@@ -99,6 +99,26 @@ void draw_line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
   canvas().AddLine(from, to, colour, thickness);
 }
 
+void fill_hatched(Rect area, ImU32 colour) {
+  area.max.x = std::max(area.max.x, area.min.x + 2);
+  fill(area, faded(colour, 0.18f), px(3));
+  outline(area, colour, px(3));
+  const ClipTo clip(area.inset(1, 1));
+  for (int stripe = 0; px(7) * static_cast<float>(stripe) < area.width() + area.height(); ++stripe) {
+    const float x = area.min.x + px(7) * static_cast<float>(stripe);
+    draw_line({x, area.min.y}, {x - area.height(), area.max.y}, faded(colour, 0.6f), px(1.5f));
+  }
+}
+
+void draw_arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
+  draw_line(from, to, colour, thickness);
+  const float length = std::hypot(to.x - from.x, to.y - from.y);
+  if (length < px(8)) return;
+  const ImVec2 back = (from - to) * ((px(3) + 2.5f * thickness) / length);
+  const ImVec2 side{back.y * 0.42f, -back.x * 0.42f};
+  ImGui::GetWindowDrawList()->AddTriangleFilled(to, to + back + side, to + back - side, colour);
+}
+
 void draw_dot(ImVec2 centre, float radius, ImU32 colour) { canvas().AddCircleFilled(centre, radius, colour); }
 
 Rect draw_chip(ImVec2 at, ImVec2 pivot, std::string_view text, ImU32 colour, Font which) {

@@ -34,6 +34,9 @@ Rect draw_heading(Rect& area, std::string_view title);
 void fill(Rect area, ImU32 colour, float rounding = 0);
 void outline(Rect area, ImU32 colour, float rounding = 0, float thickness = 1);
 void draw_line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1);
+// An estimate's bar, which must not pass for a measurement's.
+void fill_hatched(Rect area, ImU32 colour);
+void draw_arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);
 void draw_dot(ImVec2 centre, float radius, ImU32 colour);
 // A label that stays legible over any picture. `pivot` is the share of its size that lies before `at`.
 Rect draw_chip(ImVec2 at, ImVec2 pivot, std::string_view text, ImU32 colour = IM_COL32_WHITE,

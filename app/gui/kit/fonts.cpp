@@ -29,7 +29,7 @@ constexpr std::array faces{Face{"fonts/text", 19},   Face{"fonts/strong", 19}, F
 struct Atlas {
   std::array<ImFont*, faces.size()> fonts{};
   // Beyond ASCII. ImGui's characters have 16 bits.
-  std::set<ImWchar> characters{0xB1, 0xB5, 0xB7, 0xD7, 0x2013, 0x2026, 0x2192, 0xFFFD};
+  std::set<ImWchar> characters{0xB1, 0xB5, 0xB7, 0xD7, 0x2013, 0x2026, 0x2192, 0x2248, 0xFFFD};
   std::vector<ImWchar> ranges;
   // For characters that the embedded fonts may lack, in ImGui's form: first, last, ..., zero.
   std::map<const SystemFont*, std::vector<ImWchar>> fallbacks;

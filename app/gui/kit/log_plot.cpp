@@ -84,6 +84,22 @@ void LogPlot::curve(std::span<const Point> points, ImU32 colour, bool with_dots)
   for (const ImVec2 point : line) draw_dot(point, with_dots ? px(3.2f) : 0, colour);
 }
 
+void LogPlot::estimated_curve(std::span<const Point> points, ImU32 colour) const {
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const ImVec2 from = at(points[i - 1].first, points[i - 1].second);
+    const ImVec2 way = at(points[i].first, points[i].second) - from;
+    const int dashes = std::max(1, static_cast<int>(std::hypot(way.x, way.y) / px(9)));
+    const auto along = [&](int dash, float part) {
+      return from + way * ((static_cast<float>(dash) + part) / static_cast<float>(dashes));
+    };
+    for (int dash = 0; dash < dashes; ++dash) draw_line(along(dash, 0.2f), along(dash, 0.8f), colour, px(3));
+  }
+  for (const auto& [x, y] : points) {
+    draw_dot(at(x, y), px(4.5f), colour);
+    draw_dot(at(x, y), px(2.4f), palette().panel);
+  }
+}
+
 void LogPlot::mark(double x, std::string_view text, ImU32 colour, int row) const {
   const float place = std::round(at(x, y_.low).x);
   for (int dash = 0; inside_.min.y + px(9) * static_cast<float>(dash) < inside_.max.y; ++dash) {

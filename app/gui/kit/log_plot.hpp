@@ -33,6 +33,8 @@ class LogPlot {
   // Held within the plot.
   [[nodiscard]] ImVec2 at(double x, double y) const;
   void curve(std::span<const Point> points, ImU32 colour, bool with_dots = true) const;
+  // Dashed, for what is not measured.
+  void estimated_curve(std::span<const Point> points, ImU32 colour) const;
   // A vertical line, with words beside it in the row that is counted from the top.
   void mark(double x, std::string_view text, ImU32 colour, int row = 0) const;
 

@@ -8,7 +8,7 @@ namespace warpglass::gui {
 struct Palette {
   ImU32 stage, panel, card, raised, border;
   ImU32 text, muted, faint, on_accent;
-  ImU32 cpu, gpu, emulated;
+  ImU32 cpu, gpu, emulated, estimate;
   ImU32 good, warning, bad;
   ImU32 keyword, builtin, number, comment, function;
 };

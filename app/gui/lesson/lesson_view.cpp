@@ -140,12 +140,13 @@ void presentation_view(Frame& frame, Rect area) {
   fill(area.cut_top(1), palette().border);
   row.cut_left(draw_text(row, plan.job.op + " " + plan.job.variant, {Font::large}) + px(24));
   draw_text(row, plan.backend->info().device + "  ·  Esc leaves", muted(), Align::right);
+  const bool takes_all = view.shows(Tab::step) || view.shows(Tab::ptx);
   draw_scenery(frame, area,
-               {.picture = true,
+               {.picture = !takes_all,
                 .tab = view.dock_open ? std::optional(view.tab) : std::nullopt,
-                .launch = area.height() >= px(640),
-                .verdict = true,
-                .times = true},
+                .launch = !takes_all && area.height() >= px(640),
+                .verdict = !takes_all,
+                .times = !takes_all},
                nullptr);
 }
 

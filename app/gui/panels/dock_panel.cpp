@@ -13,28 +13,33 @@ void drag_edge(ViewState& view, Rect area) {
 }
 
 std::string title_of(Tab tab) {
+  if (tab == Tab::ptx) return "PTX";
   std::string title = tab_name(tab);
   title[0] = static_cast<char>(std::toupper(title[0]));
   return title;
 }
 
 const char* purpose_of(Tab tab) {
-  return std::array{"The running variant's file.",
-                    "Write a kernel of your own.",
-                    "What is wrong with your kernel, and where.",
-                    "Two variants' sources, side by side.",
-                    "The same operation in CUDA, a library, OpenACC, OpenCL and GLSL.",
-                    "The launch in slow motion, block by block.",
-                    "The thread that wrote a pixel, and the memory that its warp touched.",
-                    "What limits this launch.",
-                    "Every variant's time, from the simplest to the fastest.",
-                    "The time of every block shape.",
-                    "Time against the picture's size, for the CPU and the GPU.",
-                    "Three ways of copying the picture to the GPU and back.",
-                    "Results that you have pinned or kept."}[static_cast<std::size_t>(tab)];
+  return std::array{
+      "The running variant's file.",
+      "Write a kernel of your own.",
+      "What is wrong with your kernel, and where.",
+      "Two variants' sources, side by side.",
+      "The same operation in CUDA, a library, OpenACC, OpenCL and GLSL.",
+      "The launch in slow motion, block by block.",
+      "The thread that wrote a pixel, and the memory that its warp touched.",
+      "What limits this launch.",
+      "Every variant's time, from the simplest to the fastest.",
+      "The time of every block shape.",
+      "Time against the picture's size, for the CPU and the GPU.",
+      "Three ways of copying the picture to the GPU and back.",
+      "Results that you have pinned or kept.",
+      "One block, line by line, forwards and backwards, with every value.",
+      "The source beside its PTX and SASS, with each line's costs."}[static_cast<std::size_t>(tab)];
 }
 
-constexpr std::array launch_tabs{Tab::source, Tab::replay, Tab::inspect, Tab::why, Tab::transfers};
+constexpr std::array launch_tabs{Tab::source, Tab::replay, Tab::inspect,  Tab::step,
+                                 Tab::ptx,    Tab::why,    Tab::transfers};
 constexpr std::array comparing_tabs{Tab::compare, Tab::ladder,    Tab::sweep,
                                     Tab::scaling, Tab::platforms, Tab::history};
 constexpr std::array<std::pair<std::string_view, std::span<const Tab>>, 2> tab_groups{
@@ -103,7 +108,8 @@ void dock_panel(Frame& frame, Rect area) {
 }
 
 void request_extras(Frame& frame, bool resting) {
-  Extras wanted = frame.view.shows(frame.view.tab) ? extras_for(frame.view.tab) : Extras{};
+  const auto* shown = std::ranges::find_if(all_tabs, [&](Tab tab) { return frame.view.shows(tab); });
+  Extras wanted = shown != all_tabs.end() ? extras_for(*shown) : Extras{};
   wanted.resting = resting;
   if (wanted != frame.lab.extras) frame.send(command::SetExtras{wanted});
 }
@@ -118,6 +124,8 @@ void tab_panel(Frame& frame, Tab tab, Rect area) {
     case Tab::platforms: platforms_panel(frame, area); break;
     case Tab::replay: replay_panel(frame, inside); break;
     case Tab::inspect: inspect_panel(frame, inside); break;
+    case Tab::step: step_panel(frame, inside); break;
+    case Tab::ptx: ptx_panel(frame, inside); break;
     case Tab::why: why_panel(frame, inside); break;
     case Tab::ladder: ladder_panel(frame, inside); break;
     case Tab::sweep: sweep_panel(frame, inside); break;

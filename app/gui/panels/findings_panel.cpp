@@ -1,6 +1,7 @@
 #include "app/gui/editor/code_editor.hpp"
 #include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/program/program_view.hpp"
 #include "core/base/text.hpp"
 #include "core/lab/editing/search.hpp"
 
@@ -22,6 +23,36 @@ float height_of(const Finding& finding, float width) {
   return text_size(finding.message, Font::small, width - px(24)).y + px(52);
 }
 
+// Its block is one of the launch, or of the picture's size, that showed it.
+void step_to(Frame& frame, const Finding& finding) {
+  const StepRequest request{.kernel = finding.kernel,
+                            .block = *finding.block_index,
+                            .thread = finding.thread_index.value_or(Dim3{0, 0, 0}),
+                            .line = finding.file.empty() ? finding.line : 0,
+                            .race = finding.race};
+  frame.view.show(Tab::step);
+  const ProgramState& program = frame.lab.program;
+  if (!program.is_open) {
+    if (finding.size != frame.lab.picture.image.size() && finding.size.pixels() != 0 &&
+        frame.lab.plan->operation->takes_picture())
+      frame.send(command::Resize{finding.size});
+    frame.send(command::OpenBlock{request});
+    return;
+  }
+  const std::vector<CapturedStep>& steps = program.capture->steps;
+  const auto launch = std::ranges::find_if(
+      steps, [&](const CapturedStep& step) { return step.name == finding.kernel && !step.saved.empty(); });
+  if (launch == steps.end()) {
+    frame.view.show(Tab::findings);
+    frame.send(
+        command::ShowError{"That launch's buffers were too large to keep, so it cannot be stepped through."});
+    return;
+  }
+  const auto index = static_cast<std::size_t>(launch - steps.begin());
+  if (index != program.step || program.saved != 0) frame.send(command::ChooseStep{index, 0});
+  frame.program.block_to_open = {request, index};
+}
+
 void draw_finding(Frame& frame, Rect card, const Review& review, const Finding& finding) {
   const ScopedId id(&finding);
   card.cut_bottom(px(6));
@@ -35,6 +66,9 @@ void draw_finding(Frame& frame, Rect card, const Review& review, const Finding& 
     if (const auto range = range_of(finding, frame.lab.editor))
       frame.editor.go_to(TextRange::at(range->begin()));
   }
+  if (finding.block_index && !finding.kernel.empty() && !frame.lab.program.running &&
+      button_at_right(head, "Step there"))
+    step_to(frame, finding);
   if (const auto& draft = frame.lab.editor.draft;
       finding.kind == FindingKind::wrong_value && draft && !review.binding.empty() &&
       frame.lab.plan->operation->yields_picture() && button_at_right(head, "Run as a filter")) {

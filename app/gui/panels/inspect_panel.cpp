@@ -183,15 +183,22 @@ void inspect_panel(Frame& frame, Rect area) {
     area.cut_left(px(16));
   }
   draw_identity(area.cut_top(px(28)), found);
-  const Rect foot = area.cut_bottom(px(24));
+  Rect foot = area.cut_bottom(px(36));
+  if (button(foot.cut_right(button_width("Step through")).inset(0, px(3)), "Step through")) {
+    frame.send(command::OpenBlock{
+        {.launch = found.launch_index, .block = found.block_index, .thread = found.thread_index}});
+    frame.view.show(Tab::step);
+  }
   std::string total = fmt::format("The warp reads {} of the input",
                                   counted(static_cast<double>(found.sectors_read), "sector"));
   if (frame.lab.plan->variant->program_bytes != 0)
     total = "The warp writes " + counted(static_cast<double>(found.sectors_written), "sector") +
             " of this buffer";
   if (found.spare_threads != 0) total += "; the block has " + counted(found.spare_threads, "spare thread");
-  draw_text(foot, total + (frame.view.inspection_held ? ". Click to let go." : ". Click to hold."), muted());
   tooltip(foot, "All of this comes from running the block on the interpreter, with every access recorded.");
+  foot.cut_right(px(8));
+  draw_paragraph(foot, total + (frame.view.inspection_held ? ". Click to let go." : ". Click to hold."),
+                 muted());
   draw_requests(area, found);
 }
 

@@ -2,6 +2,7 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/series_look.hpp"
 #include "app/gui/panels/study_parts.hpp"
+#include "core/analysis/performance_report.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -13,6 +14,7 @@ struct Bar {
   double time_us = 0;                // zero for none
   std::string note{};
   std::string hint{};
+  bool is_estimate = false;
 };
 
 std::vector<Bar> gather_bars(const Snapshot& lab) {
@@ -75,17 +77,58 @@ std::vector<Bar> recorded_bars(const Snapshot& lab, const RecordedLadder& record
   return bars;
 }
 
-// Says where the times come from, and offers the others.
-void draw_ladder_source(Frame& frame, Rect row, const Setup& recorded) {
+// No measurement stands among them.
+std::vector<Bar> estimated_bars(const Snapshot& lab) {
+  std::vector<Bar> bars;
+  for (const Variant* variant : variants_for(lab.plan->job)) {
+    if (variant->spec.kind != Kind::rung) continue;
+    Bar bar{variant->name, palette().estimate,
+            variant,       0,
+            "counting",    std::string(variant->lesson(lab.plan->job.backend)),
+            true};
+    if (const auto found = lab.readings.ladder_estimates.find(variant->name);
+        found != lab.readings.ladder_estimates.end()) {
+      bar.time_us = found->second.us;
+      bar.hint += "\n" + found->second.cause;
+      bar.note = bar.time_us > 0 ? "" : "no estimate";
+    }
+    if (const auto timed = lab.readings.ladder.find(variant->name);
+        timed != lab.readings.ladder.end() && !timed->second.failure && !timed->second.correct)
+      std::tie(bar.time_us, bar.note) = std::pair(0, "wrong");
+    if (bar.time_us > 0 && !bars.empty() && bars.back().time_us > 0 && variant->text.empty())
+      bar.note = fmt::format("{:.{}f}× the last", bars.back().time_us / bar.time_us,
+                             bars.back().time_us < 10 * bar.time_us ? 1 : 0);
+    bars.push_back(std::move(bar));
+  }
+  return bars;
+}
+
+enum class LadderSource : std::uint8_t { recorded, estimated, measured };
+
+// With no GPU: says where the times come from, and offers the others.
+LadderSource draw_ladder_source(Frame& frame, Rect row, const RecordedLadder& recorded) {
   const Studies& studies = frame.lab.studies;
-  constexpr std::array<std::string_view, 2> sources{"Recorded", "Emulated"};
-  if (const auto chosen = segmented(row, sources, studies.prefer_kept ? 0 : 1))
-    frame.send(command::ChooseSource{studies.model, *chosen == 0});
+  LadderSource source = frame.view.emulated_ladder ? LadderSource::measured : LadderSource::estimated;
+  if (!recorded.empty() && studies.prefer_kept) source = LadderSource::recorded;
+  constexpr std::array<std::string_view, 3> names{"Recorded", "Estimated", "Emulated"};
+  const std::size_t first = recorded.empty() ? 1 : 0;
+  if (const auto chosen =
+          segmented(row, std::span(names).subspan(first), static_cast<std::size_t>(source) - first)) {
+    frame.view.emulated_ladder = *chosen + first == 2;
+    if (!recorded.empty()) frame.send(command::ChooseSource{studies.model, *chosen == 0});
+  }
   row.cut_left(px(12));
-  draw_text(
-      row,
-      studies.prefer_kept ? recorded.label() : "CPU times of the emulator, which say nothing about a GPU",
-      {Font::small, studies.prefer_kept ? origin_colour(recorded) : palette().emulated});
+  if (source == LadderSource::recorded) {
+    const Setup& setup = recorded.begin()->second->setup;
+    draw_text(row, setup.label(), {Font::small, origin_colour(setup)});
+  } else if (source == LadderSource::estimated) {
+    draw_text(row, estimate_label(gpu_for(*frame.lab.plan, studies.model)),
+              {Font::small, palette().estimate});
+  } else {
+    draw_text(row, "CPU times of the emulator, which say nothing about a GPU",
+              {Font::small, palette().emulated});
+  }
+  return source;
 }
 
 // `plot` gives the left and right ends of the axis.
@@ -103,9 +146,10 @@ void draw_bar(Frame& frame, Rect row, Rect plot, const Bar& bar, const LogAxis& 
   if (bar.time_us > 0) {
     const ImVec2 half{0, std::round(row.height() * 0.3f)};
     const ImVec2 end{plot.min.x + plot.width() * axis.share(bar.time_us), at.y};
-    fill({at - half, end + half}, bar.colour, px(3));
+    if (bar.is_estimate) fill_hatched({at - half, end + half}, bar.colour);
+    if (!bar.is_estimate) fill({at - half, end + half}, bar.colour, px(3));
     at.x = end.x + px(8);
-    at.x += draw_text(at, duration_text(bar.time_us), {face}) + px(10);
+    at.x += draw_text(at, (bar.is_estimate ? estimate_text : duration_text)(bar.time_us), {face}) + px(10);
   }
   draw_text(at, bar.note, muted());
 }
@@ -115,12 +159,15 @@ void draw_bar(Frame& frame, Rect row, Rect plot, const Bar& bar, const LogAxis& 
 void ladder_panel(Frame& frame, Rect area) {
   const Timings& timings = frame.lab.readings.timings;
   const RecordedLadder recorded = frame.lab.ladder_for_emulator();
-  const bool as_recorded = !recorded.empty() && frame.lab.studies.prefer_kept;
-  if (!recorded.empty()) {
-    draw_ladder_source(frame, area.cut_top(px(28)), recorded.begin()->second->setup);
+  LadderSource source = LadderSource::measured;
+  if (timings.method == Method::emulated) {
+    source = draw_ladder_source(frame, area.cut_top(px(28)), recorded);
     area.cut_top(px(4));
   }
-  const std::vector<Bar> bars = as_recorded ? recorded_bars(frame.lab, recorded) : gather_bars(frame.lab);
+  const std::vector<Bar> bars =
+      source == LadderSource::recorded
+          ? recorded_bars(frame.lab, recorded)
+          : (source == LadderSource::estimated ? estimated_bars : gather_bars)(frame.lab);
   LogAxis axis;
   for (const Bar& bar : bars) {
     if (bar.time_us > 0) axis.include(bar.time_us);
@@ -131,8 +178,9 @@ void ladder_panel(Frame& frame, Rect area) {
   const auto count = static_cast<float>(bars.size());
   const float row_height = std::clamp(std::floor(area.height() / count), px(16), px(52));
   const Rect plot{{area.min.x + px(150), area.min.y}, {area.max.x - px(190), area.max.y}};
+  const char* kind = source == LadderSource::estimated ? "cold, log scale" : "warm, log scale";
   draw_text(scale.inset(px(8), 0),
-            timings.method == Method::emulated && !as_recorded ? "emulated, log" : "warm, log scale",
+            timings.method == Method::emulated && source == LadderSource::measured ? "emulated, log" : kind,
             faint());
   const auto x_of = [&](float share) { return std::round(plot.min.x + plot.width() * share); };
   const float copy_x = timings.device_copy.empty() ? -1000 : x_of(axis.share(median(timings.device_copy)));

@@ -52,6 +52,8 @@ void platforms_panel(Frame& frame, Rect area);
 void replay_panel(Frame& frame, Rect area);
 void timeline_view(Frame& frame, Rect area);
 void inspect_panel(Frame& frame, Rect area);
+void step_panel(Frame& frame, Rect area);
+void ptx_panel(Frame& frame, Rect area);
 void why_panel(Frame& frame, Rect area);
 void sweep_panel(Frame& frame, Rect area);
 void scaling_panel(Frame& frame, Rect area);

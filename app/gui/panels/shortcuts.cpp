@@ -7,6 +7,7 @@
 #include "app/gui/editor/code_editor.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/player.hpp"
+#include "app/gui/program/program_view.hpp"
 #include "core/base/text.hpp"
 #include "core/lab/command_line.hpp"
 
@@ -26,6 +27,15 @@ constexpr int control = GLFW_MOD_CONTROL;
 void write_code(Frame& frame) {
   frame.view.show(Tab::editor);
   if (frame.lab.editor.draft) frame.editor.focus();
+}
+
+void step_by(Frame& frame, StepView::Unit unit, int direction) {
+  const bool of_program = frame.lab.program.is_open && frame.view.workspace == WorkspaceId::code;
+  if (frame.view.shows(Tab::step)) {
+    (of_program ? frame.program.view : frame.view).step.move(unit, direction);
+  } else if (unit == StepView::Unit::line) {
+    frame.player.step(direction);
+  }
 }
 
 void escape(Frame& frame) {
@@ -108,8 +118,14 @@ constexpr std::array table{
                if (f.view.shows(Tab::replay)) f.player.toggle();
                f.view.show(Tab::replay);
              }},
-    Shortcut{",", "Step the replay back", GLFW_KEY_COMMA, 0, [](Frame& f) { f.player.step(-1); }},
-    Shortcut{".", "Step the replay on", GLFW_KEY_PERIOD, 0, [](Frame& f) { f.player.step(1); }},
+    Shortcut{",", "Step back: the replay, or a line", GLFW_KEY_COMMA, 0,
+             [](Frame& f) { step_by(f, StepView::Unit::line, -1); }},
+    Shortcut{".", "Step on", GLFW_KEY_PERIOD, 0, [](Frame& f) { step_by(f, StepView::Unit::line, 1); }},
+    Shortcut{"[", "Back to a barrier", GLFW_KEY_LEFT_BRACKET, 0,
+             [](Frame& f) { step_by(f, StepView::Unit::barrier, -1); }},
+    Shortcut{"]", "On to a barrier", GLFW_KEY_RIGHT_BRACKET, 0,
+             [](Frame& f) { step_by(f, StepView::Unit::barrier, 1); }},
+    Shortcut{"D", "Step through a block", GLFW_KEY_D, 0, [](Frame& f) { f.view.show(Tab::step); }},
     Shortcut{"I", "Inspect", GLFW_KEY_I, 0, [](Frame& f) { f.view.show(Tab::inspect); }},
     Shortcut{"W", "Why", GLFW_KEY_W, 0, [](Frame& f) { f.view.show(Tab::why); }},
     Shortcut{"P", "Pin the result", GLFW_KEY_P, 0,

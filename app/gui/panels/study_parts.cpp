@@ -1,6 +1,8 @@
 #include "app/gui/panels/study_parts.hpp"
 
+#include "app/gui/kit/code_view.hpp"
 #include "app/gui/kit/widgets.hpp"
+#include "core/analysis/performance_report.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass::gui {
@@ -31,6 +33,39 @@ void source_chooser(Frame& frame, Rect area, const Setup* shown, const Setup* ke
       frame.send(command::ChooseSource{&model, false});
   }
   ImGui::EndPopup();
+}
+
+void model_chooser(Frame& frame, Rect area) {
+  const Studies& studies = frame.lab.studies;
+  const GpuModel& in_use = gpu_for(*frame.lab.plan, studies.model);
+  if (!begin_dropdown(area, "GPU model", in_use.name)) return;
+  if (frame.lab.plan->backend->info().model && menu_item("This GPU", nullptr, studies.model == nullptr))
+    frame.send(command::ChooseSource{nullptr, studies.prefer_kept});
+  for (const GpuModel& model : gpu_models()) {
+    if (menu_item(model.name, counted(model.multiprocessors, "SM").c_str(), &model == &in_use))
+      frame.send(command::ChooseSource{&model, false});
+  }
+  ImGui::EndPopup();
+}
+
+std::optional<std::size_t> launch_menu(const std::vector<std::string>& launches, std::size_t current,
+                                       bool numbered) {
+  constexpr std::size_t most_rows = 9;
+  std::optional<std::size_t> chosen;
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const Rect area{
+      corner, corner + ImVec2(px(260), px(28) * static_cast<float>(std::min(launches.size(), most_rows)))};
+  draw_rows(area, {"launches", launches.size(), {0, px(28)}, current}, [&](std::size_t launch, Rect row) {
+    const Touch state = touch(fmt::format("Launch {}", launch), row);
+    if (state.hovered || launch == current)
+      fill(row, state.hovered ? palette().raised : palette().card, px(5));
+    draw_text(row.inset(px(8), 0),
+              (numbered ? fmt::format("Launch {}: ", launch) : "") + printable(launches[launch]),
+              {Font::small});
+    if (state.clicked) chosen = launch;
+  });
+  if (chosen) ImGui::CloseCurrentPopup();
+  return chosen;
 }
 
 void draw_absence(Frame& frame, Rect area, const std::optional<Failure>& failure, std::string_view working) {

@@ -3,6 +3,7 @@
 #include "app/gui/kit/log_plot.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/study_parts.hpp"
+#include "core/analysis/costs/estimate.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass::gui {
@@ -21,12 +22,16 @@ std::string point_text(const Sweep& sweep, const SweepPoint& point) {
     return fmt::format("{}: {}. {}", name, point.state == State::wrong ? "wrong, so not ranked" : "not run",
                        printable(point.note));
   const SweepPoint& best = *sweep.best(point.grid.has_value());
-  const char* tie = sweep.ties(point) ? ", a tie within the noise" : "";
-  return fmt::format(
-      "{}: {} ±{}{}", name, duration_text(point.median_us), percent_text(point.spread_us / point.median_us),
+  const std::string tie = sweep.ties(point) ? fmt::format(", {}", sweep.tie_words()) : "";
+  const std::string rank =
       &point == &best
-          ? ", the fastest"
-          : fmt::format(", {}× the fastest{}", ratio_text(point.median_us / best.median_us), tie));
+          ? "the fastest"
+          : fmt::format("{}× the fastest{}", ratio_text(sweep.time_of(point) / sweep.time_of(best)), tie);
+  if (sweep.is_estimated())
+    return fmt::format("{}: {}, {}\nThe CPU takes {} to emulate it.", name, sweep.time_text(point), rank,
+                       duration_text(point.median_us));
+  return fmt::format("{}: {} ±{}, {}", name, sweep.time_text(point),
+                     percent_text(point.spread_us / point.median_us), rank);
 }
 
 // Returns whether the pointer is on it.
@@ -38,6 +43,13 @@ bool offer(Frame& frame, Rect area, const Sweep& sweep, const SweepPoint& point)
   return state.hovered;
 }
 
+// Estimates have shades of their own colour.
+ImU32 shade_of(const Sweep& sweep, double merit) {
+  if (!sweep.is_estimated()) return ink_of(ramp_colour(merit));
+  return blended(IM_COL32(58, 28, 60, 255), IM_COL32(255, 190, 228, 255),
+                 static_cast<float>(std::clamp(merit, 0.0, 1.0)));
+}
+
 void draw_cell(Frame& frame, Rect cell, const Sweep& sweep, const SweepPoint& point, double unit_us) {
   const bool hovered = offer(frame, cell, sweep, point);
   cell = cell.inset(1, 1);
@@ -46,11 +58,14 @@ void draw_cell(Frame& frame, Rect cell, const Sweep& sweep, const SweepPoint& po
       draw_text(cell.centre(), text, {Font::small, colour}, Align::centre);
   };
   if (point.state == State::right) {
-    const double merit = 1 - std::log(point.median_us / sweep.best()->median_us) / std::log(slowest_shade);
+    const double merit =
+        1 - std::log(sweep.time_of(point) / sweep.time_of(*sweep.best())) / std::log(slowest_shade);
     const ImU32 ink = merit > 0.4 ? IM_COL32(8, 16, 20, 255) : IM_COL32_WHITE;
-    fill(cell, ink_of(ramp_colour(merit)), px(3));
-    const double value = point.median_us / unit_us;
-    write(value < 99.5 ? fmt::format("{:.1f}", value) : short_number(value), ink);
+    fill(cell, shade_of(sweep, merit), px(3));
+    const double value = sweep.time_of(point) / unit_us;
+    write(value < (sweep.is_estimated() ? 9.95 : 99.5) ? fmt::format("{:.1f}", value)
+                                                       : short_number(std::round(value)),
+          ink);
     if (sweep.ties(point)) {
       ImGui::GetWindowDrawList()->AddTriangleFilled(cell.min, cell.min + ImVec2(px(9), 0),
                                                     cell.min + ImVec2(0, px(9)), ink);
@@ -69,11 +84,12 @@ void draw_key(Rect area, const Sweep& sweep, double unit_us) {
   const SweepPoint* best = sweep.best();
   if (best == nullptr || area.width() < px(170) || area.height() < px(70)) return;
   draw_text(area.cut_top(px(24)),
-            fmt::format("{} in {}", with_times_sign(shape_text(best->block)), duration_text(best->median_us)),
+            fmt::format("{} in {}", with_times_sign(shape_text(best->block)), sweep.time_text(*best)),
             {Font::strong}, Align::right);
   Rect ramp = area.cut_top(px(22));
   ramp.cut_right(draw_text(ramp, fmt::format("{:g}× slower", slowest_shade), muted(), Align::right) + px(6));
-  draw_ramp(ramp.cut_right(px(70)).inset(0, px(6)), true);
+  Rect shades = ramp.cut_right(px(64)).inset(0, px(6));
+  for (int shade = 0; shade < 16; ++shade) fill(shades.cut_left(px(4)), shade_of(sweep, 1 - shade / 15.0));
   draw_text(area.cut_top(px(22)), unit_us > 1 ? "cells are in ms" : "cells are in µs", faint(), Align::right);
   if (area.height() >= px(22)) draw_text(area.cut_top(px(22)), "a corner marks a tie", faint(), Align::right);
 }
@@ -106,7 +122,7 @@ void draw_heat_map(Frame& frame, Rect area, const Sweep& sweep) {
       draw_text(ImVec2(left.max.x - px(6), cell_of({*widths.begin(), y}).centre().y), std::to_string(y),
                 muted(), Align::right);
   }
-  const double unit_us = sweep.best() != nullptr && sweep.best()->median_us >= 1000 ? 1000 : 1;
+  const double unit_us = sweep.best() != nullptr && sweep.time_of(*sweep.best()) >= 1000 ? 1000 : 1;
   for (const SweepPoint& point : sweep.points) {
     if (!point.grid) draw_cell(frame, cell_of(point.block), sweep, point, unit_us);
   }
@@ -121,17 +137,18 @@ void draw_grid_curve(Frame& frame, Rect area, const Sweep& sweep) {
   for (const SweepPoint& point : sweep.points) {
     if (!point.grid) continue;
     x.include(point.grid->x);
-    if (point.state == State::right) y.include(line.emplace_back(point.grid->x, point.median_us).second);
+    if (point.state == State::right) y.include(line.emplace_back(point.grid->x, sweep.time_of(point)).second);
   }
   const LogPlot plot(area, x, y);
-  plot.curve(line, origin_colour(sweep.setup));
+  if (sweep.is_estimated()) plot.estimated_curve(line, palette().estimate);
+  if (!sweep.is_estimated()) plot.curve(line, origin_colour(sweep.setup));
   if (const auto& launches = frame.lab.launches(); !launches.empty())
     plot.mark(launches[0].grid.count(), "now", palette().muted);
   for (const SweepPoint& point : sweep.points) {
     if (!point.grid || point.state != State::right) continue;
-    const ImVec2 at = plot.at(point.grid->x, point.median_us);
+    const ImVec2 at = plot.at(point.grid->x, sweep.time_of(point));
     const bool hovered = offer(frame, Rect{at, at}.inset(-px(7), -px(10)), sweep, point);
-    if (hovered || sweep.ties(point)) draw_dot(at, px(5), hovered ? palette().text : ink_of(ramp_colour(1)));
+    if (hovered || sweep.ties(point)) draw_dot(at, px(5), hovered ? palette().text : shade_of(sweep, 1));
   }
 }
 
@@ -151,12 +168,14 @@ void sweep_panel(Frame& frame, Rect area) {
   }
   const SweepPoint* fastest = sweep->best();
   if (const SweepPoint* grid = sweep->best(true);
-      grid != nullptr && (fastest == nullptr || grid->median_us < fastest->median_us))
+      grid != nullptr && (fastest == nullptr || sweep->time_of(*grid) < sweep->time_of(*fastest)))
     fastest = grid;
   if (button_at_left(row, "Use the fastest", fastest != nullptr ? Look::primary : Look::disabled) &&
       fastest != nullptr)
     frame.send(command::SetLaunch{sweep->launch_of(*fastest)});
-  draw_text(row, sweep->setup.label(), {Font::small, origin_colour(sweep->setup)}, Align::right);
+  draw_text(row, sweep->is_estimated() ? printable(sweep->estimate_label) : sweep->setup.label(),
+            {Font::small, sweep->is_estimated() ? palette().estimate : origin_colour(sweep->setup)},
+            Align::right);
   if (!sweep->points.empty() && sweep->points.back().grid) {
     draw_grid_curve(frame, area.cut_right(area.width() * 0.37f), *sweep);
     area.cut_right(px(10));

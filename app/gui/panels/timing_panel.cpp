@@ -1,6 +1,8 @@
 #include "app/gui/kit/log_axis.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/series_look.hpp"
+#include "app/gui/panels/study_parts.hpp"
+#include "core/analysis/performance_text.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -33,6 +35,38 @@ void draw_bar(Rect row, const SeriesLook& look, const Samples& samples, const Lo
                              duration_text(high)));
 }
 
+// It has a card of its own, and no place on the axis of the measurements.
+void draw_estimate(Frame& frame, Rect card, bool refused) {
+  const auto& estimate = frame.lab.readings.estimate;
+  fill(card, faded(palette().estimate, 0.09f), px(8));
+  fill_hatched(card.cut_left(px(10)), palette().estimate);
+  Rect inside = card.inset(px(9), px(3));
+  Rect words = inside.cut_left(px(150));
+  const bool is_known = estimate && estimate->us > 0;
+  draw_text(words.cut_top(px(20)), is_known && !estimate->is_checked ? "Unchecked estimate" : "Estimate for",
+            {Font::small, palette().estimate});
+  model_chooser(frame, words);
+  if (is_known) {
+    draw_text(inside, estimate_text(estimate->us), {Font::large, palette().estimate}, Align::right);
+    tooltip(inside,
+            fmt::format(
+                "{}. It comes from the counted work and a model of the hardware, and is no measurement.\n{}",
+                estimate->label(), estimate->cause));
+    return;
+  }
+  draw_text(inside, estimate || refused ? "none" : "counting", faint(), Align::right);
+  if (estimate) tooltip(inside, estimate->cause);
+}
+
+void draw_empty_launch(Rect row, const Timings& timings) {
+  const double empty_us = median(timings.empty_launch);
+  draw_text(row,
+            fmt::format("Empty launch: {}, {} of the kernel", duration_text(empty_us),
+                        percent_text(std::min(empty_us / median(timings.kernel), 1.0))),
+            faint());
+  tooltip(row, "A kernel that does nothing, timed in the same way. No kernel can take less.");
+}
+
 void draw_axis(Rect row, const LogAxis& axis) {
   const int step = axis.high - axis.low > 3 ? 2 : 1;
   for (int decade = axis.low; decade <= axis.high; decade += step) {
@@ -48,14 +82,20 @@ void draw_axis(Rect row, const LogAxis& axis) {
 
 void timing_panel(Frame& frame, Rect& area) {
   const Snapshot& lab = frame.lab;
+  const bool refused = lab.result() != nullptr && lab.result()->failure;
+  const bool emulated = lab.plan->job.backend == "emulator";
+  if (emulated) {
+    draw_estimate(frame, area.cut_top(px(52)), refused);
+    area.cut_top(px(2));
+  }
   draw_text(draw_heading(area, "TIME"), "median, log scale", faint(), Align::right);
   LogAxis axis;
   for (const Series series : all_series) {
     if (const Samples& samples = lab.readings.samples(series); !samples.empty())
       axis.include(median(samples));
   }
-  const bool refused = lab.result() != nullptr && lab.result()->failure;
   for (const Series series : all_series) {
+    if (emulated && series == Series::round_trip) continue;
     std::string_view if_empty = refused ? "not run" : "measuring";
     if (series < Series::round_trip && lab.plan->operation->is_filter()) if_empty = "none for a filter";
     if (series == Series::round_trip && !lab.plan->on_gpu()) if_empty = "needs a GPU";
@@ -63,7 +103,10 @@ void timing_panel(Frame& frame, Rect& area) {
   }
   const Rect scale = area.cut_top(px(20));
   if (!axis.empty()) draw_axis(scale, axis);
-  area.cut_top(px(10));
+  const Timings& timings = lab.readings.timings;
+  if (!timings.empty_launch.empty() && !timings.kernel.empty())
+    draw_empty_launch(Rect(area).cut_top(px(18)), timings);
+  area.cut_top(px(lab.plan->on_cuda() ? 20 : 6));
 }
 
 }  // namespace warpglass::gui

@@ -1,4 +1,5 @@
 #include "app/gui/panels/panels.hpp"
+#include "core/analysis/performance_report.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass::gui {
@@ -12,6 +13,27 @@ void draw_time(Rect area, const LadderEntry& entry, ImU32 colour) {
   } else {
     draw_text(area, duration_text(median(entry.kernel)), {Font::small, colour}, Align::right);
   }
+}
+
+// With no GPU, the list gives estimates, and the emulator's own time is left to the hint.
+void draw_rungs_estimate(Rect area, const Readings& readings, const Variant& variant, std::string& hint) {
+  const auto timed = readings.ladder.find(variant.name);
+  const LadderEntry* entry = timed != readings.ladder.end() ? &timed->second : nullptr;
+  const auto estimate = readings.ladder_estimates.find(variant.name);
+  if (entry != nullptr && entry->failure && entry->failure->cause() == Cause::too_slow && !variant.isolated)
+    entry = nullptr;
+  if (entry != nullptr && (entry->failure || !entry->correct)) {
+    draw_time(area, *entry, palette().muted);
+    if (entry->failure) hint += "\n" + entry->failure->message();
+    return;
+  }
+  if (estimate == readings.ladder_estimates.end()) return;
+  const Estimate& made = estimate->second;
+  draw_text(area, made.us > 0 ? estimate_text(made.us) : "none",
+            {Font::small, made.us > 0 ? palette().estimate : palette().faint}, Align::right);
+  hint += "\n" + (made.us > 0 ? made.label() + ". " : "") + made.cause;
+  if (entry != nullptr)
+    hint += fmt::format("\nThe CPU takes {} to emulate it.", duration_text(median(entry->kernel)));
 }
 
 void variant_row(Frame& frame, Rect row, const Variant& variant, int place, const RecordedLadder& recorded) {
@@ -37,6 +59,8 @@ void variant_row(Frame& frame, Rect row, const Variant& variant, int place, cons
     draw_time(inside.cut_right(px(84)), {{}, pin->second->correct, {pin->second->times.kernel}},
               palette().warning);
     hint += "\n" + pin->second->setup.label();
+  } else if (recorded.empty() && plan.job.backend == "emulator" && variant.spec.kind == Kind::rung) {
+    draw_rungs_estimate(inside.cut_right(px(84)), frame.lab.readings, variant, hint);
   } else if (const auto entry = frame.lab.readings.ladder.find(variant.name);
              recorded.empty() && entry != frame.lab.readings.ladder.end()) {
     draw_time(inside.cut_right(px(84)), entry->second, selected ? colour : palette().muted);
@@ -54,12 +78,15 @@ void variants_panel(Frame& frame, Rect area) {
   const Rect note = draw_heading(area, "VARIANTS");
   const RecordedLadder recorded =
       frame.lab.studies.prefer_kept ? frame.lab.ladder_for_emulator() : RecordedLadder{};
-  if (recorded.empty()) {
-    draw_text(note, emulated ? "emulated times" : "default launch", faint(), Align::right);
+  if (recorded.empty() && emulated) {
+    draw_text(note, gpu_for(plan, frame.lab.studies.model).name + " estimates",
+              {Font::small, palette().estimate}, Align::right);
+  } else if (recorded.empty()) {
+    draw_text(note, "default launch", faint(), Align::right);
   } else {
     draw_text(note, "recorded times", {Font::small, palette().warning}, Align::right);
   }
-  tooltip(note, "Each variant's median time with its own default block and grid.");
+  tooltip(note, "Each variant's time with its own default block and grid.");
 
   const std::vector<const Variant*> variants = variants_for(plan.job);
   const auto count = static_cast<float>(variants.size());

@@ -133,7 +133,9 @@ Wording word_for_rerun(const Result* result) {
   if (rerun.difference.empty())
     return {"The same", "Every buffer holds what the program got.", p.good, Sign::tick};
   if (rerun.only_rounding)
-    return {"Nearly the same", "Floats round in another way when their order changes. " + rerun.difference,
+    return {"Nearly the same",
+            "Floats round in another way in another order, or in the debug build that is checked. " +
+                rerun.difference,
             p.good, Sign::tick};
   return {"Different", rerun.difference, p.bad, Sign::cross};
 }

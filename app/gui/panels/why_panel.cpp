@@ -1,6 +1,8 @@
+#include <ranges>
 #include "app/gui/kit/log_plot.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/study_parts.hpp"
+#include "core/analysis/costs/cause.hpp"
 #include "core/analysis/performance_text.hpp"
 #include "core/base/text.hpp"
 
@@ -26,6 +28,32 @@ void draw_figures(Rect area, const PerformanceReport& report) {
     draw_text(cell.inset(px(5), 0), figure.value, {height >= px(26) ? Font::strong : Font::small},
               Align::right);
     draw_text(row, figure.note, faint());
+  }
+}
+
+void draw_terms(Rect area, const Estimate& estimate) {
+  Rect head = area.cut_top(px(24));
+  tooltip(
+      head,
+      "Of a cold run, from the counted work and a model of the hardware. Each bar is the time that one limit alone would take. They overlap, so the longest decides.");
+  head.cut_right(
+      draw_text(head, estimate_text(estimate.us), {Font::strong, palette().estimate}, Align::right) + px(8));
+  draw_text(head, "Estimate for " + printable(estimate.gpu), {Font::small, palette().estimate});
+  if (!estimate.is_checked) draw_text(area.cut_top(px(18)), "not checked against that GPU", faint());
+  const auto count =
+      std::clamp<std::size_t>(static_cast<std::size_t>(std::max(area.height(), 0.0f) / px(19)), 1, 7);
+  const float height = std::min(px(34), std::floor(area.height() / static_cast<float>(count)));
+  for (const LimitTime& term : estimate.terms | std::views::take(count)) {
+    if (term.us <= 0) break;
+    const bool is_largest = &term == estimate.terms.data();
+    Rect row = area.cut_top(height);
+    tooltip(row, words_for(term.limit).help);
+    draw_text(row.cut_left(px(100)), words_for(term.limit).name, is_largest ? Style{Font::small} : muted());
+    draw_text(row.cut_right(px(68)), estimate_text(term.us), is_largest ? Style{Font::small} : muted(),
+              Align::right);
+    fill_hatched(row.cut_left(row.width() * static_cast<float>(term.us / estimate.terms[0].us))
+                     .inset(0, std::round(height * 0.2f)),
+                 is_largest ? palette().estimate : blended(palette().estimate, palette().panel, 0.5f));
   }
 }
 
@@ -93,15 +121,40 @@ void why_panel(Frame& frame, Rect area) {
   head.cut_top(std::max(0.0f, (px(30) - text_size(sentence, face, head.width()).y) / 2));
   draw_paragraph(head, sentence, {face});
   Rect foot = area.cut_bottom(px(24));
+  const bool shows_both = area.width() >= px(1070) || area.height() >= px(380);
+  if (!shows_both && toggle(foot.cut_right(px(110)), "Roofline", frame.view.roofline))
+    frame.view.roofline = !frame.view.roofline;
   foot.cut_left(draw_text(foot, report->setup.label() + ".", {Font::small, origin_colour(report->setup)}) +
                 px(6));
-  draw_text(foot,
-            fmt::format("{}{} of {} run on the interpreter.",
-                        report->launches > 1 ? "Pass " + printable(report->launch_name) + ": " : "",
-                        grouped(report->sampled_blocks), counted(report->grid.count(), "block")),
-            faint());
-  draw_figures(area.cut_left(std::min(px(400), area.width() * 0.52f)), *report);
-  draw_roofline(area, *report);
+  if (report->empty_launch_us > 0)
+    foot.cut_left(draw_text(foot,
+                            fmt::format("{}, warm; {}.", duration_text(report->kernel_us),
+                                        empty_launch_text(report->empty_launch_us, report->kernel_us)),
+                            muted()) +
+                  px(6));
+  const std::string sample =
+      fmt::format("{}{} of {} run on the interpreter.",
+                  report->launches > 1 ? "Pass " + printable(report->launch_name) + ": " : "",
+                  grouped(report->sampled_blocks), counted(report->grid.count(), "block"));
+  if (foot.width() >= px(160)) draw_text(foot, sample, faint());
+  tooltip(foot, sample);
+  draw_figures(area.cut_left(std::min(px(380), area.width() * 0.52f)), *report);
+  area.cut_left(px(10));
+  if (report->estimate.terms.empty()) {
+    draw_roofline(area, *report);
+    return;
+  }
+  // The roofline goes beside the bars or under them, where there is room for it.
+  if (area.width() >= px(680)) {
+    draw_roofline(area.cut_right(area.width() / 2), *report);
+    area.cut_right(px(20));
+  } else if (area.height() >= px(380)) {
+    draw_roofline(area.cut_bottom(area.height() * 0.55f), *report);
+  } else if (frame.view.roofline) {
+    draw_roofline(area, *report);
+    return;
+  }
+  draw_terms(area, report->estimate);
 }
 
 }  // namespace warpglass::gui

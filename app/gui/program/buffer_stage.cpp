@@ -135,7 +135,7 @@ void line_stage(ViewState& view, const Contents& contents, Rect area) {
   for (const auto& [y, value] :
        {std::pair{area.min.y, contents.view->high}, {area.max.y, contents.view->low}}) {
     fill({{area.min.x, y}, {area.max.x, y + 1}}, palette().border);
-    draw_text(ImVec2(values.max.x, y), fmt::format("{:.4g}", value), faint(), Align::right);
+    draw_text(ImVec2(values.max.x, y), end_of_scale(value), faint(), Align::right);
   }
   indices = {{area.min.x, indices.min.y}, {area.max.x, indices.max.y}};
   draw_text(indices, grouped(line.pixel_at(area.min).x), faint());

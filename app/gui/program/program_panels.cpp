@@ -1,5 +1,6 @@
 #include "app/gui/kit/slider.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/study_parts.hpp"
 #include "app/gui/program/program_view.hpp"
 #include "core/base/text.hpp"
 #include "core/run/launch_check.hpp"
@@ -89,17 +90,37 @@ void launch_pane(Frame& frame, Frame* rerun, Rect area) {
     case Pane::replay: replay_panel(*rerun, area); break;
     case Pane::inspect: inspect_panel(*rerun, area); break;
     case Pane::why: why_panel(*rerun, area); break;
+    case Pane::step: step_panel(*rerun, area); break;
+    case Pane::ptx: ptx_panel(*rerun, area); break;
     default: launch_sliders(*rerun, program.launch->launch, area); break;
   }
 }
 
-void lower_panes(Frame& frame, Frame* rerun, Rect area) {
-  area = area.inset(px(12), 0);
-  Rect row = area.cut_top(px(38)).inset(0, px(4));
-  Pane& pane = frame.program.pane;
-  constexpr std::array<std::string_view, 6> names{"Findings", "Output", "Launch", "Replay", "Inspect", "Why"};
-  if (const auto chosen = segmented(row, names, static_cast<std::size_t>(pane)))
-    pane = static_cast<Pane>(*chosen);
+// The two panes that take the whole workspace are the window's choice, so that its keys reach them.
+void choose_pane(Frame& frame, Pane pane) {
+  frame.program.pane = pane;
+  frame.view.code_pane = CodePane::findings;
+  if (pane >= Pane::step) frame.view.show(pane == Pane::step ? Tab::step : Tab::ptx);
+}
+
+void follow_chosen_pane(Frame& frame) {
+  ProgramView& own = frame.program;
+  const CodePane chosen = frame.view.code_pane;
+  if (chosen >= CodePane::step) own.pane = chosen == CodePane::step ? Pane::step : Pane::ptx;
+  if (chosen < CodePane::step && own.pane >= Pane::step) own.pane = Pane::findings;
+  own.view.dock_open = own.pane >= Pane::replay;
+  if (own.view.dock_open)
+    own.view.tab =
+        std::array{Tab::replay, Tab::inspect, Tab::why, Tab::step,
+                   Tab::ptx}[static_cast<std::size_t>(own.pane) - static_cast<std::size_t>(Pane::replay)];
+}
+
+void program_pane_row(Frame& frame, Rect row) {
+  constexpr std::array<std::string_view, 8> names{"Findings", "Output", "Launch", "Replay",
+                                                  "Inspect",  "Why",    "Step",   "PTX"};
+  if (const auto chosen = segmented(row, names, static_cast<std::size_t>(frame.program.pane)))
+    choose_pane(frame, static_cast<Pane>(*chosen));
+  row.cut_left(px(8));
   const ProgramState& program = frame.lab.program;
   if (program.capture && program.step && *program.step < program.capture->steps.size()) {
     const double took_us = program.capture->steps[*program.step].gpu_us;
@@ -112,10 +133,47 @@ void lower_panes(Frame& frame, Frame* rerun, Rect area) {
                 muted(), Align::right);
     }
   }
-  area.cut_top(px(4));
-  if (pane == Pane::findings) findings_panel(frame, area);
-  if (pane == Pane::output) output_pane(frame, area);
-  if (pane >= Pane::launch) launch_pane(frame, rerun, area);
+}
+
+// In place of the strip, which the larger panes hide.
+void choose_programs_launch(Frame& frame, Rect area) {
+  const ProgramState& program = frame.lab.program;
+  if (!program.capture || !program.launch) return;
+  if (!begin_dropdown(area, "Launch of the program",
+                      fmt::format("{}, line {}", printable(program.launch->name), program.launch->line)))
+    return;
+  std::vector<std::pair<std::size_t, std::size_t>> places;
+  std::vector<std::string> names;
+  for (std::size_t step = 0; step < program.capture->steps.size(); ++step) {
+    const CapturedStep& each = program.capture->steps[step];
+    for (std::size_t saved = 0; saved < each.saved.size(); ++saved) {
+      places.emplace_back(step, saved);
+      names.push_back(fmt::format("{}, line {}{}", each.name, each.line,
+                                  each.repeats > 1 ? ", turn " + grouped(each.saved[saved].repeat) : ""));
+    }
+  }
+  const auto current =
+      std::ranges::find(places, std::pair(program.step.value_or(0), program.saved)) - places.begin();
+  if (const auto chosen = launch_menu(names, static_cast<std::size_t>(current), false))
+    frame.send(command::ChooseStep{places[*chosen].first, places[*chosen].second});
+  ImGui::EndPopup();
+}
+
+void launch_and_buffers(Frame& frame, Frame* rerun, Rect area) {
+  const ProgramState& program = frame.lab.program;
+  const Pane pane = frame.program.pane;
+  Rect verdict = area.cut_top(px(60)).inset(px(12), px(6));
+  if (program.running && button(verdict.cut_right(px(84)).inset(px(6), px(8)), "Stop"))
+    frame.send(command::StopProgram{});
+  verdict_strip(frame, verdict);
+  const Rect lower = area.cut_bottom(std::round(area.height() * 0.36f)).inset(px(12), px(4));
+  if (pane == Pane::findings) findings_panel(frame, lower);
+  if (pane == Pane::output) output_pane(frame, lower);
+  if (pane >= Pane::launch) launch_pane(frame, rerun, lower);
+  if (program.capture)
+    program_strip(frame, area.cut_top(program_strip_height(*program.capture)).inset(px(12), 0));
+  buffer_toolbar(frame, area.cut_top(px(42)).inset(px(12), px(6)));
+  buffer_stage(frame, rerun, area);
 }
 
 // Its commands are for its own lab, and its pictures for the one window.
@@ -133,14 +191,10 @@ void hand_over(Frame& rerun, Frame& frame) {
 
 }  // namespace
 
-void program_panels(Frame& frame, Rect area) {
+void program_panels(Frame& frame, Rect area, Rect row) {
   const ProgramState& program = frame.lab.program;
   ProgramView& own = frame.program;
-  own.view.dock_open = own.pane >= Pane::replay;
-  if (own.view.dock_open)
-    own.view.tab =
-        std::array{Tab::replay, Tab::inspect,
-                   Tab::why}[static_cast<std::size_t>(own.pane) - static_cast<std::size_t>(Pane::replay)];
+  follow_chosen_pane(frame);
   std::optional<Frame> inner;
   Frame* rerun = nullptr;
   if (program.rerun != nullptr) {
@@ -150,15 +204,19 @@ void program_panels(Frame& frame, Rect area) {
   }
   own.player.update(rerun != nullptr ? rerun->lab : frame.lab, ImGui::GetIO().DeltaTime);
 
-  Rect verdict = area.cut_top(px(60)).inset(px(12), px(6));
-  if (program.running && button(verdict.cut_right(px(84)).inset(px(6), px(8)), "Stop"))
-    frame.send(command::StopProgram{});
-  verdict_strip(frame, verdict);
-  lower_panes(frame, rerun, area.cut_bottom(std::round(area.height() * 0.39f)));
-  if (program.capture)
-    program_strip(frame, area.cut_top(program_strip_height(*program.capture)).inset(px(12), 0));
-  buffer_toolbar(frame, area.cut_top(px(42)).inset(px(12), px(6)));
-  buffer_stage(frame, rerun, area);
+  const Pane pane = own.pane;
+  if (rerun != nullptr && own.block_to_open && own.block_to_open->second == program.step &&
+      program.saved == 0)
+    rerun->send(command::OpenBlock{std::exchange(own.block_to_open, std::nullopt)->first});
+  if (pane >= Pane::step) {
+    launch_pane(frame, rerun, area.inset(px(12), px(2)));
+    choose_programs_launch(frame, {{area.min.x + px(12), row.min.y}, {area.min.x + px(300), row.max.y}});
+  } else {
+    launch_and_buffers(frame, rerun, area);
+  }
+  // The inspector has asked to step through its block.
+  if (pane == Pane::inspect && own.view.tab == Tab::step) choose_pane(frame, Pane::step);
+  program_pane_row(frame, row);
   notices(rerun != nullptr && rerun->lab.notice ? *rerun : frame, area);
   if (rerun != nullptr) hand_over(*rerun, frame);
 }

@@ -8,7 +8,7 @@ namespace warpglass::gui {
 
 // How a program is being looked at.
 struct ProgramView {
-  enum class Pane : std::uint8_t { findings, output, launch, replay, inspect, why };
+  enum class Pane : std::uint8_t { findings, output, launch, replay, inspect, why, step, ptx };
 
   // Uploads a picture only when it is a new one.
   class Picture {
@@ -34,9 +34,12 @@ struct ProgramView {
   std::tuple<Size, BufferView::Style> framed;
   std::uint64_t inspected_plan = 0;
   std::string columns_typed;
+  // From a finding, with the program's step, until that launch is ready.
+  std::optional<std::pair<StepRequest, std::size_t>> block_to_open;
 };
 
-void program_panels(Frame& frame, Rect area);
+// `row` takes the names of the panes.
+void program_panels(Frame& frame, Rect area, Rect row);
 
 // The allocations, copies and launches, by stream.
 float program_strip_height(const Capture& capture);
