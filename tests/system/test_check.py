@@ -74,7 +74,7 @@ class Check(Checking):
             trace = run_json("trace", *job, "-o", self.folder / "a.gif")
             self.assertEqual((trace["grid"], len(trace["blocks"]), trace["simulated"]), (grid, grid[0] * grid[1], not has_gpu()))
             self.assertEqual(run_json("inspect", *job, "--pixel", "37,0")["sectors_read"], 4)
-            self.assertEqual(run_json("why", *job)["registers"] is None, not has_gpu())
+            self.assertIn(run_json("why", *job)["registers"], range(8, 33))
         self.assertEqual(len(run_json("sweep", "--kernel", self.write("k.cu", lone()), "--size", "64x40")["results"]), 66)
 
     def test_one_bad_file_costs_one_row_and_cells_stay_text(self):

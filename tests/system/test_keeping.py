@@ -22,7 +22,9 @@ class Keeping(WithWindow):
 
     def save_lab(self, window, name):
         window.click("Explore")
-        window.click("History")
+        # A lab may open on its history, and a click on the open tab closes it.
+        if "Save the lab…" not in window.words():
+            window.click("History")
         window.click("Save the lab…")
         window.type(name)
         window.see("Saved")

@@ -37,7 +37,7 @@ class Keyboards(WithWindow):
     def test_russian_keeps_the_us_places(self):
         window = self.start_with("ru")
         window.key(W)
-        window.see("operations a byte")
+        window.see("is the limit")
         self.with_control(window, Q)
         self.assertEqual(window.process.wait(60), 0)
 

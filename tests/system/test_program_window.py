@@ -36,7 +36,7 @@ class ProgramWindow(WithWindow):
         window.see("0 becomes 2")
         window.see("line 3: ")
         window.click("Why")
-        window.see("Only 2 of the 132 SMs")
+        window.see("the job is too small to fill this GPU")
 
     def test_the_type_and_the_shape_can_be_changed(self):
         window = self.open_program(DOUBLING)

@@ -153,9 +153,10 @@ TEST(PerformanceReport, CountsExactlyWhenEveryBlockIsRecorded) {
   const PerformanceReport why = explain(plan_of("gray", "textbook", {256, 256}), nullptr, 1e18, {});
   EXPECT_EQ(why.cost.load_sectors, 256 * 256 / 8);
   EXPECT_EQ(why.arithmetic, 256 * 256 * 5);
-  EXPECT_EQ(why.idle_lanes(), 0);
-  EXPECT_EQ(explain(plan_of("gray", "textbook", {256, 256}, {Dim3{8, 1}}), nullptr, 1e5, {}).idle_lanes(),
-            0.75);
+  EXPECT_EQ(why.cost.idle_lanes(), 0);
+  EXPECT_EQ(
+      explain(plan_of("gray", "textbook", {256, 256}, {Dim3{8, 1}}), nullptr, 1e5, {}).cost.idle_lanes(),
+      0.75);
 }
 
 // Its PTX loads each pixel twice, as bytes and as a word.
@@ -170,8 +171,8 @@ TEST(PerformanceReport, NamesTheFaultThatEachRungIsKnownFor) {
                                                          {"transpose", "textbook", "scattered"},
                                                          {"transpose", "tiled", "Bank conflicts"},
                                                          {"stats", "textbook", "atomics"},
-                                                         {"blur", "constant", "loads 81 times"}})
-    EXPECT_TRUE(contains(explain(plan_of(op, variant, {512, 512}), nullptr, 1e5, {}).bottleneck(), fault));
+                                                         {"blur", "constant", "Instructions are the limit"}})
+    EXPECT_TRUE(contains(explain(plan_of(op, variant, {1920, 1080}), nullptr, 1e5, {}).bottleneck(), fault));
 }
 
 TEST(Occupancy, NamesItsLimit) {
