@@ -4,9 +4,9 @@ add_executable(picture_files picture_files.cpp)
 target_link_libraries(picture_files PRIVATE warpglass_media)
 add_executable(checked_product checked_product.cpp)
 target_link_libraries(checked_product PRIVATE warpglass_analysis warpglass_ptx)
-foreach(name ladders inspector interpreter cold_times)
+foreach(name ladders inspector interpreter cold_times estimates)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE warpglass_wiring)
 endforeach()
-set_target_properties(bare_window picture_files checked_product ladders inspector interpreter cold_times
+set_target_properties(bare_window picture_files checked_product ladders inspector interpreter cold_times estimates
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -11,11 +11,13 @@
 namespace warpglass {
 namespace {
 
-constexpr Effort effort{.least = 1, .most = 9, .budget_us = 1500};
+constexpr Effort effort{.least = 3, .most = 9, .budget_us = 1500};
 
 void print_time(const RunRequest& job, const Services& services, bool is_default) {
   const PlanPtr plan = make_plan(job, services);
   Samples samples;
+  // The first run loads the kernel, which may take seconds.
+  if (is_default && !plan->refusal) static_cast<void>(plan->backend->compute(*plan, {}, {}));
   if (plan->refusal || attempt([&] { samples = plan->backend->time(*plan, Method::cold, effort, {}); }))
     return;
   fmt::print("{}\t{}\t{}\t{}\t{}\t{:.1f}\n", job.op, job.variant, size_text(job.picture.size()),
