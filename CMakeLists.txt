@@ -4,7 +4,7 @@ project(warpglass VERSION 0.1.0 LANGUAGES C CXX)
 option(WARPGLASS_TESTS "Build the tests" ON)
 option(WARPGLASS_CUDA "Use the CUDA Toolkit, if there is one" ON)
 option(WARPGLASS_ANY_GPU "Build for every GPU that the toolkit supports, not the local one" OFF)
-set(WARPGLASS_NPP_ROOT "" CACHE STRING "Folders that hold NPP, cuBLAS or cuFFT, if the CUDA Toolkit does not")
+set(WARPGLASS_NPP_ROOT "" CACHE STRING "Folders that hold NPP, cuBLAS, cuFFT or cuSPARSE, if the CUDA Toolkit does not")
 option(WARPGLASS_FUZZ "Build the fuzz targets alone; needs clang" OFF)
 # A compiler that is newer than any that was tried may find new warnings, which should not stop a student's build.
 set(is_tried_compiler ON)

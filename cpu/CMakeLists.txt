@@ -1,5 +1,5 @@
 file(GLOB baselines CONFIGURE_DEPENDS */simd.cpp)
-warpglass_library(warpglass_cpu baseline.cpp cpu_backend.cpp luma.cpp ${baselines} LINKS warpglass_run PkgConfig::hwy)
+warpglass_library(warpglass_cpu baseline.cpp cpu_backend.cpp luma.cpp openblas.cpp ${baselines} LINKS warpglass_run PkgConfig::hwy)
 warpglass_variant_sources(warpglass_cpu ${baselines})
 # The networks and the sums must unroll to stay in registers. Vectors of unknown size cannot be struct members.
 target_compile_options(warpglass_cpu_objects PRIVATE -O3)

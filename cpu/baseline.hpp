@@ -31,6 +31,9 @@ inline std::uint32_t* output_row(const Work& work, int y) {
   return static_cast<std::uint32_t*>(work.output) + Size{work.width, y}.pixels();
 }
 
+// For one core at a time: enough to be worth waking it.
+inline constexpr std::size_t numbers_in_piece = 1U << 16U;
+
 // `path` ends in OP/simd.cpp.
 bool register_simd(const char* path, const char* lesson, HostCode run) noexcept;
 

@@ -11,7 +11,7 @@ std::optional<double> speed_over(const Pin& pin, const Pin& other) {
   const Setup& a = pin.setup;
   const Setup& b = other.setup;
   if (!pin.correct || !other.correct || pin.times.kernel <= 0 || other.times.kernel <= 0 || a.op != b.op ||
-      a.settings != b.settings || a.size != b.size || a.picture != b.picture ||
+      a.settings != b.settings || a.size != b.size || a.picture != b.picture || a.arrays != b.arrays ||
       (a.origin == Origin::emulated) != (b.origin == Origin::emulated))
     return std::nullopt;
   return other.times.kernel / pin.times.kernel;
@@ -24,7 +24,7 @@ RecordedLadder recorded_ladder(const Kept<Pin>& pins, const Setup& problem) {
     const Setup& setup = pin->setup;
     if (!setup.recorded || setup.origin != Origin::gpu || setup.backend != "cuda" ||
         setup.size != problem.size || setup.op != problem.op || setup.picture != problem.picture ||
-        setup.settings != problem.settings ||
+        setup.arrays != problem.arrays || setup.settings != problem.settings ||
         (!ladder.empty() && ladder.begin()->second->setup.device != setup.device))
       continue;
     const auto variant = std::ranges::find(variants, setup.variant, &Variant::name);

@@ -16,11 +16,19 @@ constexpr Effort once_if_slow{.least = 1, .most = 25, .budget_us = 40'000};
 // The next size has four times the pixels.
 constexpr double last_size_us = 600'000;
 
-std::string winning_text(std::optional<double> pixels) {
+std::string winning_text(std::optional<double> pixels, const std::string& noun) {
   if (!pixels) return "not at the largest size measured";
   if (*pixels == 0) return "at every size measured";
   const double unit = std::pow(10, std::floor(std::log10(*pixels)) - 1);
-  return "from about " + counted(std::round(*pixels / unit) * unit, "pixel");
+  return "from about " + counted(std::round(*pixels / unit) * unit, noun);
+}
+
+bool scales_by_n(const Operation& operation) { return operation.takes_arrays() && !operation.uses_picture(); }
+
+// Seeded arrays of side x side cells.
+void take_side(RunRequest& job, const Operation& operation, double side) {
+  const bool n_is_side = operation.inputs[0].axes.size() == 2 || !operation.seeded_matrix_setting.empty();
+  job.settings = {{"n", n_is_side ? side : side * side}};
 }
 
 }  // namespace
@@ -64,18 +72,23 @@ std::string Scaling::summary() const {
   if (std::ranges::none_of(points, [](const ScalingPoint& point) { return point.times.kernel > 0; }))
     return "The kernel gave no right result, so there is nothing to compare.";
   return fmt::format("The kernel beats SIMD {}. With copies, it beats the plain loop {}, and SIMD {}.",
-                     winning_text(crossover(&Medians::kernel, &Medians::cpu_best)),
-                     winning_text(crossover(&Medians::round_trip, &Medians::cpu_plain)),
-                     winning_text(crossover(&Medians::round_trip, &Medians::cpu_best)));
+                     winning_text(crossover(&Medians::kernel, &Medians::cpu_best), unit),
+                     winning_text(crossover(&Medians::round_trip, &Medians::cpu_plain), unit),
+                     winning_text(crossover(&Medians::round_trip, &Medians::cpu_best), unit));
 }
 
 Scaling start_scaling(const Plan& plan) {
-  if (!plan.operation->takes_picture())
+  if (!plan.operation->uses_picture() && !plan.operation->takes_arrays())
     fail(Cause::bad_request,
          "{} does not use the picture, so its time does not depend on the picture's size.", plan.job.op);
   Scaling scaling{setup_of(plan), {}};
   scaling.setup.launch.grid.reset();
-  const Size shape = plan.size;
+  if (plan.operation->takes_arrays()) scaling.unit = "cell";
+  if (scales_by_n(*plan.operation)) {
+    for (int side = 8; side <= 4096; side *= 2) scaling.points.push_back({{side, side}});
+    return scaling;
+  }
+  const Size shape = plan.job.picture.size();
   for (int quarterings = 9; quarterings >= 0; --quarterings) {
     const double pixels = 7680.0 * 4320 / std::pow(4, quarterings);
     const double scale = std::sqrt(pixels / static_cast<double>(shape.pixels()));
@@ -95,7 +108,12 @@ void measure_size(Scaling& scaling, std::size_t index, const Plan& plan, const P
   Timings timings;
   const auto failure = attempt([&] {
     RunRequest job = plan.job;
-    job.picture = resized(picture, point.size, {stop}).image;
+    job.arrays.clear();
+    if (scales_by_n(*plan.operation)) {
+      take_side(job, *plan.operation, point.size.width);
+    } else {
+      job.picture = resized(picture, point.size, {stop}).image;
+    }
     job.launch.grid.reset();
     const PlanPtr sized = make_plan(job, services);
     Runner runner(services);

@@ -29,6 +29,7 @@ struct Scaling {
   Setup setup;
   std::vector<ScalingPoint> points;
   std::string estimate_label{};  // set if the emulator has run it, and the points have estimates
+  std::string unit = "pixel";    // what its sizes count
 
   [[nodiscard]] std::size_t done() const;
   // The pixels from which a real GPU's series beats the CPU's at every measured size, between two

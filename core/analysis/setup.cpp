@@ -1,6 +1,9 @@
 #include "core/analysis/setup.hpp"
 
+#include <algorithm>
+
 #include "core/base/text.hpp"
+#include "core/model/array_inputs.hpp"
 
 namespace warpglass {
 
@@ -11,7 +14,11 @@ std::string Setup::title() const {
   for (const auto& [name, value] : settings) text += fmt::format(", {} {}", name, value);
   if (launch.block) text += ", block " + shape_text(*launch.block);
   if (launch.grid) text += ", grid " + shape_text(*launch.grid);
-  return printable(text + ", " + size_text(size));
+  if (!arrays.empty()) return printable(text + ", " + arrays);
+  const std::vector<const Operation*> known = operations();
+  const bool ignores_picture = std::ranges::any_of(
+      known, [&](const Operation* each) { return each->name == op && !each->uses_picture(); });
+  return printable(ignores_picture ? text : text + ", " + size_text(size));
 }
 
 std::string Setup::label() const {
@@ -29,17 +36,22 @@ Setup setup_of(const Plan& plan, std::string picture_name) {
   LaunchRequest launch;
   if (plan.variant->takes_launch())
     launch = {plan.block(), plan.job.launch.grid, plan.job.launch.shared_bytes};
+  Settings settings;
+  for (const auto& [name, value] : plan.settings) {
+    if (!is_fixed_by(plan.job.arrays, *plan.operation, name)) settings[name] = value;
+  }
   return {.op = plan.job.op,
           .variant = plan.job.variant,
           .backend = plan.job.backend,
-          .settings = complete_settings(*plan.operation, plan.job.settings),
+          .settings = settings,
           .launch = launch,
           .size = plan.job.picture.size(),
           .picture = std::move(picture_name),
           .origin = origin,
           .device = info.device,
           .date = today(),
-          .source = plan.variant->text};
+          .source = plan.variant->text,
+          .arrays = arrays_text(plan.job.arrays)};
 }
 
 }  // namespace warpglass

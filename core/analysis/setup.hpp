@@ -24,11 +24,12 @@ struct Setup {
   std::string device;
   std::string date;
   std::string source{};   // of a user's kernel
+  std::string arrays{};   // the files that gave its inputs
   bool recorded = false;  // read from a file, not made by this process
 
   [[nodiscard]] bool same_kernel(const Setup& other) const {
     return op == other.op && variant == other.variant && settings == other.settings &&
-           source == other.source && picture == other.picture;
+           source == other.source && picture == other.picture && arrays == other.arrays;
   }
   [[nodiscard]] bool same_launch(const Setup& other) const {
     return same_kernel(other) && launch == other.launch && size == other.size;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 #include <cmath>
 #include <ctime>
 #include <limits>
@@ -272,7 +273,7 @@ PixelAt parse_pixel(std::string_view text, std::string_view what) {
   const std::size_t comma = text.find(',');
   if (comma == std::string_view::npos)
     fail(Cause::bad_request, "{} takes X,Y, such as 100,50; not \"{}\".", what, printable(text));
-  return {parse_whole(text.substr(0, comma), what, 0, max_picture_side - 1),
+  return {parse_whole(text.substr(0, comma), what, 0, INT_MAX),
           parse_whole(trimmed(text.substr(comma + 1)), what, 0, max_picture_side - 1)};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/file_system.hpp"
 #include "core/base/text.hpp"
+#include "core/model/array_inputs.hpp"
 
 namespace warpglass {
 namespace {
@@ -45,7 +46,8 @@ std::vector<std::string> words_for_lab(const Snapshot& lab, const ViewChoice& vi
 
 std::vector<std::string> job_flags(const RunRequest& job, const Picture& picture) {
   std::vector<std::string> flags;
-  if (!picture.is_sample()) flags.push_back(absolute_path(picture.path));
+  const bool has_picture = job.arrays.empty();
+  if (has_picture && !picture.is_sample()) flags.push_back(absolute_path(picture.path));
   if (!picture.recording.empty()) flags.push_back("--recording=" + picture.recording);
   flags.insert(flags.end(), {"--op=" + job.op, "--variant=" + job.variant});
   if (job.backend != "auto") flags.push_back("--backend=" + job.backend);
@@ -55,10 +57,15 @@ std::vector<std::string> job_flags(const RunRequest& job, const Picture& picture
   if (job.launch.shared_bytes != 0) flags.push_back(fmt::format("--shmem={}", job.launch.shared_bytes));
   if (job.transfer != Transfer::pinned)
     flags.push_back(fmt::format("--transfer={}", transfer_name(job.transfer)));
-  for (const auto& [name, value] : job.settings) flags.push_back(fmt::format("--set={}={}", name, value));
-  if (picture.is_sample() && picture.recording.empty() && picture.pattern != Pattern::sample)
+  for (const auto& [name, value] : job.settings) {
+    if (!is_fixed_by(job.arrays, find_operation(job.op), name))
+      flags.push_back(fmt::format("--set={}={}", name, value));
+  }
+  for (const auto& [name, array] : job.arrays)
+    flags.push_back(fmt::format("--input={}={}", name, array.path));
+  if (has_picture && picture.is_sample() && picture.recording.empty() && picture.pattern != Pattern::sample)
     flags.push_back(fmt::format("--pattern={}", pattern_name(picture.pattern)));
-  if (const Size size = picture.image.size(); size != picture.natural_size())
+  if (const Size size = picture.image.size(); has_picture && size != picture.natural_size())
     flags.push_back(fmt::format("--size={}x{}", size.width, size.height));
   return flags;
 }

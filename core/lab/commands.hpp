@@ -39,6 +39,15 @@ struct SetExtras {
 struct OpenFile {
   std::string path;
 };
+// As an input of the current operation. Without a name, it is the first that no file gives yet.
+struct OpenArray {
+  std::string path;
+  std::string name{};
+};
+// Goes back to the operation's own values.
+struct CloseArray {
+  std::string name;
+};
 struct OpenPattern {
   Pattern pattern;
 };
@@ -160,8 +169,8 @@ struct ReportFailure {
 };
 
 using ForRequests = std::variant<SelectOperation, SelectVariant, SelectBackend, StartBackends, SetLaunch,
-                                 SetSetting, SetTransfer>;
-using ForPictures = std::variant<OpenPattern, StepPicture, AnswerOffer, Resize, OpenRecording>;
+                                 SetSetting, SetTransfer, CloseArray>;
+using ForPictures = std::variant<OpenPattern, StepPicture, AnswerOffer, Resize, OpenRecording, OpenArray>;
 using ForEditor =
     std::variant<NewKernel, CopyKernel, RestoreDraft, EditKernel, RunKernel, SaveKernel, CloseKernel>;
 using ForLessons = std::variant<MoveInLesson, CloseLesson>;

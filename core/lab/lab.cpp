@@ -33,7 +33,7 @@ Lab::Lab(const Services& services, Picture picture, RunRequest job, PictureLimit
             requests_.set(job_for(lab.file, *services_), lab.picture);
             adopt(lab.file);
           },
-          wake),
+          std::bind_front(&RequestController::take_array, &requests_), wake),
       setup_(
           services, state_.editor, state_.compiler_offer, notices_, [this] { on_compiler_installed(); },
           wake),
@@ -64,6 +64,7 @@ bool Lab::update() {
   state_.activity = pictures_.activity();
   if (!state_.activity) state_.activity = saver_.activity();
   state_.study_progress = measurer_.task_progress();
+  measurer_.let_melt(state_.melts());
   measurer_.hold_timings(state_.activity.has_value() || editor_.working() || program_.working());
   return changed;
 }
@@ -141,6 +142,8 @@ void Lab::open_file(const std::string& path) {
     const bool again = state_.lesson_state.lesson && state_.lesson_state.lesson->name == lesson->name;
     open_lesson_at(lesson, again ? std::min(state_.lesson_state.index, lesson->steps.size() - 1) : 0);
     pictures_.remember(path);
+  } else if (is_array_name(path)) {
+    pictures_.apply(command::OpenArray{path});
   } else {
     pictures_.open(path);
   }

@@ -77,6 +77,7 @@ void Measurer::set_plan(PlanPtr plan) {
   readings.timings.round_trip = {};
   readings.transfers.clear();
   readings.estimate.reset();
+  readings.melt.reset();
   plan_ = std::move(plan);
   if (plan_->refusal) fail_plan(*plan_->refusal);
 }
@@ -139,6 +140,9 @@ Worker::Task Measurer::time_transfer(Transfer transfer) {
 Measurer::Step Measurer::next_step() const {
   const Timings& timings = readings_->timings;
   const bool checked = readings_->result && readings_->result->plan == plan_;
+  // The reference of a large product takes minutes, and a refused job does not need it.
+  if (plan_->refusal && plan_->operation->takes_arrays())
+    return tasks_->waiting() ? Step::background : Step::repeat;
   if (!has_reference_ && !gave_up_) return Step::reference;
   if (!checked) return Step::check;
   if (!gave_up_ && has_output() && timings.kernel.empty()) return Step::kernel;
@@ -146,9 +150,8 @@ Measurer::Step Measurer::next_step() const {
   if (gave_up_) return Step::repeat;
   if (has_output() && plan_->job.backend == "emulator" && !readings_->estimate) return Step::estimate;
   if (has_output() && plan_->on_gpu() && timings.round_trip.total.empty()) return Step::round_trip;
-  const bool has_cpu_version = !plan_->operation->is_filter();
-  if (has_cpu_version && timings.cpu_plain.empty()) return Step::cpu_plain;
-  if (has_cpu_version && timings.cpu_best.empty()) return Step::cpu_best;
+  if (plan_->times_plain_loop() && timings.cpu_plain.empty()) return Step::cpu_plain;
+  if (!plan_->operation->is_filter() && timings.cpu_best.empty()) return Step::cpu_best;
   if (untimed_transfer()) return Step::transfers;
   if (untimed_platform()) return Step::platforms;
   if (unestimated_variant() != nullptr) return Step::ladder_estimate;
@@ -159,9 +162,10 @@ double Measurer::step_due_us(bool repeat) const {
   const Step step = next_step();
   if (step <= Step::check) return 0;
   if (timings_held_) return never;
+  if (is_melts_turn()) return next_frame_us_;
   if (step != Step::repeat) return slider_rests_us_;
-  // A filter that has failed has nothing to sample.
-  return repeat && !gave_up_ && (has_output() || !plan_->operation->is_filter()) ? rest_until_us_ : never;
+  const bool has_samples = has_output() || !readings_->timings.cpu_best.empty();
+  return repeat && !gave_up_ && has_samples ? rest_until_us_ : never;
 }
 
 double Measurer::next_due_us(bool repeat, bool moving) const {
@@ -188,6 +192,7 @@ void Measurer::dispatch(bool repeat, std::optional<double> seconds) {
   if (running_ > Step::background && running_ != Step::frame && tasks_->waiting()) worker_.cancel();
   if (now_us() < next_due_us(repeat, seconds.has_value())) return;
   running_ = now_us() < step_due_us(repeat) ? Step::frame : next_step();
+  if (is_melts_turn()) running_ = Step::melt;
   task_generation_ = tasks_->generation();
   worker_.start(running_ == Step::frame ? compute_frame(seconds.value_or(0)) : task_for(running_),
                 [this](const Failure& failure) {
@@ -243,10 +248,37 @@ Worker::Task Measurer::task_for(Step step) {
     }
     case Step::ladder:
       return time_variant(*untimed_variant(), plan_->job.backend, readings_->ladder, untimed_variant()->name);
+    case Step::melt: return melt();
     case Step::repeat:
     case Step::frame: break;
   }
   return sample_next_in_turn();
+}
+
+void Measurer::let_melt(bool melts) {
+  melts_ = melts;
+  if (!melts) readings_->melt.reset();
+}
+
+// On the emulator, timing the other rungs takes long, so that waits for the first melt. Between two melts,
+// there is a pause for further samples.
+bool Measurer::is_melts_turn() const {
+  if (!melts_ || gave_up_ || !has_output() || !readings_->result->correct()) return false;
+  if (readings_->melt && melt_has_ended_) return next_step() == Step::repeat && now_us() >= next_frame_us_;
+  return next_step() >= (plan_->on_gpu() ? Step::repeat : Step::ladder);
+}
+
+Worker::Task Measurer::melt() {
+  next_frame_us_ = now_us() + 2 * frame_us;
+  return [this, checked = readings_->result,
+          before = melt_has_ended_ ? nullptr : readings_->melt](const Progress& progress) {
+    return [this, frame = std::make_shared<const MeltFrame>(
+                      melt_further(*checked, before.get(), *services_, progress.stop))] {
+      if (melts_) readings_->melt = frame;
+      melt_has_ended_ = frame->is_last();
+      if (melt_has_ended_) next_frame_us_ = now_us() + 1.5e6;
+    };
+  };
 }
 
 Worker::Task Measurer::compute_frame(double seconds) {
@@ -274,7 +306,9 @@ Worker::Task Measurer::sample(Series series, const Effort& effort) {
     if (series == Series::round_trip) {
       return [this, round_trip = backend.time_round_trip(*plan, effort),
               copy = backend.time_device_copy(*plan, Method::warm, effort),
-              empty = backend.time_empty_launch(*plan, effort)] {
+              empty = backend.time_empty_launch(*plan, effort),
+              peak = plan->arithmetic() > 0 ? backend.ceilings().gigaflops : 0] {
+        readings_->timings.peak_gigaflops = peak;
         keep_recent(readings_->timings.empty_launch, empty);
         readings_->add(round_trip);
         keep_recent(readings_->timings.device_copy, copy);

@@ -39,6 +39,7 @@ class Measurer {
   // While a picture is being decoded or saved, timings would be disturbed, and would add to the peak of
   // memory.
   void hold_timings(bool hold) { timings_held_ = hold; }
+  void let_melt(bool melts);
   // Ends all measuring of the plan.
   void fail_plan(const Failure& failure);
 
@@ -70,6 +71,7 @@ class Measurer {
     ladder_estimate,
     ladder,
     repeat,
+    melt,
     frame
   };
 
@@ -79,6 +81,8 @@ class Measurer {
   [[nodiscard]] bool has_output() const;
   [[nodiscard]] const Variant* untimed_variant() const;
   [[nodiscard]] double step_due_us(bool repeat) const;
+  [[nodiscard]] bool is_melts_turn() const;
+  Worker::Task melt();
   Worker::Task task_for(Step step);
   Worker::Task compute_frame(double seconds);
   Worker::Task sample(Series series, const Effort& effort);
@@ -100,6 +104,8 @@ class Measurer {
   Worker::OnFailure on_failure_;
   PlanPtr plan_;
   bool timings_held_ = false;
+  bool melts_ = false;
+  bool melt_has_ended_ = false;
   bool has_reference_ = false;
   bool gave_up_ = false;  // on timings, until the plan changes
   Step running_ = Step::reference;

@@ -5,18 +5,21 @@
 #include "core/documents/recent_files.hpp"
 #include "core/media/folder.hpp"
 #include "core/media/sample_scene.hpp"
+#include "core/model/array_inputs.hpp"
 
 namespace warpglass {
 
 PictureLoader::PictureLoader(const Snapshot& state, std::optional<Offer>& offer, Notices& notices,
                              PictureLimits limits, std::function<void(const Picture&)> on_picture,
-                             std::function<void(const OpenedLab&)> on_lab, std::function<void()> wake)
+                             std::function<void(const OpenedLab&)> on_lab, OnArray on_array,
+                             std::function<void()> wake)
     : state_(&state),
       offer_(&offer),
       notices_(&notices),
       limits_(std::move(limits)),
       on_picture_(std::move(on_picture)),
       on_lab_(std::move(on_lab)),
+      on_array_(std::move(on_array)),
       worker_(std::move(wake)) {}
 
 void PictureLoader::apply(const command::ForPictures& any) {
@@ -30,6 +33,7 @@ void PictureLoader::apply(const command::ForPictures& any) {
                           const std::optional<Offer> offer = std::exchange(*offer_, std::nullopt);
                           if (offer && answer.accepted) resize(offer->picture, offer->size);
                         },
+                        [&](const command::OpenArray& open) { open_array(open); },
                         [&](const command::Resize& to) { resize(shown, to.size); },
                         [&](const command::OpenRecording& open) { open_recording(open.name); }},
              any);
@@ -106,6 +110,29 @@ void PictureLoader::open(const std::string& path) {
           OpenedLab lab = open_lab(path, progress);
           remember(path);
           return deliver(std::move(lab), *backend);
+        });
+}
+
+void PictureLoader::open_array(const command::OpenArray& open) {
+  const RunRequest& job = state_->plan->job;
+  const bool is_sparse = open.name.empty() && lower_case(open.path).ends_with(".mtx");
+  const Operation* operation = &find_operation(is_sparse ? "spmv" : job.op);
+  std::string name = is_sparse ? "a" : open.name;
+  if (name.empty()) {
+    std::vector<std::string> names = input_names(*operation);
+    std::erase_if(names,
+                  [&](const std::string& each) { return buffers_given_as(*operation, each).size() > 1; });
+    const auto free =
+        std::ranges::find_if(names, [&](const std::string& each) { return !job.arrays.contains(each); });
+    if (!names.empty()) name = free != names.end() ? *free : names[0];
+  }
+  start("Opening " + display_name(open.path),
+        [this, path = open.path, operation, name](const Progress& /*progress*/) {
+          return [this, operation, name, opened = warpglass::open_array(path, *operation, name)] {
+            notices_->dismiss();
+            if (const auto failure = attempt([&] { on_array_(operation->name, name, opened); }))
+              notices_->error(failure->message());
+          };
         });
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/worker.hpp"
 #include "core/documents/labs/lab_file.hpp"
 #include "core/lab/notices.hpp"
+#include "core/media/array_files.hpp"
 
 namespace warpglass {
 
@@ -16,10 +17,12 @@ struct PictureLimits {
 // and a picture that is too large leaves an offer; either way the open picture stays.
 class PictureLoader {
  public:
-  // `on_picture` and `on_lab` receive what was opened. Either may fail.
+  using OnArray = std::function<void(const std::string& op, const std::string& name, const OpenedArray&)>;
+
+  // `on_picture`, `on_lab` and `on_array` receive what was opened. Each may fail.
   PictureLoader(const Snapshot& state, std::optional<Offer>& offer, Notices& notices, PictureLimits limits,
                 std::function<void(const Picture&)> on_picture, std::function<void(const OpenedLab&)> on_lab,
-                std::function<void()> wake);
+                OnArray on_array, std::function<void()> wake);
 
   // `wanted`, or a small sample and an offer if that is too large.
   Picture first_picture(Picture wanted, const Backend& backend);
@@ -38,6 +41,7 @@ class PictureLoader {
   [[nodiscard]] std::optional<Activity> activity() const;
 
  private:
+  void open_array(const command::OpenArray& open);
   void open_recording(const std::string& name);
   // To the picture `steps` places on in the same folder, wrapping at its ends.
   void step(int steps);
@@ -52,6 +56,7 @@ class PictureLoader {
   PictureLimits limits_;
   std::function<void(const Picture&)> on_picture_;
   std::function<void(const OpenedLab&)> on_lab_;
+  OnArray on_array_;
   std::string activity_;
   // The last file tried, opened or not, so that stepping gets past a bad one.
   std::string cursor_;

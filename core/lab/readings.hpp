@@ -6,6 +6,7 @@
 
 #include "core/analysis/costs/estimate.hpp"
 #include "core/documents/views.hpp"
+#include "core/lab/melt.hpp"
 #include "core/lab/operation_display.hpp"
 
 namespace warpglass {
@@ -71,6 +72,7 @@ struct Readings {
   std::optional<Estimate> estimate{};
   std::map<std::string, Estimate> ladder_estimates{};
   const GpuModel* estimated_for = nullptr;
+  std::shared_ptr<const MeltFrame> melt{};
 
   [[nodiscard]] const Samples& samples(Series series) const;
   // Keeps the newest samples only, so that memory stays flat.

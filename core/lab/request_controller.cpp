@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/documents/labs/lab_file.hpp"
+#include "core/model/array_inputs.hpp"
 #include "core/model/filter.hpp"
 #include "core/run/launch_check.hpp"
 
@@ -32,6 +33,9 @@ void RequestController::apply(const command::ForRequests& any) {
           [&](const command::SetSetting& to) {
             change([&](RunRequest& job) { job.settings[to.name] = to.value; });
           },
+          [&](const command::CloseArray& close) {
+            change([&](RunRequest& job) { job.arrays.erase(close.name); });
+          },
           [&](const command::SetTransfer& to) {
             change([&](RunRequest& job) { job.transfer = to.transfer; });
           }},
@@ -55,6 +59,7 @@ void RequestController::set(RunRequest job, const Picture& picture) {
   }
   launches_[{plan->job.op, plan->job.variant}] = plan->job.launch;
   settings_[plan->job.op] = plan->job.settings;
+  arrays_[plan->job.op] = plan->job.arrays;
   selection_->plan = std::move(plan);
   on_plan_();
 }
@@ -79,7 +84,8 @@ void RequestController::switch_to(const std::string& op, const std::string& vari
        .launch = launch,
        .transfer = transfer,
        .device =
-           device.value_or(backend == selection_->plan->job.backend ? selection_->plan->job.device : -1)},
+           device.value_or(backend == selection_->plan->job.backend ? selection_->plan->job.device : -1),
+       .arrays = arrays_[op]},
       selection_->picture);
   notices_->dismiss_error();
 }
@@ -122,7 +128,24 @@ void RequestController::return_to(const Setup& setup, Transfer transfer) {
   const std::string& current = selection_->plan->job.backend;
   if (variant_for(job, job.backend).runs_on(current)) job.backend = current;
   job.transfer = transfer;
+  if (!setup.arrays.empty()) job.arrays = arrays_[job.op];
+  if (arrays_text(job.arrays) != setup.arrays)
+    fail(Cause::bad_request, "That was measured on {}. Open the same files first.", printable(setup.arrays));
   set(std::move(job), selection_->picture);
+}
+
+void RequestController::take_array(const std::string& op, const std::string& name,
+                                   const OpenedArray& opened) {
+  if (op != selection_->plan->job.op) select_operation(op);
+  RunRequest job = selection_->plan->job;
+  job.arrays[name] = opened.array;
+  std::string note = opened.note;
+  if (const auto misfit = attempt([&] { lengths_of(find_operation(op), job.arrays); })) {
+    note = fmt::format("{} So only {} is from a file now. {}", misfit->message(), name, note);
+    job.arrays = {{name, opened.array}};
+  }
+  set(std::move(job), selection_->picture);
+  if (!note.empty()) notices_->note(note);
 }
 
 void RequestController::run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft) {

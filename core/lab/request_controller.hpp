@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/notices.hpp"
+#include "core/media/array_files.hpp"
 #include "core/run/planning.hpp"
 
 namespace warpglass {
@@ -18,6 +19,8 @@ class RequestController {
   // Goes back to a history entry's request, on the current picture and, if it can, the current back end.
   void return_to(const Setup& setup, Transfer transfer);
 
+  // Other arrays that do not fit it are closed.
+  void take_array(const std::string& op, const std::string& name, const OpenedArray& opened);
   void run_kernel(const std::shared_ptr<UserKernel>& kernel, bool first_of_draft);
   [[nodiscard]] bool has_built(std::string_view source) const {
     return kernel_ && kernel_->variant().text == source;
@@ -47,6 +50,7 @@ class RequestController {
   std::function<void()> on_plan_;
   std::map<std::pair<std::string, std::string>, LaunchRequest> launches_;
   std::map<std::string, Settings> settings_;
+  std::map<std::string, InputArrays> arrays_;
   std::shared_ptr<UserKernel> kernel_;  // the last that was built
   std::optional<int> held_draft_;       // by its count in drafts_opened
   RunRequest held_job_;

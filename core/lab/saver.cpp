@@ -5,7 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/documents/labs/lab_file.hpp"
 #include "core/documents/reports/export.hpp"
-#include "core/media/save.hpp"
+#include "core/media/array_files.hpp"
 
 namespace warpglass {
 
@@ -26,10 +26,10 @@ void Saver::start(const std::string& path, std::function<void(const Progress&)> 
 void Saver::write(const command::SaveOutput& save) {
   const Result* result = state_->result();
   if (result == nullptr || !result->outputs) fail(Cause::bad_request, "There is no output to save yet.");
-  check_yields_picture(*state_->plan->operation);
+  check_output_name(save.path, *state_->plan->operation);
   start(save.path,
         [save, checked = state_->readings.frame ? state_->readings.frame : state_->readings.result](
-            const Progress& progress) { save_image(output_to_save(*checked), save.path, progress); });
+            const Progress& progress) { save_output(*checked, save.path, progress); });
 }
 
 void Saver::write(const command::SaveLab& save) {
@@ -61,9 +61,8 @@ void Saver::write(const command::ExportTrace& save) {
   const Result* result = state_->result();
   if (!state_->studies.trace.answer || result == nullptr)
     fail(Cause::bad_request, "There is no replay to export yet.");
-  start(save.path, [save, trace = state_->studies.trace.answer,
-                    pictures = pictures_of(*result)](const Progress& progress) {
-    export_trace(trace, pictures, save.colouring, save.path, progress);
+  start(save.path, [save, trace = state_->studies.trace.answer, shown = *result](const Progress& progress) {
+    export_trace(trace, pictures_of(shown), save.colouring, save.path, progress);
   });
 }
 

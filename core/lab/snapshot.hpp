@@ -66,9 +66,13 @@ struct Snapshot : Selection {    // RequestController
   [[nodiscard]] bool repeats() const { return !paused && !extras.resting; }
 
   // A filter's time stands still for the studies, which are about one launch.
-  [[nodiscard]] bool time_runs() const {
-    return plan->operation->moves() && repeats() && !extras.replay && !extras.inspector && !extras.why &&
-           !extras.steps && !extras.code && !studies.sweeping && !studies.scaling;
+  [[nodiscard]] bool time_runs() const { return plan->operation->moves() && may_move(); }
+  [[nodiscard]] bool melts() const {
+    return display_of(*plan->operation).melts && !plan->variant->isolated && !extras.libraries && may_move();
+  }
+  [[nodiscard]] bool may_move() const {
+    return repeats() && !extras.replay && !extras.inspector && !extras.why && !extras.steps && !extras.code &&
+           !studies.sweeping && !studies.scaling;
   }
 
   // The result of the current plan, or null while it is being computed.

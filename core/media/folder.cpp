@@ -7,6 +7,7 @@
 #include "core/base/failure.hpp"
 #include "core/base/file_system.hpp"
 #include "core/base/text.hpp"
+#include "core/media/array_files.hpp"
 #include "core/media/load.hpp"
 
 namespace warpglass {
@@ -29,7 +30,7 @@ bool is_picture(const std::string& path) {
 // What the window opens besides pictures.
 bool is_document(const std::string& name) {
   return lower_case(name).ends_with(".wglab") || lower_case(name).ends_with(".cu") ||
-         lower_case(name).ends_with(".lesson");
+         lower_case(name).ends_with(".lesson") || is_array_name(name);
 }
 
 std::string folder_of(const std::string& path) { return parent_folder(absolute_path(path)); }

@@ -5,13 +5,22 @@
 #include <numeric>
 
 #include "core/base/failure.hpp"
+#include "core/base/half.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass {
 
 std::size_t bytes_of(ElementType element) {
-  constexpr std::array sizes{sizeof(Pixel), sizeof(std::int32_t), sizeof(std::uint64_t), sizeof(float),
-                             sizeof(double)};
+  constexpr std::array sizes{sizeof(Pixel),  sizeof(std::int32_t), sizeof(std::uint64_t), sizeof(float),
+                             sizeof(double), sizeof(std::uint8_t), sizeof(std::uint16_t)};
   return sizes[static_cast<std::size_t>(element)];
+}
+
+std::string array_shape_text(const Shape& shape) {
+  std::vector<std::string> lengths;
+  lengths.reserve(shape.size());
+  for (const std::size_t length : shape) lengths.push_back(grouped(static_cast<double>(length)));
+  return joined(lengths, " x ");
 }
 
 std::size_t BufferType::count() const {
@@ -44,6 +53,8 @@ double Buffer::number(std::size_t index) const {
     case ElementType::uint64: return static_cast<double>(static_cast<const std::uint64_t*>(data())[index]);
     case ElementType::float32: return static_cast<const float*>(data())[index];
     case ElementType::float64: return static_cast<const double*>(data())[index];
+    case ElementType::uint8: return static_cast<const std::uint8_t*>(data())[index];
+    case ElementType::float16: return from_half(static_cast<const std::uint16_t*>(data())[index]);
     case ElementType::rgba8: break;
   }
   fail(Cause::failed, "The buffer {} holds pixels, not numbers.", type().name);

@@ -15,12 +15,14 @@ struct alignas(4) Pixel {
   bool operator==(const Pixel&) const = default;
 };
 
-enum class ElementType : std::uint8_t { rgba8, int32, uint64, float32, float64 };
+enum class ElementType : std::uint8_t { rgba8, int32, uint64, float32, float64, uint8, float16 };
 
 std::size_t bytes_of(ElementType element);
 
 // The lengths of an array's axes, the slowest first: rows, then columns.
 using Shape = std::vector<std::size_t>;
+
+std::string array_shape_text(const Shape& shape);  // 300 x 200
 
 struct BufferType {
   std::string name;

@@ -9,7 +9,7 @@ BufferLayout::BufferLayout(std::vector<BufferType> types) : types_(std::move(typ
     type.offset = (end + alignment - 1) / alignment * alignment;
     end = type.offset + type.bytes();
   }
-  bytes_ = std::max(bytes_, end);
+  bytes_ = std::max(bytes_, (end + 3) / 4 * 4);
 }
 
 BufferSet::BufferSet(const BufferLayout& layout, PageBuffer pages)

@@ -13,7 +13,7 @@ class BufferLayout {
   explicit BufferLayout(std::vector<BufferType> types);
 
   [[nodiscard]] const std::vector<BufferType>& types() const { return types_; }
-  // At least a word, so that no back end has to allocate or copy nothing.
+  // Whole words, and at least one, so that no back end has to allocate or copy nothing.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] std::size_t words() const { return bytes_ / sizeof(std::uint32_t); }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/base/half.hpp"
 #include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
 
@@ -18,12 +19,14 @@ T value_at(std::string_view bytes, std::size_t index) {
   return value;
 }
 
-double from_half(unsigned bits) {
-  const int exponent = static_cast<int>(bits >> 10U & 31U);
-  const unsigned fraction = bits & 1023U;
-  double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? HUGE_VAL : std::nan("");
-  return (bits & 0x8000U) != 0 ? -size : size;
+Pixel colour_along(const std::array<std::array<double, 3>, 5>& stops, double share) {
+  const double at = std::clamp(share, 0.0, 1.0) * 4;
+  const std::size_t stop = std::min(static_cast<std::size_t>(at), stops.size() - 2);
+  const auto channel = [&](std::size_t i) {
+    return static_cast<std::uint8_t>(
+        std::lerp(stops[stop][i], stops[stop + 1][i], at - static_cast<double>(stop)));
+  };
+  return {channel(0), channel(1), channel(2), 255};
 }
 
 }  // namespace
@@ -149,15 +152,12 @@ BufferView usual_view(std::size_t bytes, ValueType type, std::size_t columns) {
 }
 
 Pixel heat_colour(double share) {
-  constexpr std::array<std::array<double, 3>, 5> stops{
-      {{18, 24, 58}, {36, 84, 156}, {40, 156, 176}, {150, 208, 130}, {253, 238, 150}}};
-  const double at = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
-  const std::size_t stop = std::min(static_cast<std::size_t>(at), stops.size() - 2);
-  const auto channel = [&](std::size_t i) {
-    return static_cast<std::uint8_t>(
-        std::lerp(stops[stop][i], stops[stop + 1][i], at - static_cast<double>(stop)));
-  };
-  return {channel(0), channel(1), channel(2), 255};
+  return colour_along({{{18, 24, 58}, {36, 84, 156}, {40, 156, 176}, {150, 208, 130}, {253, 238, 150}}},
+                      share);
+}
+
+Pixel glow_colour(double share) {
+  return colour_along({{{6, 4, 22}, {92, 20, 104}, {196, 56, 76}, {248, 146, 28}, {253, 250, 190}}}, share);
 }
 
 }  // namespace warpglass

@@ -62,5 +62,7 @@ struct BufferView {
 BufferView usual_view(std::size_t bytes, ValueType type, std::size_t columns);
 // From 0 to 1. Its brightness rises evenly, so that it needs no colour vision.
 Pixel heat_colour(double share);
+// The same in the colours of hot metal.
+Pixel glow_colour(double share);
 
 }  // namespace warpglass

@@ -1,6 +1,7 @@
 #include "core/model/image.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/base/failure.hpp"
@@ -41,6 +42,14 @@ Shape shape_of(Size size) {
 Size as_grid(const BufferType& type) {
   const std::size_t columns = type.shape.empty() ? 1 : type.shape.back();
   return {static_cast<int>(columns), static_cast<int>(type.count() / std::max<std::size_t>(columns, 1))};
+}
+
+Size wrapped(Size size) {
+  if (size.height != 1 || size.width <= 8) return size;
+  int width = static_cast<int>(std::ceil(std::sqrt(size.width)));
+  // Blocks and warps then end where rows do.
+  if (width * width != size.width) width = static_cast<int>(std::bit_ceil(static_cast<unsigned>(width)));
+  return {width, (size.width + width - 1) / width};
 }
 
 Image::Image(Canvas canvas)

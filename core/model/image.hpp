@@ -60,5 +60,7 @@ class Image {
 Shape shape_of(Size size);
 // Its last axis across, and all the others down.
 Size as_grid(const BufferType& type);
+// A single row, wrapped into rows that nearly fill a square. The last of them may be short.
+Size wrapped(Size size);
 
 }  // namespace warpglass

@@ -37,8 +37,9 @@ Owner Layout::owner(std::size_t launch, PixelAt at) const {
   const int layer = launches[launch].layer;
   if (layer < 0) return {};
   const Image& owners = layers[static_cast<std::size_t>(layer)];
-  if (at.x >= owners.size().width || at.y >= owners.size().height) return {};
-  const auto found = std::bit_cast<Owner>(owners.row(at.y)[at.x]);
+  const std::size_t index = Size{owners.size().width, at.y}.pixels() + static_cast<std::size_t>(at.x);
+  if ((at.x >= owners.size().width && at.y != 0) || index >= owners.size().pixels()) return {};
+  const auto found = std::bit_cast<Owner>(owners.pixels()[index]);
   return layer == 0 || !found.exists() ? found
                                        : Owner{found.word + launches[launch].first_block * Owner::stages};
 }
@@ -70,6 +71,10 @@ void check_analyzable(const Plan& plan) {
         plan.job.variant);
   if (plan.refusal) throw Failure(*plan.refusal);
   constexpr Size largest{7680, 4320};
+  if (plan.operation->takes_arrays() &&
+      std::max(plan.size.pixels(), plan.output_size.pixels()) > largest.pixels())
+    fail(Cause::too_slow, "Looking into a launch takes arrays of up to {} million cells.",
+         largest.pixels() / 1'000'000);
   if (plan.size.pixels() > largest.pixels()) {
     throw Failure(Cause::too_slow,
                   fmt::format("Looking into a launch takes pictures of up to {} megapixels.",

@@ -54,7 +54,7 @@ struct Layout {
 
   [[nodiscard]] std::size_t launch_of(std::uint32_t block) const;
   [[nodiscard]] std::size_t blocks() const;
-  // By the block's own number.
+  // By the block's own number. A cell of a long row may also be given by its index, as x.
   [[nodiscard]] Owner owner(std::size_t launch, PixelAt at) const;
 };
 
@@ -141,6 +141,13 @@ struct PixelRun {
   int length = 1;
 };
 
+// The cells of one input array that a block has read, and those that one of its threads has.
+struct ArrayReads {
+  std::string buffer;
+  std::vector<PixelRun> by_block{};
+  std::vector<PixelRun> by_thread{};
+};
+
 struct Inspection {
   PixelAt pixel;
   bool found = false;
@@ -162,6 +169,7 @@ struct Inspection {
   std::size_t sectors_read = 0;  // of the input
   std::size_t sectors_written = 0;
   std::vector<Request> requests{};
+  std::vector<ArrayReads> reads{};
 };
 
 // Calls block, come from one thread at a time, and throw Failure. It keeps what it knows of the last plan.

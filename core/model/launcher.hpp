@@ -58,6 +58,7 @@ struct Launch {
   int line = 0;  // of a user's own launch
   // From the emulator's build: the mangled name of a type that has the kernel as its template argument.
   const char* type_name = nullptr;
+  int tile_depth = 1;  // in a product: how many terms of its sums a block loads at once
 
   [[nodiscard]] double threads() const { return grid.count() * block.count(); }
 };
@@ -155,6 +156,8 @@ struct VariantSpec {
   bool strays = false;
   // Loads what the variant needs. Returns null, or why it cannot run.
   const char* (*why_unavailable)() = nullptr;
+  // The oldest GPU that has its instructions: 75 for compute capability 7.5.
+  int least_architecture = 0;
 };
 
 // `path` ends in OP/NN_name.cu, which gives the operation, the place on its ladder and the name.

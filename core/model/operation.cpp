@@ -22,8 +22,13 @@ BufferLayout layout_of(const std::vector<BufferDeclaration>& buffers, Size pictu
                        const Settings& settings) {
   std::vector<BufferType> types;
   types.reserve(buffers.size());
-  for (const BufferDeclaration& buffer : buffers)
-    types.push_back({buffer.name, buffer.element, buffer.shape(picture, settings)});
+  for (const BufferDeclaration& buffer : buffers) {
+    const BufferType& type =
+        types.emplace_back(BufferType{buffer.name, buffer.element, buffer.shape(picture, settings)});
+    if (type.count() > max_array_elements)
+      fail(Cause::bad_request, "{} would have {} cells, and an array may have {}.", type.name,
+           array_shape_text(type.shape), grouped(max_array_elements));
+  }
   return BufferLayout(std::move(types));
 }
 
@@ -70,15 +75,19 @@ const Parameter* Operation::find_parameter(std::string_view wanted) const {
   return found != parameters.end() ? &*found : nullptr;
 }
 
-BufferSet Operation::make_inputs(const Image& picture, const Settings& settings) const {
+BufferSet Operation::make_inputs(const Image& picture, const Settings& settings,
+                                 const InputArrays& arrays) const {
   if (inputs.size() == 1 && takes_picture()) return BufferSet(picture);
-  const BufferLayout layout = layout_of(inputs, picture.size(), settings);
+  const BufferLayout layout = input_layout(picture.size(), settings);
   PageBuffer pages(layout.bytes());
+  std::map<std::string, std::size_t> parts_taken;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const BufferType& type = layout.types()[i];
     void* elements = static_cast<std::byte*>(pages.data()) + type.offset;
-    if (inputs[i].fill) {
-      inputs[i].fill(elements, type.count());
+    if (const auto given = arrays.find(inputs[i].given_as); given != arrays.end()) {
+      given->second.parts.at(parts_taken[given->first]++)->copy(static_cast<char*>(elements), type.bytes());
+    } else if (inputs[i].fill) {
+      inputs[i].fill(elements, type, picture);
     } else {
       std::memcpy(elements, picture.data(), std::min(type.bytes(), picture.size().bytes()));
     }
@@ -86,14 +95,12 @@ BufferSet Operation::make_inputs(const Image& picture, const Settings& settings)
   return {layout, std::move(pages)};
 }
 
-BufferLayout Operation::output_layout(Size picture, const Settings& settings) const {
-  return layout_of(outputs, picture, settings);
+BufferLayout Operation::input_layout(Size picture, const Settings& settings) const {
+  return layout_of(inputs, picture, settings);
 }
 
-void check_yields_picture(const Operation& operation) {
-  if (!operation.yields_picture())
-    fail(Cause::bad_request, "{} yields numbers, not a picture, so there is nothing to save.",
-         operation.name);
+BufferLayout Operation::output_layout(Size picture, const Settings& settings) const {
+  return layout_of(outputs, picture, settings);
 }
 
 const Operation& add_operation(Operation operation, const std::string& path) {
@@ -103,6 +110,8 @@ const Operation& add_operation(Operation operation, const std::string& path) {
   Variant plain{.op = added.name, .name = "plain", .order = baseline_order, .path = path};
   plain.spec = {.lesson = "One CPU core, one pixel at a time: the loop that defines the right answer.",
                 .kind = Kind::baseline};
+  if (added.takes_arrays())
+    plain.spec.lesson = "One CPU core, one number at a time: the loop that defines the right answer.";
   plain.host_code["cpu"] = added.reference;
   register_loaded_variant(plain);
   return added;

@@ -2,11 +2,13 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/model/buffer_set.hpp"
+#include "core/model/input_array.hpp"
 #include "core/model/launcher.hpp"
 
 namespace warpglass {
@@ -26,6 +28,13 @@ struct Parameter {
   bool unlimited = false;  // the range is only a slider's
 };
 
+// The values of a seeded array.
+struct Seed {
+  unsigned number = 0;
+  float low = 0;
+  float high = 1;
+};
+
 struct BufferDeclaration {
   std::string name;
   ElementType element = ElementType::rgba8;
@@ -33,8 +42,15 @@ struct BufferDeclaration {
     return shape_of(picture);
   };
   // Makes an input's elements. An input without it is the picture.
-  std::function<void(void* elements, std::size_t count)> fill{};
+  std::function<void(void* elements, const BufferType&, const Image& picture)> fill{};
+  // Its name in --input, if a file can take its place. The three parts of a sparse matrix share one name.
+  std::string given_as{};
+  // What the lengths of that file's axes are called.
+  std::vector<std::string> axes{};
+  std::optional<Seed> seed{};
 };
+
+using ErrorBound = std::function<double(std::size_t cell)>;
 
 // How outputs are held against the reference's.
 struct Comparison {
@@ -47,6 +63,8 @@ struct Comparison {
   double relative_tolerance = 0;
   // Where the outputs are totals: the named values that follow from them. These are compared instead.
   std::function<Values(const BufferSet& outputs, Size size)> summarize{};
+  // Where rounding errors depend on the inputs: the largest difference that each output cell may have.
+  std::function<ErrorBound(const Work&)> error_bound{};
 };
 
 // What is computed, whichever way.
@@ -69,6 +87,18 @@ struct Operation {
   bool transposes = false;
   // False if only the size of its input matters.
   bool reads_input = true;
+  // Many threads add into each output cell, so a thread is known by what it reads.
+  bool accumulates = false;
+  // An array operation's input is made from the picture.
+  bool seeded_by_picture = false;
+  // Adds the lengths that are no parameters, unless a file has given them.
+  std::function<void(Size picture, Settings&)> add_lengths{};
+  // A parameter that only shapes the seeded sparse matrix.
+  std::string seeded_matrix_setting{};
+  // The floating-point operations of a job, where they and not its bytes limit it.
+  std::function<double(const Work&)> arithmetic{};
+  // The settings that a user's kernel is tried with, besides the defaults.
+  std::vector<Settings> trials{};
 
   [[nodiscard]] bool is_filter() const { return !reference; }
   // Whether it is a filter whose picture changes with time.
@@ -78,9 +108,14 @@ struct Operation {
   [[nodiscard]] bool yields_picture() const { return outputs.at(0).element == ElementType::rgba8; }
   [[nodiscard]] bool yields_totals() const { return static_cast<bool>(comparison.summarize); }
   [[nodiscard]] bool yields_array() const { return !yields_picture() && !yields_totals(); }
+  [[nodiscard]] bool takes_arrays() const { return !inputs.empty() && !inputs[0].given_as.empty(); }
+  [[nodiscard]] bool uses_picture() const { return takes_picture() || seeded_by_picture; }
+  [[nodiscard]] bool is_traced_by_reading() const { return yields_totals() || accumulates; }
 
-  // These two take complete settings.
-  [[nodiscard]] BufferSet make_inputs(const Image& picture, const Settings& settings) const;
+  // These three take what resolve_settings() gives.
+  [[nodiscard]] BufferSet make_inputs(const Image& picture, const Settings& settings,
+                                      const InputArrays& arrays) const;
+  [[nodiscard]] BufferLayout input_layout(Size picture, const Settings& settings) const;
   [[nodiscard]] BufferLayout output_layout(Size picture, const Settings& settings) const;
 };
 
@@ -89,9 +124,6 @@ struct Operation {
 const Operation& add_operation(Operation operation, const std::string& path = {});
 // The same, for a constant at namespace scope.
 bool register_operation(const char* path, Operation (*describe)()) noexcept;
-
-// Fails if there would be nothing to save.
-void check_yields_picture(const Operation& operation);
 
 // Those that have a reference, in menu order.
 std::vector<const Operation*> operations();

@@ -27,8 +27,8 @@ class DryLauncher final : public Launcher {
 bool Plan::same_problem(const Plan& other) const {
   return job.picture == other.job.picture && operation == other.operation &&
          variant->input_pixel_bytes == other.variant->input_pixel_bytes &&
-         variant->output_pixel_bytes == other.variant->output_pixel_bytes &&
-         complete_settings(*operation, job.settings) == complete_settings(*operation, other.job.settings);
+         variant->output_pixel_bytes == other.variant->output_pixel_bytes && *values == *other.values &&
+         job.arrays == other.job.arrays;
 }
 
 const char* Plan::why_no_overlap() const {
@@ -50,8 +50,8 @@ Work Plan::work(const void* in, void* out) const {
           .shared_bytes = job.launch.shared_bytes,
           .multiprocessors = multiprocessors,
           .threads_per_sm = threads_per_sm,
-          .settings = settings.data(),
-          .setting_count = settings.size(),
+          .settings = all_settings.data(),
+          .setting_count = all_settings.size(),
           .buffers = buffer_places.data(),
           .buffer_count = buffer_places.size()};
 }

@@ -21,8 +21,12 @@ struct Plan {
   LaunchAnalyzer* analyzer = nullptr;
   int multiprocessors = 1;
   unsigned threads_per_sm = 2048;
-  std::vector<Setting> settings;
+  std::vector<Setting> settings;  // the parameters that apply
+  // With them, the lengths of the arrays' axes. Host code can ask for any of these.
+  std::shared_ptr<const Settings> values;
+  std::vector<Setting> all_settings;
   BufferSet inputs;
+  std::shared_ptr<const void> inputs_in_use;  // lets the next plan share them
   BufferLayout outputs;
   std::vector<BufferPlace> buffer_places;
   // The first input and the first output, as rows and columns of elements. With no input, 1 x 1.
@@ -41,8 +45,16 @@ struct Plan {
   [[nodiscard]] bool on_cuda() const { return job.backend == "cuda"; }
   // Whether it runs the rung's version in another language.
   [[nodiscard]] bool is_port() const { return variant->ports.contains(job.backend); }
-  // The picture whose pixels can be inspected. Totals are no picture, so for them it is the input.
-  [[nodiscard]] Size inspected_size() const { return operation->yields_totals() ? size : output_size; }
+  // The picture whose pixels can be inspected. For totals and counts it is the input.
+  [[nodiscard]] Size inspected_size() const { return operation->is_traced_by_reading() ? size : output_size; }
+  // How a buffer of this size is drawn.
+  [[nodiscard]] Size as_drawn(Size cells) const { return operation->takes_arrays() ? wrapped(cells) : cells; }
+  // Zero unless the operation is limited by it.
+  [[nodiscard]] double arithmetic() const {
+    return operation->arithmetic ? operation->arithmetic(work(nullptr, nullptr)) : 0;
+  }
+  // Beyond this, one core would take from several seconds to minutes.
+  [[nodiscard]] bool times_plain_loop() const { return !operation->is_filter() && arithmetic() <= 2e10; }
   // What any variant must move: the input once and the output once.
   [[nodiscard]] std::size_t useful_bytes() const {
     if (variant->program_bytes != 0) return variant->program_bytes;

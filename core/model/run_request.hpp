@@ -38,6 +38,7 @@ struct RunRequest {
   int device = -1;  // of the back end's, where it has several; -1 for its own choice
   // What the variant `yours` stands for, if the user has built a kernel for this operation.
   std::shared_ptr<UserKernel> kernel{};
+  InputArrays arrays{};
   bool operator==(const RunRequest&) const = default;
 };
 

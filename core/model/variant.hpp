@@ -37,6 +37,7 @@ struct Variant {
   std::shared_ptr<const Operation> filter{};  // with this kernel's parameters
   // Values that a review tries besides the user's, one at a time.
   Values trial_settings{};
+  bool takes_only_squares = false;  // it has one parameter for all sides of its matrices
   // Set for a launch of a whole program: the size of the buffers that it uses.
   std::size_t program_bytes = 0;
 

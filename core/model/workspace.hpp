@@ -1,6 +1,7 @@
 // A plan's memory and launches on the interpreter, for analyses to run block by block.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <limits>
 #include <memory>
@@ -26,7 +27,8 @@ class OpenLaunch {
   Launch launch;
   std::size_t static_shared_bytes = 0;
   double most_watched_steps = std::numeric_limits<double>::infinity();  // in one block
-  bool is_users_own = true;  // and not a kernel from a library's headers
+  std::atomic<bool> has_waited{false};  // a block that was run alone needed others to run
+  bool is_users_own = true;             // and not a kernel from a library's headers
 
   [[nodiscard]] std::size_t blocks() const { return static_cast<std::size_t>(launch.grid.count()); }
 

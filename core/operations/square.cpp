@@ -15,8 +15,8 @@ Shape n_numbers(Size /*picture*/, const Settings& settings) {
   return {static_cast<std::size_t>(settings.at("n"))};
 }
 
-void count_up(void* elements, std::size_t count) {
-  std::iota(static_cast<float*>(elements), static_cast<float*>(elements) + count, 0.0f);
+void count_up(void* elements, const BufferType& type, const Image& /*picture*/) {
+  std::iota(static_cast<float*>(elements), static_cast<float*>(elements) + type.count(), 0.0f);
 }
 
 const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {

@@ -64,10 +64,4 @@ Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison) {
   return {BufferSet(plan.outputs, std::move(pages)), stray_writes};
 }
 
-bool is_unwritten(const Buffer& buffer, std::size_t index, Pixel poison) {
-  const std::size_t words = bytes_of(buffer.type().element) / sizeof(Pixel);
-  return std::ranges::all_of(std::span(static_cast<const Pixel*>(buffer.data()) + index * words, words),
-                             [&](Pixel word) { return word == poison; });
-}
-
 }  // namespace warpglass

@@ -2,6 +2,7 @@
 // result holds: the poison. It is a Pixel, because in a picture it shows as a colour.
 #pragma once
 
+#include "core/model/array_view.hpp"
 #include "core/model/plan.hpp"
 
 namespace warpglass {
@@ -16,8 +17,5 @@ inline std::size_t guarded_words(const Plan& plan) { return plan.outputs.words()
 
 // `guarded` holds guarded_words(plan).
 Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison);
-
-// Whether an element has kept its poison.
-bool is_unwritten(const Buffer& buffer, std::size_t index, Pixel poison);
 
 }  // namespace warpglass

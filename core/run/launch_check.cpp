@@ -87,8 +87,11 @@ const VariantSpec& cost_model_of(const Plan& plan) {
 void check_duration(const Plan& plan, const Limits& limits) {
   const VariantSpec& spec = cost_model_of(plan);
   const Launch* launch = plan.main_launch();
-  const double steps = (spec.steps != nullptr ? spec.steps(plan.work(nullptr, nullptr)) : 1) *
-                       std::max<double>(1, plan.launches.size());
+  double steps = (spec.steps != nullptr ? spec.steps(plan.work(nullptr, nullptr)) : 1) *
+                 std::max<double>(1, plan.launches.size());
+  // Tiles and tensor cores save an emulator nothing.
+  if (!plan.on_gpu())
+    steps = std::max(steps, plan.arithmetic() / 2 / static_cast<double>(plan.size.pixels()));
   // On a GPU, a block smaller than a warp wastes the other lanes.
   const double lanes_used =
       launch != nullptr && plan.on_gpu() ? std::min(1.0, launch->block.count() / warp_size) : 1;
@@ -106,12 +109,25 @@ void check_duration(const Plan& plan, const Limits& limits) {
   const char* why = plan.job.backend == "emulator" ? " on the emulator" : " in software";
   if (plan.on_gpu()) why = ": it could freeze the display";
   if (slowdown > 1) why = ": this GPU is slow at doubles, so it could freeze the display";
+  if (plan.operation->takes_arrays() && (!plan.operation->seeded_by_picture || !plan.job.arrays.empty()))
+    fail(Cause::too_slow, "{}{} is too slow for arrays of this size{}. Try smaller ones.", plan.variant->name,
+         strides ? " with " + counted(launch->threads(), "thread") : "", why);
   const auto pixels_that_fit = static_cast<std::size_t>(most_pixels);
   throw Failure(Cause::too_slow,
                 fmt::format("{}{} is too slow for {}{}. The largest it takes is {}.", plan.variant->name,
                             strides ? " with " + counted(launch->threads(), "thread") : "", size_text(size),
                             why, size_text(shrink_to_fit(size, pixels_that_fit))),
                 pixels_that_fit);
+}
+
+void check_architecture(const Plan& plan) {
+  const int needed = plan.variant->spec.least_architecture;
+  const std::optional<GpuModel>& gpu = plan.backend->info().model;
+  if (plan.on_cuda() && gpu && gpu->architecture < needed)
+    fail(
+        Cause::unavailable,
+        "{} needs a GPU of compute capability {:.1f} or newer, and this one has {:.1f}. It runs on the emulator back end.",
+        plan.variant->name, needed / 10.0, gpu->architecture / 10.0);
 }
 
 // Past the guard band, a GPU's stray writes could hit the driver's own data.
@@ -179,6 +195,7 @@ void check_plan(const Plan& plan) {
   }
   const Limits& limits = plan.backend->info().limits;
   const std::string_view device = name_of(plan.backend->info());
+  check_architecture(plan);
   if (plan.variant->takes_launch() && !plan.variant->own_launch) {
     check_block(plan.block(), limits, device);
     check_rules(plan);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace warpglass {
 namespace {
@@ -16,7 +17,9 @@ std::uint64_t word_for(const LoneKernel& kernel, const LoneKernel::Argument& arg
   using Role = LoneKernel::Role;
   double value = 0;
   switch (argument.role) {
-    case Role::input: return reinterpret_cast<std::uintptr_t>(work.input);
+    case Role::input:
+      return reinterpret_cast<std::uintptr_t>(argument.buffer.empty() ? work.input
+                                                                      : work.buffer(argument.buffer.c_str()));
     case Role::output: return reinterpret_cast<std::uintptr_t>(work.output);
     case Role::width: value = work.width; break;
     case Role::height: value = work.height; break;
@@ -39,6 +42,10 @@ const LoneKernel::Argument* LoneKernel::find(Role role) const {
 
 Launch LoneKernel::launch_for(const Work& work, const void* kernel) const {
   Work covered = work;
+  if (!grid_settings.empty()) {
+    covered.width = static_cast<int>(work.setting(grid_settings[0].c_str()));
+    covered.height = static_cast<int>(work.setting(grid_settings[1].c_str()));
+  }
   if (x_axis == Axis::rows) std::swap(covered.width, covered.height);
   if (x_axis == Axis::elements) {
     covered.width = static_cast<int>(elements_of(*this, work));
@@ -55,6 +62,19 @@ std::vector<std::uint64_t> LoneKernel::argument_words(const Work& work) const {
 }
 
 void LoneKernel::issue(Launcher& launcher, const Launch& launch, const Work& work) const {
+  Work step = work;
+  if (!repeats_setting.empty()) {
+    const std::array turns{launcher.scratch(work.size().bytes()), launcher.scratch(work.size().bytes())};
+    for (auto left = static_cast<std::size_t>(work.setting(repeats_setting.c_str())); left > 1; --left) {
+      step.output = turns[left % 2];
+      issue_once(launcher, launch, step);
+      step.input = std::exchange(step.output, work.output);
+    }
+  }
+  issue_once(launcher, launch, step);
+}
+
+void LoneKernel::issue_once(Launcher& launcher, const Launch& launch, const Work& work) const {
   std::vector<std::uint64_t> words = argument_words(work);
   std::vector<void*> addresses;
   addresses.reserve(words.size());

@@ -19,6 +19,7 @@ struct LoneKernel {
     Role role = Role::setting;
     Number number = Number::integer;
     std::string setting{};
+    std::string buffer{};  // of an array operation
   };
 
   std::string name;
@@ -29,6 +30,10 @@ struct LoneKernel {
   std::size_t output_pixel_bytes = 4;
   std::size_t zeroed_bytes = 0;  // of an output that it adds to
   std::vector<FilterParameter> filter_parameters{};
+  // Those that give the columns and the rows of threads, where they are not the input's.
+  std::vector<std::string> grid_settings{};
+  // If set, it is launched that many times, each on the result of the launch before.
+  std::string repeats_setting{};
 
   // Null if it has none.
   [[nodiscard]] const Argument* find(Role role) const;
@@ -37,6 +42,9 @@ struct LoneKernel {
   // A word for each argument. A narrower parameter takes the first bytes of its word.
   [[nodiscard]] std::vector<std::uint64_t> argument_words(const Work& work) const;
   void issue(Launcher& launcher, const Launch& launch, const Work& work) const;
+
+ private:
+  void issue_once(Launcher& launcher, const Launch& launch, const Work& work) const;
 };
 
 }  // namespace warpglass

@@ -1,6 +1,9 @@
 #include "core/run/planning.hpp"
 
+#include <mutex>
+
 #include "core/base/text.hpp"
+#include "core/model/array_inputs.hpp"
 #include "core/run/launch_check.hpp"
 
 namespace warpglass {
@@ -18,10 +21,53 @@ std::string choose_backend(const RunRequest& job, const Services& services) {
   return unavailable.empty() ? "cuda" : unavailable;
 }
 
-void lay_out_buffers(Plan& plan, const Image& picture, const Settings& settings) {
+// A slider makes a plan for each of its moves. While any plan has the same inputs, they are not made again,
+// and a GPU does not upload them again.
+std::shared_ptr<const BufferSet> shared_inputs(const Operation& operation, const RunRequest& job,
+                                               const Settings& settings) {
+  const BufferLayout layout = operation.input_layout(job.picture.size(), settings);
+  std::string key = fmt::format("{} {}", operation.name, operation.uses_picture() ? job.picture.id() : 0);
+  for (const BufferType& type : layout.types()) key += " " + array_shape_text(type.shape);
+  for (const auto& [name, array] : job.arrays) key += fmt::format(" {} {}", name, array.checksum);
+
+  static std::mutex mutex;
+  static std::map<std::string, std::weak_ptr<const BufferSet>> made;
+  std::unique_lock lock(mutex);
+  std::erase_if(made, [](const auto& entry) { return entry.second.expired(); });
+  if (auto known = made[key].lock()) return known;
+  lock.unlock();
+  auto inputs = std::make_shared<const BufferSet>(operation.make_inputs(job.picture, settings, job.arrays));
+  lock.lock();
+  made[key] = inputs;
+  return inputs;
+}
+
+void take_settings(Plan& plan, const RunRequest& job) {
   const Operation& operation = *plan.operation;
-  plan.inputs = operation.make_inputs(picture, settings);
-  plan.outputs = operation.output_layout(picture.size(), settings);
+  plan.values = std::make_shared<const Settings>(
+      resolve_settings(operation, job.settings, job.picture.size(), job.arrays));
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.name != operation.seeded_matrix_setting ||
+        !is_fixed_by(job.arrays, operation, parameter.name))
+      plan.settings.push_back({parameter.name.c_str(), plan.values->at(parameter.name)});
+  }
+  for (const auto& [name, value] : *plan.values) plan.all_settings.push_back({name.c_str(), value});
+}
+
+void lay_out_buffers(Plan& plan, const RunRequest& job) {
+  const Operation& operation = *plan.operation;
+  // The reference alone would take many minutes.
+  if (constexpr double most_arithmetic = 0x1p40; plan.arithmetic() > most_arithmetic)
+    fail(Cause::bad_request, "This {} needs {} operations, and the most is {}. Use smaller matrices.",
+         operation.name, grouped(plan.arithmetic()), grouped(most_arithmetic));
+  plan.outputs = operation.output_layout(job.picture.size(), *plan.values);
+  if (operation.takes_arrays()) {
+    const auto inputs = shared_inputs(operation, job, *plan.values);
+    plan.inputs = *inputs;
+    plan.inputs_in_use = inputs;
+  } else {
+    plan.inputs = operation.make_inputs(job.picture, *plan.values, {});
+  }
   plan.size = operation.inputs.empty() ? Size{1, 1} : as_grid(plan.inputs.first().type());
   plan.output_size = as_grid(plan.outputs.types().at(0));
   for (std::size_t i = 0; i < operation.inputs.size(); ++i)
@@ -45,10 +91,7 @@ PlanPtr make_plan(RunRequest job, const Services& services) {
   auto plan = std::make_shared<Plan>();
   plan->id = new_plan_id();
   plan->operation = &operation_for(job);
-  const Settings values = complete_settings(*plan->operation, job.settings);
-  for (const Parameter& parameter : plan->operation->parameters) {
-    plan->settings.push_back({parameter.name.c_str(), values.at(parameter.name)});
-  }
+  take_settings(*plan, job);
 
   if (job.backend == "auto") job.backend = choose_backend(job, services);
   plan->backend = &services.backends.get(job.backend, job.device);
@@ -70,7 +113,7 @@ PlanPtr make_plan(RunRequest job, const Services& services) {
     plan->backend = &remote->backend(*plan->backend);
     plan->analyzer = &remote->analyzer();
   }
-  lay_out_buffers(*plan, job.picture, values);
+  lay_out_buffers(*plan, job);
   plan->job = std::move(job);
   plan->launches = launches_of(*plan);
   plan->refusal = attempt([&] { check_plan(*plan); });

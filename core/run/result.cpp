@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/base/text.hpp"
+#include "core/media/array_files.hpp"
+#include "core/media/save.hpp"
 #include "core/run/guard_bands.hpp"
 
 namespace warpglass {
@@ -21,6 +24,27 @@ Image output_to_save(const Result& result) {
   return Image(std::move(canvas));
 }
 
+void save_output(const Result& result, const std::string& path, const Progress& progress) {
+  check_output_name(path, *result.plan->operation);
+  if (result.plan->operation->yields_picture()) {
+    save_image(output_to_save(result), path, progress);
+  } else {
+    save_array(result.outputs.first(), result.poison, path);
+  }
+}
+
+std::vector<ArrayView> array_views_of(const Result& result) {
+  using Colours = ArrayView::Colours;
+  const bool is_heat = result.plan->operation->seeded_by_picture;
+  std::vector<ArrayView> views;
+  for (const Buffer& input : result.plan->inputs.buffers())
+    views.emplace_back(input, is_heat ? Colours::temperatures : Colours::values);
+  const auto poison = result.verdict.unwritten != 0 ? std::optional(result.poison) : std::nullopt;
+  views.push_back(is_heat ? ArrayView(result.outputs.first(), views[0], poison)
+                          : ArrayView(result.outputs.first(), Colours::values, poison));
+  return views;
+}
+
 std::optional<double> Result::cell(std::size_t index) const {
   if (is_unwritten(outputs.first(), index, poison)) return std::nullopt;
   return outputs.first().number(index);
@@ -37,8 +61,10 @@ std::pair<std::vector<double>, std::vector<double>> values_at(const Result& resu
     const Pixel p = buffers.picture().pixels()[index];
     return {1.0 * p.r, 1.0 * p.g, 1.0 * p.b, 1.0 * p.a};
   };
-  return {values(result.plan->inputs, operation.transposes ? PixelAt{at.y, at.x} : at),
-          values(operation.yields_totals() ? BufferSet{} : result.outputs, at)};
+  // With several inputs, no single cell belongs to an output's.
+  return {values(operation.inputs.size() > 1 ? BufferSet{} : result.plan->inputs,
+                 operation.transposes ? PixelAt{at.y, at.x} : at),
+          values(operation.is_traced_by_reading() ? BufferSet{} : result.outputs, at)};
 }
 
 Method method_for(const Plan& plan, Method wanted) {
@@ -58,6 +84,11 @@ Speedups compare(const Result& result, const Timings& timings) {
   speedups.round_trip_over_plain = ratio(timings.cpu_plain, timings.round_trip.total);
   speedups.round_trip_over_simd = ratio(timings.cpu_best, timings.round_trip.total);
 
+  if (const double arithmetic = result.plan->arithmetic(); arithmetic > 0) {
+    speedups.teraflops = arithmetic / median(timings.kernel) / 1e6;
+    if (timings.peak_gigaflops > 0)
+      speedups.share_of_peak = *speedups.teraflops * 1e3 / timings.peak_gigaflops;
+  }
   if (result.plan->size.pixels() == 1 && !result.plan->operation->takes_picture())
     return speedups;  // no data to move
   const auto bytes = static_cast<double>(result.plan->useful_bytes());
@@ -66,6 +97,12 @@ Speedups compare(const Result& result, const Timings& timings) {
     speedups.share_of_copy = *time_ratio * bytes / static_cast<double>(2 * result.plan->inputs.bytes());
   }
   return speedups;
+}
+
+std::string share_of_peak_text(double share, const Operation& operation) {
+  if (operation.inputs.at(0).element == ElementType::float16)
+    return ratio_text(share) + "x the measured peak of floats";
+  return percent_text(share) + " of the measured peak";
 }
 
 }  // namespace warpglass

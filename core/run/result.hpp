@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/model/array_view.hpp"
 #include "core/model/plan.hpp"
 #include "core/operations/pixels.hpp"
 #include "core/run/verdict.hpp"
@@ -17,6 +18,7 @@ struct Timings {
   Samples cpu_plain;
   Samples cpu_best;
   Samples empty_launch;
+  double peak_gigaflops = 0;  // of floats, where arithmetic limits the operation
 };
 
 struct Result {
@@ -52,6 +54,11 @@ struct TimedResult : Result {
 
 // The output, with unwritten pixels made transparent.
 Image output_to_save(const Result& result);
+// A picture or an array, whichever the operation yields.
+void save_output(const Result& result, const std::string& path, const Progress& progress = {});
+
+// Of an array operation: a heat map for each input buffer, and last for the output. It reads every cell.
+std::vector<ArrayView> array_views_of(const Result& result);
 
 // The input and the output that belong to a pixel of the output, or of the input where the output is no
 // picture: four channels or one number each, and none for what was never written.
@@ -68,8 +75,12 @@ struct Speedups {
   std::optional<double> round_trip_over_simd;
   std::optional<double> gigabytes_per_second;
   std::optional<double> share_of_copy;  // of the device copy's GB/s
+  std::optional<double> teraflops;
+  std::optional<double> share_of_peak;
 };
 
 Speedups compare(const Result& result, const Timings& timings);
+// "62% of the measured peak"
+std::string share_of_peak_text(double share, const Operation& operation);
 
 }  // namespace warpglass

@@ -36,6 +36,7 @@ void Runner::prepare_reference(const PlanPtr& plan, const std::stop_token& stop)
     static_cast<Pixel*>(pages.data())[i].a = alpha_for(*plan, i);
   problem_.reference = BufferSet(plan->outputs, std::move(pages));
   problem_.poison = choose_poison(problem_.reference, plan->operation->comparison.tolerance);
+  if (const auto& bound_for = plan->operation->comparison.error_bound) problem_.error_bound = bound_for(work);
   problem_.plan = plan;
 }
 
@@ -47,9 +48,10 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
       throw Failure(Cause::unavailable, reason);
     prepare_reference(plan, stop);
     const Computed computed = plan->backend->compute(*plan, problem_.poison, stop);
-    result.verdict = plan->operation->is_filter() ? judge_filter(computed)
-                                                  : judge(computed, problem_.reference, problem_.poison,
-                                                          plan->operation->comparison, plan->size);
+    result.verdict = plan->operation->is_filter()
+                         ? judge_filter(computed)
+                         : judge(computed, problem_.reference, problem_.poison, plan->operation->comparison,
+                                 plan->size, problem_.error_bound);
     result.reported_launches = computed.launches;
     result.child_launches = computed.child_launches;
     result.claimed_us = computed.claimed_us;
@@ -64,8 +66,14 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
 Samples Runner::time_cpu(const Plan& plan, const std::string& variant, const Effort& effort,
                          const std::stop_token& stop) {
   const RunRequest& job = plan.job;
-  if (plan.operation->is_filter()) return {};
-  const PlanPtr on_cpu = make_plan({job.picture, job.op, variant, "cpu", job.settings}, *services_);
+  if (plan.operation->is_filter() || (variant == "plain" && !plan.times_plain_loop())) return {};
+  const PlanPtr on_cpu = make_plan({.picture = job.picture,
+                                    .op = job.op,
+                                    .variant = variant,
+                                    .backend = "cpu",
+                                    .settings = job.settings,
+                                    .arrays = job.arrays},
+                                   *services_);
   return on_cpu->backend->time(*on_cpu, Method::warm, effort, stop);
 }
 
@@ -80,6 +88,7 @@ TimedResult Runner::run(const PlanPtr& plan, Method method, const Effort& effort
     timings.device_copy = backend.time_device_copy(*plan, timings.method, {});
     constexpr Effort brief{.least = 1, .most = 15};
     timings.empty_launch = backend.time_empty_launch(*plan, brief);
+    if (plan->arithmetic() > 0) timings.peak_gigaflops = backend.ceilings().gigaflops;
     timings.round_trip = backend.time_round_trip(*plan, brief);
     if (problem_.cpu_plain.empty()) problem_.cpu_plain = time_cpu(*plan, "plain", brief, {});
     if (problem_.cpu_best.empty()) problem_.cpu_best = time_cpu(*plan, "best", {}, {});

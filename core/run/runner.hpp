@@ -32,6 +32,7 @@ class Runner {
     PlanPtr plan;
     BufferSet reference;
     Pixel poison{};
+    ErrorBound error_bound;
     Samples cpu_plain;
     Samples cpu_best;
   };

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <utility>
 
@@ -77,16 +78,20 @@ bool is_close(double got, double expected, const Comparison& comparison) {
 }
 
 void judge_numbers(Verdict& verdict, const Buffer& output, const Buffer& reference, Pixel poison,
-                   const Comparison& comparison, bool named) {
-  for (std::size_t i = 0; i < reference.type().count(); ++i) {
+                   const Comparison& comparison, const ErrorBound& bound, bool named) {
+  if (std::memcmp(output.data(), reference.data(), reference.type().bytes()) == 0) return;
+  for (std::size_t i = 0, count = reference.type().count(); i < count; ++i) {
     const double got = output.number(i);
     const double expected = reference.number(i);
+    if (got == expected) continue;
     if (is_unwritten(output, i, poison)) {
       ++verdict.unwritten;
-    } else if (got != expected && !comparison.summarize) {
-      verdict.max_error =
-          std::max(verdict.max_error, static_cast<int>(std::fmin(std::ceil(std::abs(got - expected)), 2e9)));
-      const bool close = is_close(got, expected, comparison);
+    } else if (!comparison.summarize && !(std::isnan(got) && std::isnan(expected))) {
+      const double error = std::abs(got - expected);
+      verdict.max_difference = std::fmax(verdict.max_difference, error);
+      verdict.max_error = std::max(verdict.max_error, static_cast<int>(std::fmin(std::ceil(error), 2e9)));
+      const bool close =
+          std::isfinite(error) && (is_close(got, expected, comparison) || (bound && error <= bound(i)));
       ++(close ? verdict.inexact : verdict.wrong);
       if (!close && !verdict.first_wrong_number)
         verdict.first_wrong_number = {named ? output.type().name : "", i, got, expected};
@@ -97,7 +102,7 @@ void judge_numbers(Verdict& verdict, const Buffer& output, const Buffer& referen
 }  // namespace
 
 Verdict judge(const Computed& computed, const BufferSet& reference, Pixel poison,
-              const Comparison& comparison, Size size) {
+              const Comparison& comparison, Size size, const ErrorBound& bound) {
   Verdict verdict{.stray_writes = computed.stray_writes, .unwritten_channels = computed.unwritten_channels};
   for (std::size_t i = 0; i < reference.buffers().size(); ++i) {
     const Buffer& got = computed.outputs.buffers().at(i);
@@ -106,7 +111,7 @@ Verdict judge(const Computed& computed, const BufferSet& reference, Pixel poison
     if (expected.type().element == ElementType::rgba8) {
       judge_picture(verdict, Image(got), Image(expected), poison, comparison.tolerance);
     } else {
-      judge_numbers(verdict, got, expected, poison, comparison, reference.buffers().size() > 1);
+      judge_numbers(verdict, got, expected, poison, comparison, bound, reference.buffers().size() > 1);
     }
   }
   if (comparison.summarize) {
@@ -168,8 +173,9 @@ std::string verdict_text(const Verdict& verdict, const Operation& operation) {
                          operation.comparison.reason);
     }
     if (verdict.inexact == 0) return fmt::format("Equal to the CPU reference in {}.", pixels(verdict.pixels));
-    return fmt::format("Within {} of the CPU reference; {} not equal. {}", verdict.max_error,
-                       pixels(verdict.inexact), operation.comparison.reason);
+    return fmt::format("Within {:.3g} of the CPU reference; {} not equal. {}",
+                       cells ? verdict.max_difference : verdict.max_error, pixels(verdict.inexact),
+                       operation.comparison.reason);
   }
   std::vector<std::string> sentences;
   if (const auto& number = verdict.first_wrong_number) {

@@ -30,8 +30,9 @@ struct Verdict {
   std::size_t wrong = 0;    // written, and beyond the tolerance
   std::size_t inexact = 0;  // within the tolerance, and not equal
   std::size_t stray_writes = 0;
-  std::size_t outliers = 0;  // beyond the tolerance, but few enough
-  int max_error = 0;         // over written pixels
+  std::size_t outliers = 0;   // beyond the tolerance, but few enough
+  int max_error = 0;          // over written pixels
+  double max_difference = 0;  // of numbers
   std::optional<Mismatch> first_wrong{};
   std::optional<NumberMismatch> first_wrong_number{};
   // For an operation that yields totals; `wrong` then counts those.
@@ -45,7 +46,7 @@ struct Verdict {
 
 // `size` is the plan's.
 Verdict judge(const Computed& computed, const BufferSet& reference, Pixel poison,
-              const Comparison& comparison, Size size);
+              const Comparison& comparison, Size size, const ErrorBound& bound = {});
 Verdict judge_filter(const Computed& computed);
 
 // Empty unless the pixels that count as unwritten lack only some of their channels.

@@ -11,14 +11,14 @@ build_packages=(
   libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev libdw-dev
   zlib1g-dev libzip-dev libcgif-dev libpng-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev libtiff-dev
   libfontconfig-dev libfribidi-dev fonts-dejavu-core fonts-wqy-microhei fonts-freefont-ttf
-  # It does cuBLAS's work for users' programs where there is no GPU.
+  # The CPU's matrix product, and cuBLAS's work for users' programs where there is no GPU.
   libopenblas0-pthread
   # The OpenCL and OpenACC back ends; the program does without them.
   '?ocl-icd-libopencl1' '?pocl-opencl-icd' '?gcc-offload-nvptx'
   # Only newer releases split libheif's decoders out.
   '?libheif-plugin-libde265' '?libheif-plugin-dav1d'
 )
-test_packages=(ocl-icd-libopencl1 pocl-opencl-icd xauth libgtest-dev python3-pil python3-xlib xvfb x11-apps xdotool clang)
+test_packages=(ocl-icd-libopencl1 pocl-opencl-icd xauth libgtest-dev python3-pil python3-numpy python3-scipy python3-xlib xvfb x11-apps xdotool clang)
 
 # shellcheck source=scripts/lib/toolkit.sh
 source "$root/scripts/lib/toolkit.sh"

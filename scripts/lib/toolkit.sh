@@ -296,10 +296,10 @@ library_roots() {
   done
 }
 
-# Downloads whichever of NPP, cuBLAS and cuFFT the toolkit lacks.
+# Downloads whichever of NPP, cuBLAS, cuFFT and cuSPARSE the toolkit lacks.
 download_libraries() {
   local pair root missing=() packages=() folder
-  for pair in npp:npp.h cublas:cublas_v2.h cufft:cufft.h; do
+  for pair in npp:npp.h cublas:cublas_v2.h cufft:cufft.h cusparse:cusparse.h; do
     while read -r root; do
       [[ ! -e $root/include/${pair#*:} ]] || continue 2
     done < <(library_roots)
@@ -307,8 +307,10 @@ download_libraries() {
   done
   ((${#missing[@]})) || return 0
   folder=$cache/libraries-$cuda_version-$(IFS=-; echo "${missing[*]}")
-  fetch_wheels "$folder" $((600 * ${#missing[@]})) "$cuda_version" "$(IFS=,; echo "${missing[*]}")" ||
-    fetch_conda "$folder" $((600 * ${#missing[@]})) "$cuda_version" "${packages[@]}"
+  # cuSPARSE does not load without it.
+  [[ ${missing[-1]} != cusparse ]] || missing+=(nvjitlink)
+  fetch_wheels "$folder" $((600 * ${#packages[@]})) "$cuda_version" "$(IFS=,; echo "${missing[*]}")" ||
+    fetch_conda "$folder" $((600 * ${#packages[@]})) "$cuda_version" "${packages[@]}"
 }
 
 find_disassembler() {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/accesses/array_reads.hpp"
 #include "core/analysis/accesses/warp_log.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/base/text.hpp"
@@ -30,7 +31,7 @@ class SectorLog final : public WarpLog {
       return;
     auto& sectors = sectors_[access.use == Use::read ? 0 : 1];
     for_lanes(access.lanes, [&](unsigned lane) {
-      const std::int64_t sector = access.offset(lane) >> 5U;
+      const std::int64_t sector = (std::int64_t{access.region->id} << 40U) + (access.offset(lane) >> 5U);
       if (sectors.empty() || sectors.back() != sector) sectors.push_back(sector);
     });
   }
@@ -93,7 +94,7 @@ std::optional<Inspection> inspect_pixel(Workspace& workspace, const Survey& surv
                                         const std::stop_token& stop) {
   const Plan& plan = workspace.plan();
   const Layout& layout = survey.layout;
-  Inspection found{.pixel = pixel, .by_reading = plan.operation->yields_totals()};
+  Inspection found{.pixel = pixel, .by_reading = plan.operation->is_traced_by_reading()};
   const Size size = found.by_reading ? plan.size : plan.output_size;
   if (pixel.x < 0 || pixel.y < 0 || pixel.x >= size.width || pixel.y >= size.height) {
     fail(Cause::bad_request, "Pixel {},{} is outside the {} of {}.", pixel.x, pixel.y,
@@ -132,6 +133,7 @@ std::optional<Inspection> inspect_pixel(Workspace& workspace, const Survey& surv
         one_for_each_line(requests_of(sectors, found.lane, target, offset), found.lane, target.space, offset);
     found.sectors_read = sectors.distinct(Space::input);
     found.sectors_written = sectors.distinct(Space::output);
+    if (plan.operation->takes_arrays()) found.reads = array_reads(plan, open, block, access->thread);
   });
   return found.found ? std::optional(found) : std::nullopt;
 }

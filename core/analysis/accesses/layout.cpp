@@ -177,13 +177,13 @@ Survey survey(Workspace& workspace, bool extrapolate, const Progress& progress) 
   const Plan& plan = workspace.plan();
   Survey found;
   std::vector<Canvas> layers;
-  layers.push_back(empty_layer(plan.output_size));
+  layers.push_back(empty_layer(plan.as_drawn(plan.output_size)));
   const auto lay_out_launch = [&](OpenLaunch& open) {
     LaidOutLaunch& laid = found.layout.launches.back();
     auto& target = found.targets.back();
     target = find_target(plan, open, telling_blocks(laid.grid));
     if (!target || (target->space != Space::output && layers.size() == most_layers)) return;
-    if (target->space != Space::output) layers.push_back(empty_layer(target->size));
+    if (target->space != Space::output) layers.push_back(empty_layer(plan.as_drawn(target->size)));
     laid.layer = target->space == Space::output ? 0 : static_cast<int>(layers.size()) - 1;
     const Canvas& layer = layers[static_cast<std::size_t>(laid.layer)];
     const std::uint32_t first = laid.layer == 0 ? laid.first_block : 0;

@@ -16,18 +16,24 @@ class TargetFinder final : public Observer {
   void access(const WarpState& /*warp*/, const Instruction& /*by*/, const Access& access) override {
     const Region& region = *access.region;
     const Size in = plan_->size;
-    if (region.space == Space::output && access.use != Use::read && !plan_->operation->yields_totals()) {
+    if (region.space == Space::output && access.use != Use::read &&
+        !plan_->operation->is_traced_by_reading()) {
       const std::size_t element_bytes =
           bytes_of(plan_->outputs.types()[0].element) / sizeof(Pixel) * plan_->variant->output_pixel_bytes;
       target = {Space::output, 0, static_cast<int>(element_bytes), plan_->output_size};
       throw Found{};
     }
     const std::size_t each = region.bytes / in.pixels();
-    if (region.space == Space::scratch && access.use == Use::write && each != 0 && each <= 16 &&
-        each * in.pixels() == region.bytes)
+    if (region.space == Space::scratch && access.use == Use::write && !plan_->operation->accumulates &&
+        each != 0 && each <= 16 && each * in.pixels() == region.bytes)
       target = Target{Space::scratch, region.id, static_cast<int>(each), in};
     if (region.space == Space::input && access.use == Use::read && !target)
-      target = Target{.pixel_bytes = static_cast<int>(plan_->variant->input_pixel_bytes), .size = in};
+      target = Target{.pixel_bytes = static_cast<int>(input_element_bytes()), .size = in};
+  }
+
+  [[nodiscard]] std::size_t input_element_bytes() const {
+    return plan_->operation->takes_arrays() ? bytes_of(plan_->inputs.first().type().element)
+                                            : plan_->variant->input_pixel_bytes;
   }
 
   const Plan* plan_;

@@ -25,7 +25,7 @@ constexpr std::array kinds{FindingKind::out_of_bounds,
 
 std::string buffer_text(const Region& region) {
   constexpr std::array<std::pair<const char*, const char*>, 8> texts{
-      {{"the input", ""},
+      {{"the input", "the input"},
        {"the output", ""},
        {"a scratch buffer", "the buffer"},
        {"a table", "the __device__"},
@@ -34,8 +34,10 @@ std::string buffer_text(const Region& region) {
        {"a variable", "the thread's own"},
        {"the kernel's parameters", ""}}};
   const auto& [unnamed, kind] = texts[static_cast<std::size_t>(region.space)];
-  return region.name.empty() || *kind == '\0' ? unnamed
-                                              : fmt::format("{} `{}`", kind, printable(region.name));
+  const bool is_picture = region.space == Space::input && region.name == "input";
+  return region.name.empty() || is_picture || *kind == '\0'
+             ? unnamed
+             : fmt::format("{} `{}`", kind, printable(region.name));
 }
 
 const char* unset_hint(Space space) {

@@ -95,6 +95,8 @@ Profile profile_launches(Workspace& workspace, const GpuModel& gpu, double acces
     }
     workspace.open(profile.size(), stop, [&](OpenLaunch& open) {
       profile.push_back(profile_launch(open, gpu.architecture, accesses, stop));
+      // On a GPU, the blocks that it waited for run beside it. By now they have left their results.
+      if (open.has_waited) profile.back() = profile_launch(open, gpu.architecture, accesses, stop);
     });
   }
   if (profile.empty()) fail(Cause::bad_request, "The job launches no kernel.");

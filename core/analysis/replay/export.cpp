@@ -108,6 +108,12 @@ class Projector {
 
 ReplayPictures pictures_of(const Result& result) {
   const Plan& plan = *result.plan;
+  if (plan.operation->takes_arrays() && result.outputs) {
+    const std::vector<ArrayView> views = array_views_of(result);
+    // Of several inputs, none lies under the output.
+    return {plan.operation->inputs.size() == 1 ? views[0].picture() : Image(Canvas(views.back().size)),
+            views.back().picture(), result.poison};
+  }
   return {!plan.operation->reads_input ? result.outputs.picture() : plan.inputs.picture(),
           plan.operation->yields_picture() ? result.outputs.picture() : Image{}, result.poison};
 }

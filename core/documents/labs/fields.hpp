@@ -47,6 +47,14 @@ void fields(Setup& value, auto&& visit) {
   visit("device", value.device);
   visit("date", value.date);
   visit("source", value.source);
+  visit("arrays", value.arrays);
+}
+
+void fields(InputArray& value, auto&& visit) {
+  visit("path", value.path);
+  visit("shape", value.shape);
+  visit("parts", value.parts);
+  visit("checksum", value.checksum);
 }
 
 void fields(Medians& value, auto&& visit) {
@@ -92,6 +100,7 @@ void fields(Scaling& value, auto&& visit) {
   visit("setup", value.setup);
   visit("points", value.points);
   visit("estimate_label", value.estimate_label);
+  visit("unit", value.unit);
 }
 
 void fields(LaidOutLaunch& value, auto&& visit) {
@@ -216,6 +225,7 @@ void fields(LabFile& value, auto&& visit) {
   visit("notebook", value.history);
   visit("editor", value.editor);
   visit("run", value.run);
+  visit("arrays", value.arrays);
 }
 
 }  // namespace warpglass

@@ -1,4 +1,5 @@
 #include "core/documents/labs/lab_check.hpp"
+#include "core/model/array_inputs.hpp"
 
 #include <cmath>
 
@@ -131,6 +132,7 @@ void check_lab(const LabFile& lab) {
   // A filter's settings are checked when its kernel is run.
   if (const Operation& operation = find_operation(lab.job.op); !operation.is_filter())
     complete_settings(operation, lab.job.settings);
+  expect(are_sound(find_operation(lab.job.op), lab.arrays), "an input array");
   if (lab.editor && lab.editor->op != program_name) find_operation(lab.editor->op);
   expect(!lab.run || lab.editor, "a program's text");
   if (lab.run) check(*lab.run);

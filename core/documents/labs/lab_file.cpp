@@ -27,8 +27,14 @@ OpenedLab with_picture(LabFile file, const std::string& path, const Progress& pr
 }  // namespace
 
 LabFile lab_of(const Plan& plan, const Picture& picture, History history) {
-  return {setup_of(plan, picture.name()), plan.job.transfer, picture.pattern,
-          picture.is_sample() ? Image{} : picture.image, std::move(history)};
+  return {setup_of(plan, picture.name()),
+          plan.job.transfer,
+          picture.pattern,
+          picture.is_sample() ? Image{} : picture.image,
+          std::move(history),
+          {},
+          {},
+          plan.job.arrays};
 }
 
 RunRequest job_for(const Setup& setup, const Services& services) {
@@ -56,6 +62,7 @@ RunRequest job_for(const Setup& setup, const Services& services) {
 RunRequest job_for(const LabFile& lab, const Services& services) {
   RunRequest job = job_for(lab.job, services);
   job.transfer = lab.transfer;
+  job.arrays = lab.arrays;
   return job;
 }
 

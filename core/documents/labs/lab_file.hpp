@@ -24,6 +24,7 @@ struct LabFile {
   History history;
   std::optional<LabKernel> editor{};  // the editor's text, where that is not the job's own source
   std::optional<Capture> run{};       // of the editor's text, if that is a whole program
+  InputArrays arrays{};
 
   // What belongs in the editor when the lab is opened.
   [[nodiscard]] std::optional<LabKernel> kernel() const {

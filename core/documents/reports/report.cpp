@@ -7,6 +7,7 @@
 #include "core/base/text.hpp"
 #include "core/documents/reports/export.hpp"
 #include "core/media/resample.hpp"
+#include "core/model/array_inputs.hpp"
 #include "core/run/launch_check.hpp"
 
 namespace warpglass {
@@ -63,7 +64,14 @@ std::string pictures(const Result& result) {
   if (result.outputs && operation.yields_picture())
     html += figure(output_to_save(result),
                    result.verdict.unwritten != 0 ? "Output; unwritten pixels are hatched" : "Output");
-  if (result.outputs && operation.yields_array()) {
+  if (result.outputs && operation.takes_arrays()) {
+    for (const ArrayView& view : array_views_of(result)) {
+      if (view.count > 1 && view.count <= 1U << 25U)
+        html += figure(view.picture(), fmt::format("{}, from {:.4g} to {:.4g}", view.buffer.type().name,
+                                                   view.low, view.high));
+    }
+  }
+  if (result.outputs && operation.yields_array() && (!operation.takes_arrays() || operation.accumulates)) {
     html += "<pre>";
     for (std::size_t i = 0; i < std::min<std::size_t>(result.cells(), 1024); ++i) {
       const std::optional<double> cell = result.cell(i);
@@ -144,7 +152,8 @@ std::string facts(const Result& result, const std::string& picture_name) {
   const BackendInfo& info = plan.backend->info();
   std::vector<std::pair<std::string, std::string>> rows{
       {"Picture", fmt::format("{}, {}", picture_name, size_text(plan.size))}};
-  if (!plan.operation->takes_picture()) rows.clear();
+  if (!plan.operation->uses_picture() || !plan.job.arrays.empty()) rows.clear();
+  if (!plan.job.arrays.empty()) rows.emplace_back("Inputs", arrays_text(plan.job.arrays));
   for (const Setting& setting : plan.settings)
     rows.emplace_back(setting.name, fmt::format("{}", setting.value));
   for (const Launch& launch :

@@ -17,6 +17,10 @@ constexpr Size least_size{1, 1};
 constexpr Size trial_size{157, 93};  // for other values of the settings
 
 std::vector<TestPicture> pictures_to_try(const Operation& operation, std::optional<Size> extra_size) {
+  if (operation.seeded_by_picture)
+    return {{Content::noise, extra_size.value_or(trial_size)},
+            {Content::noise, {45, 70}},
+            {Content::noise, least_size}};
   if (!operation.takes_picture()) return {{Content::noise, least_size}};
   std::vector<TestPicture> pictures;
   if (extra_size) pictures.push_back({Content::noise, *extra_size});
@@ -30,6 +34,22 @@ std::vector<TestPicture> pictures_to_try(const Operation& operation, std::option
       before_least,
       {{Content::black, uneven_size}, {Content::white, uneven_size}, {Content::smooth, uneven_size}});
   return pictures;
+}
+
+std::vector<Values> trials_for(const Variant& variant, const RunRequest& job, const Settings& fixed) {
+  std::vector<Values> trials;
+  for (const auto& trial : variant.trial_settings) trials.push_back({trial});
+  const Operation& operation = find_operation(job.op);
+  if (operation.takes_arrays()) {
+    trials.clear();
+    for (const Settings& trial : job.arrays.empty() ? operation.trials : std::vector<Settings>{}) {
+      if (trial.size() == 1 || !variant.takes_only_squares) trials.emplace_back(trial.begin(), trial.end());
+    }
+  }
+  std::erase_if(trials, [&](const Values& trial) {
+    return std::ranges::any_of(trial, [&](const auto& setting) { return fixed.contains(setting.first); });
+  });
+  return trials;
 }
 
 class Reviewer {
@@ -73,8 +93,12 @@ class Reviewer {
     size_ = plan.size;
     introduction_ = picture_.introduction();
     if (!plan.operation->takes_picture()) {
-      introduction_ =
-          fmt::format("With {} = {}, ", plan.settings.at(0).name, grouped(plan.settings[0].value));
+      std::vector<std::string> settings;
+      settings.reserve(plan.settings.size());
+      for (const auto& [name, value] : plan.settings)
+        settings.push_back(fmt::format("{} = {}", name, grouped(value)));
+      introduction_ = fmt::format("With {}{}, ", joined(settings),
+                                  plan.operation->uses_picture() ? " at " + size_text(size_) : "");
       return;
     }
     for (const auto& [name, value] : changes)
@@ -98,7 +122,8 @@ class Reviewer {
     if (report.prints.empty()) report.prints = result.prints;
     if (result.failure) return result.failure;
     judge(result, diagnosis);
-    if (plan->size != timed_size || report.grade() == Grade::fail) return std::nullopt;
+    const bool is_timed = plan->operation->takes_arrays() ? report.device.empty() : plan->size == timed_size;
+    if (!is_timed || report.grade() == Grade::fail) return std::nullopt;
     report.device = plan->backend->info().device;
     report.method = method_for(*plan, Method::warm);
     return attempt(
@@ -108,7 +133,8 @@ class Reviewer {
   void judge(const Result& result, const Diagnosis& diagnosis) {
     const Verdict& verdict = result.verdict;
     const Operation& operation = *result.plan->operation;
-    if (verdict.correct() && verdict.inexact != 0 && !std::exchange(explained_rounding_, true)) {
+    if (verdict.correct() && verdict.inexact != 0 && operation.yields_picture() &&
+        !std::exchange(explained_rounding_, true)) {
       note(fmt::format("{} {} off by {}, which is allowed. {}",
                        counted(static_cast<double>(verdict.inexact), "pixel"),
                        verdict.inexact == 1 ? "is" : "are", verdict.max_error, operation.comparison.reason));
@@ -219,8 +245,7 @@ Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extr
   job.variant = users_variant;
   job.transfer = Transfer::pinned;
   const std::vector<TestPicture> pictures = pictures_to_try(find_operation(job.op), extra_size);
-  Values trials = built.kernel->variant().trial_settings;
-  std::erase_if(trials, [&](const auto& trial) { return fixed.contains(trial.first); });
+  const std::vector<Values> trials = trials_for(built.kernel->variant(), job, fixed);
   Reviewer reviewer(std::move(job), services, progress.stop);
   reviewer.report.findings = built.findings;
   reviewer.report.notes = built.notes;
@@ -229,7 +254,7 @@ Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extr
   const auto try_next = [&](std::size_t i) {
     return i < pictures.size()
                ? reviewer.try_picture(pictures[i])
-               : reviewer.try_picture({Content::noise, trial_size}, {trials[i - pictures.size()]});
+               : reviewer.try_picture({Content::noise, trial_size}, trials[i - pictures.size()]);
   };
   std::size_t tried = 0;
   while (tried < all && try_next(tried))

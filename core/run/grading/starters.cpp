@@ -1,7 +1,10 @@
 #include "core/run/grading/starters.hpp"
 
+#include <algorithm>
+
 #include "core/base/embedded.hpp"
 #include "core/base/text.hpp"
+#include "core/model/array_inputs.hpp"
 
 namespace warpglass {
 namespace {
@@ -38,7 +41,25 @@ std::string as_comment(std::string_view text) {
   return comment;
 }
 
-const char* body_for(const Operation& operation) {
+std::string body_for_arrays(const Operation& operation) {
+  const std::vector<std::string>& axes = operation.outputs[0].axes;
+  if (operation.seeded_by_picture || operation.find_parameter("k") != nullptr)
+    return fmt::format(
+        "  int column = blockIdx.x * blockDim.x + threadIdx.x;\n  int row = blockIdx.y * blockDim.y + threadIdx.y;\n"
+        "  if (row >= {0} || column >= {1}) return;\n\n  out[row * {1} + column] = 0;  // change this line\n",
+        axes[0], axes[1]);
+  const std::string count = kernel_lengths(operation)[0];
+  const char* index = count == "rows" ? "row" : "i";
+  std::string line = fmt::format("out[{}] = 0;", index);
+  if (axes.size() == 2) line = "for (int i = 0; i < n; ++i) out[row * n + i] = 0;";
+  if (operation.accumulates) line = "atomicAdd(&out[0], 1);";
+  return fmt::format(
+      "  int {0} = blockIdx.x * blockDim.x + threadIdx.x;\n  if ({0} >= {1}) return;\n\n  {2}  // change this line\n",
+      index, count, line);
+}
+
+std::string body_for(const Operation& operation) {
+  if (operation.takes_arrays()) return body_for_arrays(operation);
   if (!operation.takes_picture()) {
     return operation.yields_array()
                ? "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i >= n) return;\n\n  out[i] = in[i];  // change this line\n"
@@ -61,12 +82,34 @@ std::vector<Example> examples_in(const std::string& folder) {
 }  // namespace
 
 const char* element_name(ElementType element) {
-  return std::array{"uchar4", "int", "unsigned long long", "float",
-                    "double"}[static_cast<std::size_t>(element)];
+  return std::array{"uchar4", "int", "unsigned long long", "float", "double", "unsigned char", "half"}
+      [static_cast<std::size_t>(element)];
+}
+
+std::vector<const BufferDeclaration*> inputs_in_kernel_order(const Operation& operation) {
+  std::vector<const BufferDeclaration*> inputs;
+  for (const std::string& name : input_names(operation))
+    std::ranges::copy(buffers_given_as(operation, name), std::back_inserter(inputs));
+  return inputs;
+}
+
+std::vector<std::string> kernel_lengths(const Operation& operation) {
+  if (operation.seeded_by_picture) return {"width", "height"};
+  std::vector<std::string> lengths =
+      operation.accumulates ? operation.inputs[0].axes : operation.outputs[0].axes;
+  if (operation.find_parameter("k") != nullptr) lengths.emplace_back("k");
+  return lengths;
 }
 
 std::string kernel_parameters(const Operation& operation) {
   std::vector<std::string> parameters;
+  if (operation.takes_arrays()) {
+    for (const BufferDeclaration* input : inputs_in_kernel_order(operation))
+      parameters.push_back(fmt::format("const {}* {}", element_name(input->element), input->name));
+    parameters.push_back(fmt::format("{}* out", element_name(operation.outputs[0].element)));
+    for (const std::string& length : kernel_lengths(operation)) parameters.push_back("int " + length);
+    return "(" + joined(parameters) + ")";
+  }
   parameters.reserve(operation.inputs.size());
   for (const BufferDeclaration& input : operation.inputs)
     parameters.push_back(fmt::format("const {}* in", element_name(input.element)));
@@ -80,10 +123,14 @@ std::string kernel_parameters(const Operation& operation) {
 
 std::string starter_kernel(const Operation& operation) {
   if (operation.is_filter()) return std::string(filter_starter);
-  const std::string head = "__global__ void my_" + operation.name;
+  std::string head = "__global__ void my_" + operation.name;
+  std::ranges::replace(head, '-', '_');
   std::string parameters = kernel_parameters(operation);
-  if (const std::size_t size = parameters.find(" int width"); size != std::string::npos)
+  // The numbers start a second line, where there are several or the line is long.
+  if (const std::size_t size = parameters.find(" int ", parameters.rfind('*'));
+      size != std::string::npos && parameters.size() > 40)
     parameters.replace(size, 1, "\n" + std::string(head.size() + 1, ' '));
+  if (parameters.find("half*") != std::string::npos) head = "#include <cuda_fp16.h>\n\n" + head;
   constexpr std::string_view pixel = R"(  int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;

@@ -7,6 +7,9 @@ namespace warpglass {
 
 // As CUDA C++ writes it.
 const char* element_name(ElementType element);
+// Of an array operation, in the order of a lone kernel's parameters.
+std::vector<const BufferDeclaration*> inputs_in_kernel_order(const Operation& operation);
+std::vector<std::string> kernel_lengths(const Operation& operation);
 // What follows a lone kernel's name: "(const uchar4* in, ...)".
 std::string kernel_parameters(const Operation& operation);
 std::string starter_kernel(const Operation& operation);
