@@ -77,6 +77,10 @@ struct Job {
   T* output() const {
     return reinterpret_cast<T*>(out);
   }
+  template <class T>
+  T* buffer(const char* name) const {
+    return reinterpret_cast<T*>(const_cast<char*>(input<char>()) + input_offsets.at(name));
+  }
   warpglass::Work work() const { return {width, height}; }
   int setting(const char* name) const { return settings.at(name); }
   int pixels() const { return width * height; }
@@ -133,3 +137,24 @@ struct Job {
     check(cudaGetLastError(), name);
   }
 };
+
+// Once to load the kernel, and again between two events.
+void run_and_time(void (*launch)(const Job&), const uchar4* in, uchar4* out, int width, int height) {
+  cudaDeviceProp device;
+  check(cudaGetDeviceProperties(&device, 0), "asking for the GPU");
+  Job job = {in, out, width, height, device.multiProcessorCount, device.maxThreadsPerMultiProcessor};
+  launch(job);
+  job.first_run = false;
+  job.buffers_used = 0;
+  cudaEvent_t start, stop;
+  cudaEventCreate(&start);
+  cudaEventCreate(&stop);
+  cudaEventRecord(start);
+  launch(job);
+  cudaEventRecord(stop);
+  check(cudaEventSynchronize(stop), "running the kernel");
+  float milliseconds = 0;
+  cudaEventElapsedTime(&milliseconds, start, stop);
+  printf("%s, one warm run: %.1f us\n", device.name, 1000 * milliseconds);
+  for (void* buffer : job.buffers) cudaFree(buffer);
+}

@@ -74,24 +74,8 @@ int main(int argc, char** argv) {
   // 3. Upload.
   check(cudaMemcpy(in, picture.pixels.data(), bytes, cudaMemcpyHostToDevice), "uploading");
 
-  // 4. Launch: once to load the kernel, and again between two events.
-  cudaDeviceProp device;
-  check(cudaGetDeviceProperties(&device, 0), "asking for the GPU");
-  Job job = {
-      in, out, picture.width, picture.height, device.multiProcessorCount, device.maxThreadsPerMultiProcessor};
-  launch(job);
-  job.first_run = false;
-  job.buffers_used = 0;
-  cudaEvent_t start, stop;
-  cudaEventCreate(&start);
-  cudaEventCreate(&stop);
-  cudaEventRecord(start);
-  launch(job);
-  cudaEventRecord(stop);
-  check(cudaEventSynchronize(stop), "running the kernel");
-  float milliseconds = 0;
-  cudaEventElapsedTime(&milliseconds, start, stop);
-  printf("%s, one warm run: %.1f us\n", device.name, 1000 * milliseconds);
+  // 4. Launch.
+  run_and_time(launch, in, out, picture.width, picture.height);
 
   // 5. Download.
   void* output = picture.pixels.data();
@@ -101,7 +85,6 @@ int main(int argc, char** argv) {
   PRINT_OUTPUT;
 
   // 6. Free.
-  for (void* buffer : job.buffers) cudaFree(buffer);
   cudaFree(in);
   cudaFree(out);
 }

@@ -63,6 +63,7 @@ void InterpretedLaunch::run_alone(ptx::Grid& grid, std::size_t number, Observer&
     if (!std::exchange(started, true)) return ptx::BlockTask{&grid, number, observers};
     if (other == number) ++other;
     if (!needed || other >= blocks()) return std::nullopt;
+    has_waited = true;
     return ptx::BlockTask{optimised_.get(), other++};
   });
 }

@@ -29,16 +29,21 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
   explicit InterpretedWorkspace(const Plan& of)
       : Workspace(of),
         device_(device_for(*of.variant)),
-        guarded_(PageBuffer::to_overwrite(guarded_words(of) * sizeof(Pixel))) {
+        guarded_(PageBuffer::to_overwrite(guarded_words(of) * sizeof(Pixel))),
+        places_(of.buffer_places) {
     ptx::Memory& memory = device_->memory;
     // The project's own kernels leave the input alone, which spares copying it.
-    const std::size_t input_bytes = of.inputs.bytes() / sizeof(Pixel) * of.variant->input_pixel_bytes;
-    if (of.variant->isolated) input_copy_ = PageBuffer::to_overwrite(input_bytes + 4);
-    input_ = &memory.map(Space::input, "input",
-                         of.variant->isolated ? input_copy_.data() : const_cast<void*>(of.inputs.data()),
-                         input_bytes);
-    input_->read_only = !of.variant->isolated;
-    input_->written = of.variant->isolated;
+    if (of.variant->isolated) input_copy_ = PageBuffer::to_overwrite(of.inputs.bytes() + 4);
+    if (of.operation->takes_arrays()) {
+      // Each array lies by itself, so that an access past its end does not land in the next.
+      for (const Buffer& array : of.inputs.buffers()) {
+        const BufferType& type = array.type();
+        map_input(type.name, type.offset, type.bytes());
+        places_[inputs_.size() - 1].offset = inputs_.back().segment->address - inputs_[0].segment->address;
+      }
+    } else {
+      map_input("input", 0, of.inputs.bytes() / sizeof(Pixel) * of.variant->input_pixel_bytes);
+    }
     output_ = &memory.map(Space::output, "output", guarded() + guard_words(of),
                           of.outputs.words() * of.variant->output_pixel_bytes);
     output_->guard = guard_words(of) * sizeof(Pixel);
@@ -49,7 +54,7 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
 
   ~InterpretedWorkspace() override {
     for (const ptx::Segment* segment : scratch_) device_->memory.release(*segment);
-    device_->memory.release(*input_);
+    for (const Input& input : inputs_) device_->memory.release(*input.segment);
     device_->memory.release(*output_);
   }
 
@@ -110,9 +115,27 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
     bool clears;  // what the host code clears before them
   };
 
+  struct Input {
+    ptx::Segment* segment;
+    const std::byte* original;
+  };
+
+  void map_input(const std::string& name, std::size_t offset, std::size_t bytes) {
+    const bool is_copy = plan().variant->isolated;
+    const auto* original = static_cast<const std::byte*>(plan().inputs.data()) + offset;
+    std::byte* data =
+        is_copy ? static_cast<std::byte*>(input_copy_.data()) + offset : const_cast<std::byte*>(original);
+    ptx::Segment& segment = device_->memory.map(Space::input, name, data, bytes);
+    segment.read_only = !is_copy;
+    segment.written = is_copy;
+    inputs_.push_back({&segment, original});
+  }
+
   void restart() {
-    if (input_->written.exchange(false) && input_->bytes != 0)
-      std::memcpy(input_->data, plan().inputs.data(), input_->bytes);
+    for (const auto& [segment, original] : inputs_) {
+      if (segment->written.exchange(false) && segment->bytes != 0)
+        std::memcpy(segment->data, original, segment->bytes);
+    }
     launches_done_ = 0;
     results_stand_ = false;
   }
@@ -129,7 +152,9 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
       device->host_observer = nullptr;
       device->restore_variables();
     });
-    plan().variant->host_code.at("emulator")(*this, plan().work(pointer_to(*input_), pointer_to(*output_)));
+    Work work = plan().work(pointer_to(*inputs_[0].segment), pointer_to(*output_));
+    work.buffers = places_.data();
+    plan().variant->host_code.at("emulator")(*this, work);
   }
 
   [[nodiscard]] bool is_due() const { return position_ >= range_.first && position_ <= range_.last; }
@@ -171,7 +196,8 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
   std::shared_ptr<Device> device_;
   PageBuffer input_copy_;
   PageBuffer guarded_;
-  ptx::Segment* input_ = nullptr;
+  std::vector<BufferPlace> places_;
+  std::vector<Input> inputs_;
   ptx::Segment* output_ = nullptr;
   std::vector<ptx::Segment*> scratch_;
   std::size_t launches_done_ = 0;  // whose results are in memory

@@ -102,6 +102,7 @@ bool stands_alone(const Reading& lone, std::string_view text) {
   LoneKernel kernel;
   if (lone.misfit || attempt([&] { kernel = bind_parameters(lone.signature, operation, text).kernel; }))
     return false;
+  if (operation.takes_arrays()) return false;
   if (!operation.takes_picture()) return true;
   if (kernel.find(Role::input) == nullptr || kernel.find(Role::width) == nullptr) return false;
   const std::vector<Declared>& parameters = lone.signature.parameters;

@@ -189,11 +189,12 @@ void describe_build(Variant& variant, const Build& build) {
   variant.input_pixel_bytes = lone.input_pixel_bytes;
   variant.output_pixel_bytes = build.form == Form::course ? 1 : lone.output_pixel_bytes;
   variant.trial_settings = trial_settings_of(lone);
+  variant.takes_only_squares =
+      std::ranges::count(lone.arguments, LoneKernel::Role::setting, &LoneKernel::Argument::role) == 1;
   if (variant.op == filter_name)
     variant.filter = std::make_shared<Operation>(filter_with(lone.filter_parameters));
   // Without a count it cannot guard, so one block has to be the whole of a small array.
-  if (lone.x_axis == LoneKernel::Axis::elements)
-    variant.spec.block = {find_operation(variant.op).yields_array() ? 64U : 256U};
+  if (lone.x_axis == LoneKernel::Axis::elements) variant.spec.block = {variant.op == "square" ? 64U : 256U};
   variant.spec.kind = Kind::rung;
   if (build.launch) describe_launch(variant, *build.launch);
   variant.spec.best_emulated = false;

@@ -36,6 +36,17 @@ __device__ inline T* dynamic_shared() {
   return side * side;
 }
 
+// For VariantSpec::steps: a product in which a load from global memory serves this many multiplications.
+template <int Uses>
+double steps_for_product(const warpglass::Work& work) {
+  return 1 + 2 * work.setting("n") / Uses;
+}
+
+// For VariantSpec::rules: a kernel that uses only x of its block and its grid.
+[[maybe_unused]] constexpr warpglass::LaunchRules only_x(unsigned multiple = 1, unsigned least = 1) {
+  return {{least, 1, 1}, {~0U, 1, 1}, {~0U, 1, 1}, multiple};
+}
+
 // kernel<<<grid, block>>>(values...) from inside a kernel; the parent does not wait for it. Returns whether
 // there was room for it. Only files in cuda/nested may call this: they are linked with the device runtime.
 template <class... Parameters, class... Values>
@@ -89,7 +100,8 @@ struct Config {
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes = 0;
-  dim3 tile{0, 0};  // the pixels that a block covers, if that is not given by its shape
+  // The pixels that a block covers, if that is not given by its shape. In a product, z is the tile's depth.
+  dim3 tile{0, 0};
 };
 
 // A job as a kernel file's launch function sees it.
@@ -197,7 +209,10 @@ class JobOf {
                                    {config.block.x, config.block.y, config.block.z},
                                    needed > work_->shared_bytes ? needed : work_->shared_bytes,
                                    nullptr,
-                                   {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)}};
+                                   {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)},
+                                   0,
+                                   nullptr,
+                                   static_cast<int>(config.tile.z)};
     KernelEntry<Kernel>::template launch<Way>(*launcher_, launch, arguments...);
   }
 

@@ -50,8 +50,9 @@ void run_in_parallel(const Launch& launch, void** arguments, Launcher& launcher)
   // Enough threads to outweigh the hand-over, and enough pieces to balance and to cancel promptly.
   const std::size_t grain = std::min(static_cast<std::size_t>(16'384 / launch.block.count()), blocks / 64);
   parallel_for(blocks, grain, [&](std::size_t first, std::size_t last) {
-    launcher.stop_if_cancelled();
+    // Blocks that have been handed out must run, since later ones may be waiting for them.
     emulator::run_blocks(launch, arguments, first, last);
+    launcher.stop_if_cancelled();
   });
   run_children(launcher);
 }

@@ -1,5 +1,5 @@
-// NPP, cuBLAS and cuFFT are large and may be absent, so the program loads them when
-// they are first used.
+// NPP, cuBLAS, cuFFT and cuSPARSE are large and may be absent, so the program loads
+// them when they are first used.
 #pragma once
 
 #include <initializer_list>

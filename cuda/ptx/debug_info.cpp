@@ -98,6 +98,7 @@ class DebugReader {
   }
 
   [[nodiscard]] const Entry& declaration_of(const Entry& function) const {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is one of the entries too
     return function.file == 0 && function.origin != 0 ? entries_.at(function.origin) : function;
   }
 

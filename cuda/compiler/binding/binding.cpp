@@ -5,6 +5,7 @@
 #include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
 #include "core/run/grading/starters.hpp"
+#include "cuda/compiler/binding/array_binding.hpp"
 #include "cuda/compiler/binding/comments.hpp"
 
 namespace warpglass::user {
@@ -259,7 +260,8 @@ std::string_view arguments_in_use(std::string_view code, std::string_view name) 
 }  // namespace
 
 Binding bind_parameters(const Signature& signature, const Operation& operation, std::string_view text) {
-  return Binder(signature, operation, text).run();
+  return operation.takes_arrays() ? Binding{bind_arrays(signature, operation)}
+                                  : Binder(signature, operation, text).run();
 }
 
 std::string template_arguments(const Signature& signature, const Operation& operation,
@@ -303,6 +305,7 @@ std::string describe(const LoneKernel& kernel, const Operation& operation) {
     std::string what = operation.is_filter() ? "a slider" : "the setting " + argument.setting;
     if (operation.is_filter() && argument.setting == time_setting) what = "the seconds";
     if (argument.role == Role::input) what = buffer("input", operation.inputs, kernel.input_pixel_bytes);
+    if (!argument.buffer.empty()) what = "the input " + argument.buffer;
     if (argument.role == Role::output) what = buffer("output", operation.outputs, kernel.output_pixel_bytes);
     if (argument.role == Role::width) what = "the width";
     if (argument.role == Role::height) what = "the height";

@@ -40,7 +40,12 @@ class Trial final : private Observer {
   Trial(const LoneKernel& kernel, const Operation& operation, const std::string& ptx,
         const std::string& entry) {
     std::vector<Setting> settings;
-    const Settings values = complete_settings(operation, {});
+    Settings values = complete_settings(operation, {});
+    if (!kernel.grid_settings.empty())
+      values = {{"n", trial_size.width}, {"m", trial_size.height}, {"k", 16}};
+    std::vector<BufferPlace> places;
+    places.reserve(operation.inputs.size());
+    for (const BufferDeclaration& each : operation.inputs) places.push_back({each.name.c_str(), false, 0});
     for (const auto& [name, value] : values) settings.push_back({name.c_str(), value});
     ptx::Memory memory;
     ptx::Program program(ptx, file_alias, memory);
@@ -58,7 +63,9 @@ class Trial final : private Observer {
                     .grid = {},
                     .shared_bytes = 32U << 10U,
                     .settings = settings.data(),
-                    .setting_count = settings.size()};
+                    .setting_count = settings.size(),
+                    .buffers = places.data(),
+                    .buffer_count = places.size()};
     std::vector<std::uint64_t> words = kernel.argument_words(work);
     std::vector<void*> arguments;
     arguments.reserve(words.size());
@@ -108,6 +115,7 @@ class Settler {
 
   void run() {
     if (binding_->buffers_by_order) settle_buffers();
+    if (!kernel_->grid_settings.empty()) settle_axis_of_product();
     if (!operation_->takes_picture()) return;
     if (kernel_->find(Role::input) == nullptr && trial().output.read)
       fail(Cause::bad_request, "It reads and writes {}, and the lab keeps the input and the output apart.",
@@ -159,6 +167,11 @@ class Settler {
     binding_->notes.push_back(fmt::format(
         "The kernel uses {0} as the length of a row, so {0} is the width. To settle it, swap the two names.",
         name(Role::width)));
+  }
+
+  void settle_axis_of_product() {
+    if (trial().output.lane_step >= trial_size.width * std::int64_t{sizeof(float)})
+      kernel_->x_axis = Axis::rows;
   }
 
   void settle_channels() {

@@ -1,10 +1,8 @@
 // Gray is a matrix of pixels times a vector of weights. But cuBLAS wants floats, and
 // converting there and back costs more than the whole job: a library pays off only
 // when the data already has its shape.
-#include <cublas_v2.h>
-
 #include "cuda/dialect/dialect.cuh"
-#include "cuda/library/shared_library.hpp"
+#include "cuda/library/cublas.cuh"
 
 namespace {
 
@@ -24,8 +22,6 @@ __global__ void to_pixels(const uchar4* in, const float* grays, uchar4* out,
 }
 
 void launch(const Job& job) {
-  static cublasHandle_t cublas = nullptr;  // for the life of the process
-  if (cublas == nullptr) WARPGLASS_CALL(cublasCreate_v2, &cublas);
   int pixels = job.pixels();
   const float weights[] = {.299f, .587f, .114f};
   const float one = 1;
@@ -35,19 +31,13 @@ void launch(const Job& job) {
   Config config = {pieces(pixels, 256), 256};
 
   job.launch<to_floats>("to_floats", config, job.in, matrix, pixels);
-  WARPGLASS_CALL(cublasSetStream_v2, cublas, job.stream());
-  WARPGLASS_CALL(cublasSgemv_v2, cublas, CUBLAS_OP_N, pixels, 3, &one, matrix, pixels,
-                 job.upload(weights, 3), 1, &zero, grays, 1);
+  WARPGLASS_CALL(cublasSgemv_v2, cublas_for(job), CUBLAS_OP_N, pixels, 3, &one, matrix,
+                 pixels, job.upload(weights, 3), 1, &zero, grays, 1);
   job.launch<to_pixels>("to_pixels", config, job.in, grays, job.out, pixels);
-}
-
-const char* why_unavailable() {
-  return warpglass::gpu::why_not_loaded(
-      "cuBLAS", {WARPGLASS_VERSIONED("libcublas.so", CUBLAS_VER_MAJOR)});
 }
 
 WARPGLASS_VARIANT(launch,
                   .lesson = "A matrix-vector product: the wrong library for the job.",
-                  .kind = Kind::library, .why_unavailable = why_unavailable);
+                  .kind = Kind::library, .why_unavailable = why_no_cublas);
 
 }  // namespace
