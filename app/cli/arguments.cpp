@@ -6,6 +6,7 @@
 #include "core/base/failure.hpp"
 #include "core/base/text.hpp"
 #include "core/documents/labs/lab_file.hpp"
+#include "core/media/array_files.hpp"
 #include "core/run/grading/kernel_file.hpp"
 
 namespace warpglass::cli {
@@ -31,6 +32,14 @@ void take_setting(Text text, Settings& settings) {
   if (!value)
     fail(Cause::bad_request, "--set takes KEY=NUMBER, such as radius=4; not \"{}\".", printable(text));
   settings[text.substr(0, equals)] = *value;
+}
+
+void take_input(Text text, std::map<std::string, std::string>& inputs) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals == 0)
+    fail(Cause::bad_request, "--input takes NAME=FILE, such as x=numbers.npy; not \"{}\".", printable(text));
+  if (!inputs.try_emplace(text.substr(0, equals), parse_path(text.substr(equals + 1), "input's file")).second)
+    fail(Cause::bad_request, "--input gives {} twice.", printable(text.substr(0, equals)));
 }
 
 void add_gpu(CLI::App& app, Arguments& args, Text purpose) {
@@ -68,6 +77,14 @@ void add_problem(CLI::App& app, Arguments& args) {
          },
          "A parameter of the operation or the filter; may be repeated")
       ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  app.add_option_function<std::vector<std::string>>(
+         "--input",
+         [&](const std::vector<std::string>& all) {
+           for (Text text : all) take_input(text, args.inputs);
+         },
+         "An array operation's input, as .npy or Matrix Market (seeded values); may be repeated")
+      ->type_name("NAME=FILE")
       ->allow_extra_args(false);
 }
 
@@ -151,7 +168,8 @@ void add_studies(CLI::App& app, Arguments& args) {
   add(trace, "--colour,--color", "NAME", "Colour an animation by sm, start or duration (sm)",
       [&](Text text) { args.colouring = parse_choice(text, "--colour", all_colourings, colouring_name); });
   add(study("inspect", "Which thread wrote a pixel, and what its warp touched"), "--pixel", "X,Y",
-      "The pixel of the output", [&](Text text) { args.pixel = parse_pixel(text, "--pixel"); })
+      "The pixel of the output; for an array, its column and row",
+      [&](Text text) { args.pixel = parse_pixel(text, "--pixel"); })
       ->required();
   CLI::App& why = study("why", "Occupancy, waves, memory traffic, an estimated time, and what limits it");
   why.add_flag("--exact", args.exact, "Record every block, not a sample");
@@ -240,13 +258,13 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
       args);
   CLI::App& setup =
       *app.add_subcommand("setup", "Download NVIDIA's compiler into your cache, unless one works already");
-  setup.add_flag("--libraries", args.libraries, "Download NPP, cuBLAS and cuFFT too");
+  setup.add_flag("--libraries", args.libraries, "Download NPP, cuBLAS, cuFFT and cuSPARSE too");
   setup.add_flag("--disassembler", args.disassembler, "Download nvdisasm too, for showing SASS");
   add_json(setup, args);
   add_json(*app.add_subcommand("list", "Operations and their variants"), args);
   CLI::App& run = *app.add_subcommand("run", "Compute, check and time one job");
   add_job(run, args, "best");
-  add(run, "-o,--output", "FILE", "Save the output picture",
+  add(run, "-o,--output", "FILE", "Save the output: a picture, or numbers as .npy",
       [&](Text text) { args.output = parse_path(text, "output"); });
   CLI::App& bench = *app.add_subcommand("bench", "Time every variant, cold, beside a device copy");
   add_job(bench, args, "all of them");
@@ -299,6 +317,11 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   if (is_kernel_name(args.image) && args.kernel.empty()) args.kernel = std::exchange(args.image, "");
   if (!args.kernel.empty() && args.variant_given && args.job.variant != users_variant)
     fail(Cause::bad_request, "Give a kernel file or --variant, not both.");
+  if (is_array_name(args.image))
+    fail(
+        Cause::bad_request,
+        "\"{}\" is an array, not a picture. Give it to an array operation, as in --op reduce --input x=FILE.",
+        printable(args.image));
   if (args.pattern && !args.image.empty())
     fail(Cause::bad_request, "Give a picture file or --pattern, not both.");
   if (!args.recording.empty() && (args.pattern || !args.image.empty()))

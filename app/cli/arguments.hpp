@@ -20,6 +20,7 @@ struct Arguments {
   std::string recording;
   std::string kernel;
   bool lab_kernel = false;
+  std::map<std::string, std::string> inputs;  // files, by the input's name
   std::vector<std::string> files;
   std::vector<std::string> program_arguments;
   std::string lesson;

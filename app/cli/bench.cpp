@@ -47,10 +47,10 @@ Json bench_json(const Results& results) {
 
 void print_csv(const Results& results) {
   constexpr std::array fields{
-      "op",           "variant",     "kind",        "backend",   "device",        "width",
-      "height",       "method",      "correct",     "kernel_us", "kernel_p10_us", "kernel_p90_us",
-      "copy_us",      "gb_per_s",    "transfer",    "upload_us", "download_us",   "round_trip_us",
-      "cpu_plain_us", "cpu_best_us", "estimated_us"};
+      "op",           "variant",     "kind",         "backend",   "device",        "width",
+      "height",       "method",      "correct",      "kernel_us", "kernel_p10_us", "kernel_p90_us",
+      "copy_us",      "gb_per_s",    "transfer",     "upload_us", "download_us",   "round_trip_us",
+      "cpu_plain_us", "cpu_best_us", "estimated_us", "tflops"};
   fmt::print("{}\n", joined({fields.begin(), fields.end()}, ","));
   for (const TimedResult& result : results) {
     if (result.failure) {
@@ -95,8 +95,8 @@ void print_table(const Results& results, const TimedResult& measured) {
   fmt::print("{}; {}\n", job_title(*measured.plan, false),
              measured.timings.method == Method::emulated ? "emulated: CPU times, not a GPU's"
                                                          : method_name(measured.timings.method));
-  fmt::print("{:<22}{:>9}{:>9}{:>9}{:>8}{:>8}  {}\n", "variant", "median", "spread", "x copy", "GB/s", "gain",
-             "verdict");
+  fmt::print("{:<22}{:>9}{:>9}{:>9}{:>8}{:>8}  {}\n", "variant", "median", "spread", "x copy",
+             measured.plan->arithmetic() > 0 ? "TFLOP/s" : "GB/s", "gain", "verdict");
   double last_rung_us = 0;
   for (const TimedResult& result : results) {
     const std::string& name = result.plan->job.variant;
@@ -104,15 +104,16 @@ void print_table(const Results& results, const TimedResult& measured) {
       fmt::print("{:<22}not run. {}\n", name, result.failure->message());
       continue;
     }
-    const auto bandwidth = compare(result, result.timings).gigabytes_per_second;
+    const Speedups speedups = compare(result, result.timings);
+    const auto& rate = speedups.teraflops ? speedups.teraflops : speedups.gigabytes_per_second;
     std::string gain = kind_name(result.plan->variant->spec.kind);
     if (result.plan->variant->spec.kind == Kind::rung) {
       const double before = std::exchange(last_rung_us, result.correct() ? median(result.timings.kernel) : 0);
       gain = before > 0 && last_rung_us > 0 ? ratio_text(before / last_rung_us) + "x" : "-";
     }
-    print_row(name, result.timings.kernel, copy,
-              fmt::format("{:>8} {:>7}  {}", bandwidth ? ratio_text(*bandwidth) : "-", gain,
-                          verdict_title(result.verdict)));
+    print_row(
+        name, result.timings.kernel, copy,
+        fmt::format("{:>8} {:>7}  {}", rate ? ratio_text(*rate) : "-", gain, verdict_title(result.verdict)));
   }
   print_row("device copy", copy, copy);
   if (measured.plan->job.backend == "cpu") return;
@@ -140,7 +141,7 @@ ExitStatus bench_command(const Arguments& args) {
     job.variant = name;
     TimedResult& result =
         results.emplace_back(runner.run(make_plan(job, services), Method::cold, args.effort()));
-    if (result.plan->operation->yields_picture()) result.outputs = {};
+    if (result.plan->operation->yields_picture() || result.cells() > 1U << 16U) result.outputs = {};
     if (const auto estimate = result.correct() ? estimate_of(result.plan, context.model, {}) : std::nullopt) {
       result.estimated_us = estimate->us;
       result.estimate_label = estimate->label();

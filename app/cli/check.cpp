@@ -13,7 +13,8 @@
 namespace warpglass::cli {
 namespace {
 
-Checked check_file(const Submission& file, const Arguments& args, const Services& services, bool on_gpu) {
+Checked check_file(const Submission& file, RunRequest job, const Arguments& args, const Services& services,
+                   bool on_gpu) {
   Checked checked{file.path};
   if (!file.problem.empty()) {
     checked.review.findings = {{FindingKind::unchecked, file.problem}};
@@ -22,7 +23,6 @@ Checked check_file(const Submission& file, const Arguments& args, const Services
   const auto failure = attempt([&] {
     const BuiltKernel built =
         require_operation(services.compiler->build(file.source(args.job.op), on_gpu, {}), args.job.op);
-    RunRequest job = args.job;
     job.backend = on_gpu && built.kernel && built.kernel->variant().runs_on("cuda") ? "cuda" : "emulator";
     checked.form = built.form;
     const ProgramRequest request{.folder = file.zip ? "" : parent_folder(absolute_path(file.path)),
@@ -43,6 +43,8 @@ Checked check_file(const Submission& file, const Arguments& args, const Services
 }  // namespace
 
 ExitStatus check_command(const Arguments& args) {
+  RunRequest job = args.job;
+  take_inputs(job, args);
   // A filter's settings are known once it is built.
   if (const Operation& operation = find_operation(args.job.op); !operation.is_filter())
     complete_settings(operation, args.job.settings);
@@ -64,7 +66,7 @@ ExitStatus check_command(const Arguments& args) {
     for (std::unique_lock lock(mutex); started < files.size();) {
       const std::size_t mine = started++;
       lock.unlock();
-      Checked checked = check_file(files[mine], args, services, on_gpu);
+      Checked checked = check_file(files[mine], job, args, services, on_gpu);
       lock.lock();
       if (files.size() > 1)
         say(fmt::format("checked {} of {}: {}", ++ended, files.size(), printable(files[mine].path)));

@@ -5,6 +5,8 @@
 #include "core/base/file_system.hpp"
 #include "core/base/terminal.hpp"
 #include "core/base/text.hpp"
+#include "core/media/array_files.hpp"
+#include "core/model/array_inputs.hpp"
 #include "core/model/filter.hpp"
 #include "core/model/user_program.hpp"
 #include "core/run/grading/kernel_file.hpp"
@@ -17,7 +19,7 @@ RunRequest with_flags(RunRequest job, const Arguments& args) {
   const RunRequest& flags = args.job;
   if (args.op_given && flags.op != job.op) return flags;
   if (args.variant_given && flags.variant != job.variant)
-    job = {.op = job.op, .variant = flags.variant, .settings = job.settings};
+    job = {.op = job.op, .variant = flags.variant, .settings = job.settings, .arrays = job.arrays};
   if (flags.backend != "auto") job.backend = flags.backend;
   job.device = flags.device;
   if (flags.launch.block) job.launch.block = flags.launch.block;
@@ -29,6 +31,25 @@ RunRequest with_flags(RunRequest job, const Arguments& args) {
 }
 
 }  // namespace
+
+void take_inputs(RunRequest& job, const Arguments& args) {
+  if (args.inputs.empty() && job.arrays.empty()) return;
+  const Operation& operation = find_operation(job.op);
+  for (const auto& [name, path] : args.inputs) {
+    OpenedArray opened = open_array(path, operation, name);
+    if (!opened.note.empty()) say(opened.note);
+    job.arrays[name] = std::move(opened.array);
+  }
+  const Settings lengths = lengths_of(operation, job.arrays);
+  for (const auto& [name, value] : args.job.settings) {
+    if (is_fixed_by(job.arrays, operation, name) && (!lengths.contains(name) || lengths.at(name) != value))
+      fail(Cause::bad_request, "--set {}={} does not fit {}, which {} the size. Leave it out.", name, value,
+           arrays_text(job.arrays), job.arrays.size() == 1 ? "decides" : "decide");
+  }
+  if (operation.seeded_by_picture && !args.inputs.empty() &&
+      (args.size || args.pattern || (!args.image.empty() && !is_lab_file(args.image))))
+    fail(Cause::bad_request, "{} takes a picture or --input, not both.", operation.name);
+}
 
 CommandContext::CommandContext(const Arguments& args) : job(args.job), launch(args.launch) {
   if (!args.gpu.empty()) model = &find_gpu_model(args.gpu);
@@ -52,6 +73,7 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job), launch(ar
   if (args.lab_kernel && !(lab && lab->kernel()))
     fail(Cause::bad_request, "--lab-kernel takes a lab (.wglab) that holds a kernel, and this is none.");
   if (!args.command.empty()) choose_kernel(args);
+  take_inputs(job, args);
   if (!args.program_arguments.empty() && (!job.kernel || job.kernel->variant().program_bytes == 0))
     fail(Cause::bad_request, "What follows -- is for a whole program, and this is none.");
 }

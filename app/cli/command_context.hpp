@@ -32,4 +32,7 @@ struct CommandContext {
   void take_launch_of(const UserProgram& program, const Arguments& args);
 };
 
+// Reads the files of --input.
+void take_inputs(RunRequest& job, const Arguments& args);
+
 }  // namespace warpglass::cli

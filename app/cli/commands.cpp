@@ -71,7 +71,9 @@ bool uses_gpu(const std::string& backend, const Services& services) {
 }
 
 void check_not_input(const std::string& path, const Arguments& args) {
-  if (same_file(path, args.image) || same_file(path, args.kernel)) {
+  const bool is_array =
+      std::ranges::any_of(args.inputs, [&](const auto& input) { return same_file(path, input.second); });
+  if (is_array || same_file(path, args.image) || same_file(path, args.kernel)) {
     fail(Cause::bad_request, "Cannot save \"{}\": that would overwrite the input. Choose another name.",
          printable(path));
   }

@@ -11,6 +11,12 @@
 namespace warpglass::cli {
 namespace {
 
+std::size_t cells_in(const std::vector<PixelRun>& runs) {
+  std::size_t cells = 0;
+  for (const PixelRun& run : runs) cells += static_cast<std::size_t>(run.length);
+  return cells;
+}
+
 Json request_json(const Request& request) {
   const bool shared = request.space == Space::shared;
   const std::vector<Sector> sectors = sectors_of(request);
@@ -43,6 +49,10 @@ Json inspection_json(const Inspection& found, const Result& result) {
   const auto [input, output] = values_at(result, found.pixel);
   json["input"] = input.empty() ? Json() : Json(input);
   json["output"] = output.empty() ? Json() : Json(output);
+  json["reads"] = Json::object();
+  for (const ArrayReads& reads : found.reads)
+    json["reads"][reads.buffer] = {{"by_thread", cells_in(reads.by_thread)},
+                                   {"by_block", cells_in(reads.by_block)}};
   json["requests"] = Json::array();
   for (const auto& request : found.requests) json["requests"].push_back(request_json(request));
   return json;
@@ -51,11 +61,12 @@ Json inspection_json(const Inspection& found, const Result& result) {
 void print_inspection(const Inspection& found, const Result& result) {
   fmt::print("{}\n", job_title(*result.plan, true));
   const char* verb = found.by_reading ? "read" : "written";
+  const char* noun = result.plan->operation->takes_arrays() ? "Cell" : "Pixel";
   if (!found.found) {
-    fmt::print("Pixel ({}, {}) is {} by no thread.\n", found.pixel.x, found.pixel.y, verb);
+    fmt::print("{} ({}, {}) is {} by no thread.\n", noun, found.pixel.x, found.pixel.y, verb);
     return;
   }
-  fmt::print("Pixel ({}, {}) is {} in {} by blockIdx {}, threadIdx {}: warp {}, lane {}.\n", found.pixel.x,
+  fmt::print("{} ({}, {}) is {} in {} by blockIdx {}, threadIdx {}: warp {}, lane {}.\n", noun, found.pixel.x,
              found.pixel.y, verb, printable(found.launch.name),
              index_text(found.block_index, found.launch.grid),
              index_text(found.thread_index, found.launch.block), found.warp, found.lane);
@@ -63,6 +74,12 @@ void print_inspection(const Inspection& found, const Result& result) {
   const auto [input, output] = values_at(result, found.pixel);
   if (!input.empty()) fmt::print("  in  {}\n", fmt::join(input, " "));
   if (!output.empty()) fmt::print("  out {}\n", fmt::join(output, " "));
+  for (const ArrayReads& reads : found.reads) {
+    if (!reads.by_block.empty())
+      fmt::print("  of {}, the thread reads {} and its block {}\n", reads.buffer,
+                 counted(static_cast<double>(cells_in(reads.by_thread)), "cell"),
+                 grouped(static_cast<double>(cells_in(reads.by_block))));
+  }
   if (found.spare_threads != 0)
     fmt::print("The block has {}.\n", counted(found.spare_threads, "spare thread"));
   fmt::print(

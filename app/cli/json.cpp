@@ -6,6 +6,8 @@
 namespace warpglass::cli {
 namespace {
 
+constexpr std::size_t most_cells_in_json = 65'536;
+
 Json percentile_json(const Samples& samples, double share) {
   if (samples.empty()) return nullptr;
   return std::round(percentile(samples, share) * 1000) / 1000;
@@ -51,7 +53,8 @@ Json compiler_json(const Toolkit& toolkit) {
 Json result_json(const TimedResult& result) {
   const Plan& plan = *result.plan;
   const Timings& timings = result.timings;
-  const auto bandwidth = compare(result, timings).gigabytes_per_second;
+  const Speedups speedups = compare(result, timings);
+  const auto& bandwidth = speedups.gigabytes_per_second;
   Json json = job_json(result);
   json["correct"] = result.correct();
   json["compared"] = result.verdict.compared;
@@ -62,7 +65,9 @@ Json result_json(const TimedResult& result) {
   json["values"] = nullptr;
   for (const auto& [name, value] : result.verdict.values) json["values"][name] = value;
   json["cells"] = nullptr;
-  if (plan.operation->yields_array() && result.outputs) {
+  json["shape"] = plan.outputs.types()[0].shape;
+  json["max_difference"] = plan.operation->yields_array() ? Json(result.verdict.max_difference) : Json();
+  if (plan.operation->yields_array() && result.outputs && result.cells() <= most_cells_in_json) {
     for (std::size_t i = 0; i < result.cells(); ++i) {
       const std::optional<double> cell = result.cell(i);
       json["cells"].push_back(cell ? Json(*cell) : Json());
@@ -88,6 +93,8 @@ Json result_json(const TimedResult& result) {
   json["round_trip_us"] = median_json(timings.round_trip.total);
   json["copy_us"] = median_json(timings.device_copy);
   json["gb_per_s"] = bandwidth ? Json(std::round(*bandwidth * 10) / 10) : Json();
+  json["tflops"] = figure_json(speedups.teraflops.value_or(0));
+  json["peak_tflops"] = figure_json(timings.peak_gigaflops / 1e3);
   json["cpu_plain_us"] = median_json(timings.cpu_plain);
   json["cpu_best_us"] = median_json(timings.cpu_best);
   return json;

@@ -2,6 +2,7 @@
 #include "app/cli/json.hpp"
 #include "app/wiring.hpp"
 #include "core/base/text.hpp"
+#include "core/model/array_inputs.hpp"
 #include "core/run/grading/starters.hpp"
 #include "core/run/launch_check.hpp"
 
@@ -12,6 +13,7 @@ Json operation_json(const Operation& operation) {
   Json json;
   json["name"] = operation.name;
   json["summary"] = operation.summary;
+  json["inputs"] = input_names(operation);
   json["parameters"] = Json::array();
   const Settings defaults = complete_settings(operation, {});
   for (const Parameter& parameter : operation.parameters) {
@@ -41,6 +43,11 @@ void print_operation(const Operation& operation) {
   for (const Parameter& parameter : operation.parameters) {
     fmt::print("  --set {}={} ({} to {}): {}\n", parameter.name, defaults.at(parameter.name), parameter.min,
                parameter.max, parameter.help);
+  }
+  for (const std::string& name : input_names(operation)) {
+    const auto buffers = buffers_given_as(operation, name);
+    fmt::print("  --input {}={}: {} [{}]\n", name, buffers.size() > 1 ? "FILE.mtx" : "FILE.npy",
+               element_name(buffers.back()->element), joined(buffers[0]->axes));
   }
   for (const Variant* variant : variants_of(operation.name)) {
     fmt::print("  {:<18}{:<10}{:<29}{}\n", variant->name, kind_name(variant->spec.kind),

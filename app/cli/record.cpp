@@ -55,7 +55,7 @@ ExitStatus record_command(const Arguments& args) {
       measure_point(sweep, i, plan, runner, sweep_effort, context.model, {});
     keep(history.sweeps, std::move(sweep), context.picture);
   }
-  if (plan.operation->takes_picture())
+  if (plan.operation->takes_picture() || plan.operation->takes_arrays())
     keep(history.scalings, measure_scaling(context, plan), context.picture);
   LabFile lab = lab_of(plan, context.picture, std::move(history));
   if (context.lab && !context.job.kernel) lab.editor = context.lab->kernel();

@@ -4,6 +4,7 @@
 
 #include "core/analysis/performance_text.hpp"
 #include "core/base/text.hpp"
+#include "core/model/array_inputs.hpp"
 #include "core/run/launch_check.hpp"
 
 namespace warpglass::cli {
@@ -17,18 +18,21 @@ void print_time(std::string_view label, const Samples& samples, const std::strin
 }
 
 void print_cells(const Result& result) {
-  const std::size_t shown = std::min<std::size_t>(result.cells(), 64);
+  const std::size_t shown =
+      std::min<std::size_t>(result.cells(), result.plan->operation->takes_arrays() ? 8 : 64);
   for (std::size_t i = 0; i < shown; ++i) {
     const std::optional<double> cell = result.cell(i);
-    fmt::print("{:>8}{}", cell ? fmt::format("{:g}", *cell) : "-", i % 8 == 7 || i + 1 == shown ? "\n" : "");
+    fmt::print(" {:>{}}{}", cell ? fmt::format("{:g}", *cell) : "-",
+               result.plan->operation->takes_arrays() ? 11 : 7, i % 8 == 7 || i + 1 == shown ? "\n" : "");
   }
   if (shown < result.cells())
     fmt::print("  and {} more\n", grouped(static_cast<double>(result.cells() - shown)));
 }
 
 void print_speedups(std::string_view label, std::optional<double> plain, std::optional<double> simd) {
-  if (plain && simd)
-    fmt::print("  {:<22}{}x the plain loop, {}x SIMD\n", label, ratio_text(*plain), ratio_text(*simd));
+  if (simd)
+    fmt::print("  {:<22}{}{}x SIMD\n", label, plain ? ratio_text(*plain) + "x the plain loop, " : "",
+               ratio_text(*simd));
 }
 
 }  // namespace
@@ -36,6 +40,9 @@ void print_speedups(std::string_view label, std::optional<double> plain, std::op
 std::string job_title(const Plan& plan, bool with_variant) {
   std::string title = plan.job.op + (with_variant ? " " + plan.job.variant : "");
   for (const Setting& setting : plan.settings) title += fmt::format(", {} {}", setting.name, setting.value);
+  if (!plan.job.arrays.empty()) title += ", " + arrays_text(plan.job.arrays);
+  if (plan.operation->takes_arrays() && !plan.operation->uses_picture())
+    return fmt::format("{}, on {}", title, plan.backend->info().device);
   return fmt::format("{}, {}, on {}", title, size_text(plan.size), plan.backend->info().device);
 }
 
@@ -66,6 +73,8 @@ void print_result(const TimedResult& result) {
 
   fmt::print("Median times, then the 10th to 90th percentile:\n");
   print_time("CPU, plain loop", timings.cpu_plain);
+  if (!plan.operation->is_filter() && !plan.times_plain_loop())
+    fmt::print("  {:<22}not timed: it is too slow at this size\n", "CPU, plain loop");
   print_time("CPU, SIMD, all cores", timings.cpu_best);
   if (!plan.on_gpu()) {
     const bool emulated = timings.method == Method::emulated;
@@ -92,7 +101,10 @@ void print_result(const TimedResult& result) {
   fmt::print("Speed:\n");
   print_speedups("Kernel alone", speedups.kernel_over_plain, speedups.kernel_over_simd);
   print_speedups("With copies", speedups.round_trip_over_plain, speedups.round_trip_over_simd);
-  if (speedups.share_of_copy) {
+  if (speedups.teraflops && speedups.share_of_peak) {
+    fmt::print("  {:<22}{} TFLOP/s, {}\n", "Arithmetic", ratio_text(*speedups.teraflops),
+               share_of_peak_text(*speedups.share_of_peak, *plan.operation));
+  } else if (speedups.share_of_copy) {
     fmt::print("  {:<22}{} GB/s, {:.0f}% of a device copy\n", "Bandwidth",
                ratio_text(*speedups.gigabytes_per_second), *speedups.share_of_copy * 100);
   }

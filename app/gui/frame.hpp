@@ -9,6 +9,7 @@
 
 namespace warpglass::gui {
 
+struct ArrayTextures;
 class CodeEditor;
 class Player;
 class Presenter;
@@ -22,6 +23,7 @@ struct Frame {
   Player& player;
   CodeEditor& editor;
   ProgramView& program;
+  ArrayTextures& arrays;
   std::vector<KeyPress> keys;
 
   std::vector<Command> commands{};

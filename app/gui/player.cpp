@@ -1,4 +1,5 @@
 #include "app/gui/player.hpp"
+#include "core/analysis/replay/export.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -14,6 +15,8 @@ void Player::update(const Snapshot& lab, double seconds) {
   if (!lab.extras.replay || !trace) {
     replay_.reset();
     painter_ = {};
+    pictures_ = {};
+    pictures_of_ = 0;
     return;
   }
   if (!replay_ || &replay_->trace() != trace.get()) {
@@ -49,6 +52,12 @@ void Player::colour_by(ColourBy wanted) {
   if (replay_) replay_->colour_by(wanted);
   painted_.reset();
   charted_.reset();
+}
+
+const ReplayPictures& Player::pictures_for(const Result& result) {
+  if (std::exchange(pictures_of_, result.outputs.id()) != result.outputs.id() || !result.outputs)
+    pictures_ = pictures_of(result);
+  return pictures_;
 }
 
 const render::Texture& Player::picture(const ReplayPictures& pictures, const Viewport& view) {

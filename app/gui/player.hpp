@@ -22,6 +22,7 @@ class Player {
   void step(int direction);
   void colour_by(ColourBy wanted);
 
+  const ReplayPictures& pictures_for(const Result& result);
   const render::Texture& picture(const ReplayPictures& pictures, const Viewport& view);
   const render::Texture& timeline(Size size, Pixel background);
 
@@ -37,6 +38,8 @@ class Player {
  private:
   std::optional<Replay> replay_;
   double rest_seconds_ = 0;
+  ReplayPictures pictures_;
+  std::uint64_t pictures_of_ = 0;  // the outputs' identity
   ReplayPainter painter_;
   std::vector<Pixel> canvas_;
   render::Texture picture_;

@@ -13,6 +13,7 @@ namespace warpglass::gui {
 enum class Dialog : std::uint8_t {
   none,
   open,
+  open_array,
   save,
   save_lab,
   save_kernel,
@@ -71,6 +72,7 @@ struct ViewState {
   bool emulated_ladder = false;    // in place of the estimates
   const void* base_pin = nullptr;  // what the history's pins are compared with
   Dialog dialog = Dialog::none;
+  std::string array_to_open;                          // the input's name
   std::optional<std::size_t> finding;                 // that the user has chosen, to see its pixels
   std::vector<std::size_t> platforms{0, 2, 3, 4, 1};  // the most recently chosen first
   std::string gl_offer;             // a GPU that could run compute shaders, where there is no CUDA

@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "app/gui/arrays/array_stage.hpp"
 #include "app/gui/editor/code_editor.hpp"
 #include "app/gui/kit/landmarks.hpp"
 #include "app/gui/player.hpp"
@@ -250,13 +251,10 @@ class Session {
     refresh_fonts();
     Landmarks landmarks;
     record_landmarks_into(observer_ != nullptr ? &landmarks : nullptr);
-    Frame frame{lab_.snapshot(),
-                presenter_,
-                view_,
-                player_,
-                editor_,
-                program_view_,
-                compat::begin_frame(window_->size(), window_->framebuffer_size())};
+    Frame frame{lab_.snapshot(), presenter_,
+                view_,           player_,
+                editor_,         program_view_,
+                array_textures_, compat::begin_frame(window_->size(), window_->framebuffer_size())};
     player_.update(lab_.snapshot(), ImGui::GetIO().DeltaTime);
     workbench_.draw(frame);
     record_landmarks_into(nullptr);
@@ -288,6 +286,7 @@ class Session {
   Player player_;
   CodeEditor editor_;
   ProgramView program_view_;
+  ArrayTextures array_textures_;
   Workbench workbench_;
   bool fills_screen_ = true;
   bool was_welcoming_ = false;

@@ -44,14 +44,15 @@ constexpr auto names_of(Cause /*tag*/) {
 }
 
 WARPGLASS_FIELDS(PixelAt, x, y)
-WARPGLASS_FIELDS(RunRequest, op, variant, backend, settings, launch, transfer)
+WARPGLASS_FIELDS(RunRequest, op, variant, backend, settings, launch, transfer, arrays)
 WARPGLASS_FIELDS(Effort, least, most, budget_us)
 WARPGLASS_FIELDS(LaunchRules, min_block, max_block, max_grid, block_x_multiple)
 WARPGLASS_FIELDS(RoundTrip, upload, download, total, last_run, pinning_failed)
 WARPGLASS_FIELDS(Request, line, space, buffer, use, bytes, offsets, repeats)
+WARPGLASS_FIELDS(ArrayReads, buffer, by_block, by_thread)
 WARPGLASS_FIELDS(Inspection, pixel, found, by_reading, launch_index, launch, block_index, thread_index, warp,
                  lane, arithmetic, block_pixels, warp_pixels, spare_threads, spare_pixels, grid_reach,
-                 sectors_read, sectors_written, requests)
+                 sectors_read, sectors_written, requests, reads)
 constexpr auto names_of(Field::Kind /*tag*/) { return std::array{"number", "boolean", "pointer"}; }
 WARPGLASS_FIELDS(SourceMap::File, path, lines_before)
 WARPGLASS_FIELDS(SourceMap, files)
@@ -71,9 +72,9 @@ WARPGLASS_FIELDS(Diagnosis, findings, sampled, cut_short, write_line, launch_lin
 WARPGLASS_FIELDS(Toolkit, cxx, clang, nvcc, nvcc_host_cxx, version, library_roots, disassembler)
 WARPGLASS_FIELDS(SourceFlaw, unset, line, name, use)
 WARPGLASS_FIELDS(FilterParameter, name, whole, min, max, start, range_is_stated, help)
-WARPGLASS_FIELDS(LoneKernel::Argument, name, role, number, setting)
+WARPGLASS_FIELDS(LoneKernel::Argument, name, role, number, setting, buffer)
 WARPGLASS_FIELDS(LoneKernel, name, arguments, x_axis, count_setting, input_pixel_bytes, output_pixel_bytes,
-                 zeroed_bytes, filter_parameters)
+                 zeroed_bytes, filter_parameters, grid_settings, repeats_setting)
 WARPGLASS_FIELDS(IncludedFile, path, text)
 WARPGLASS_FIELDS(KernelSource, text, op, folder, includes, may_be_filter, name, linked_files)
 constexpr auto names_of(BufferView::Style /*tag*/) {

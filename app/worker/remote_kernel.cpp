@@ -106,6 +106,8 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
       return local_->time_empty_launch(plan, effort);
     }
 
+    Ceilings ceilings() override { return local_->ceilings(); }
+
    private:
     RemoteKernel* kernel_;
     Backend* local_;

@@ -120,6 +120,10 @@ void Session::note_launches() {
 void Session::screen_small_picture(RunRequest job) {
   job.picture = render_pattern(Pattern::noise, {40, 24});
   job.launch.grid.reset();
+  if (const Operation& operation = operation_for(job); operation.takes_arrays()) {
+    job.arrays.clear();
+    job.settings = operation.trials.at(0);
+  }
   // Only a timeout counts here: another fault may be due to the small picture.
   for (const Finding& finding : diagnose_plan(*plan_for(job), Depth::thorough).findings)
     throw_obstacle(finding.kind == FindingKind::timeout ? &finding : nullptr);

@@ -10,6 +10,7 @@
 #include "core/documents/labs/lab_file.hpp"
 #include "core/documents/recent_files.hpp"
 #include "core/documents/reports/export.hpp"
+#include "core/media/array_files.hpp"
 #include "core/media/save.hpp"
 
 namespace warpglass::gui {
@@ -24,6 +25,13 @@ struct SaveKind {
 };
 
 namespace {
+
+constexpr SaveKind save_numbers{Dialog::save,
+                                "Save the output",
+                                ".npy",
+                                "NumPy opens it with numpy.load.",
+                                check_array_name,
+                                [](const Frame&, const std::string& path) -> Command { return command::SaveOutput{path}; }};
 
 constexpr std::array save_kinds{
     SaveKind{Dialog::save, "Save the output", ".png",
@@ -81,6 +89,8 @@ void FileDialog::start(const Frame& frame) {
   active_ = true;
   const auto* kind = std::ranges::find(save_kinds, frame.view.dialog, &SaveKind::dialog);
   saving_ = kind != save_kinds.end() ? kind : nullptr;
+  if (frame.view.dialog == Dialog::save && !frame.lab.plan->operation->yields_picture())
+    saving_ = &save_numbers;
   const std::string stem = picture.is_sample() ? "sample" : file_stem(picture.path);
   typed_ = saving_ ? fmt::format("{}-{}{}", stem, frame.lab.plan->job.op, saving_->ending) : "";
   if (frame.view.dialog == Dialog::save_lab && picture.path.ends_with(lab_extension))
@@ -115,7 +125,9 @@ void FileDialog::choose(Frame& frame, const std::string& path) {
     return;
   }
   if (!saving_) {
-    frame.send(command::OpenFile{path});
+    const bool is_array = frame.view.dialog == Dialog::open_array;
+    frame.send(is_array ? Command{command::OpenArray{path, frame.view.array_to_open}}
+                        : command::OpenFile{path});
     close(frame);
     return;
   }
@@ -213,8 +225,10 @@ void FileDialog::draw_footer(Frame& frame, Rect area) {
 
 void FileDialog::draw(Frame& frame) {
   if (!active_) start(frame);
-  auto area = begin_dialog(saving_ ? saving_->title : "Open a picture, a lab, a kernel or a lesson",
-                           {px(900), px(620)});
+  const char* opening = frame.view.dialog == Dialog::open_array
+                            ? "Open an array: .npy or .mtx"
+                            : "Open a picture, a lab, a kernel or a lesson";
+  auto area = begin_dialog(saving_ ? saving_->title : opening, {px(900), px(620)});
   if (!area) return;
   const Rect footer = area->cut_bottom(px(62));
   draw_places(frame, area->cut_left(px(250)));

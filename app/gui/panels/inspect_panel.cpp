@@ -170,10 +170,11 @@ void inspect_panel(Frame& frame, Rect area) {
   }
   const Inspection& found = *study.answer;
   if (!found.found) {
-    draw_text(area,
-              fmt::format("No thread {} pixel ({}, {}).", found.by_reading ? "reads" : "writes",
-                          found.pixel.x, found.pixel.y),
-              {Font::body, palette().warning}, Align::centre);
+    draw_text(
+        area,
+        fmt::format("No thread {} {} ({}, {}).", found.by_reading ? "reads" : "writes",
+                    result->plan->operation->takes_arrays() ? "cell" : "pixel", found.pixel.x, found.pixel.y),
+        {Font::body, palette().warning}, Align::centre);
     return;
   }
   area.cut_bottom(px(4));

@@ -8,22 +8,6 @@
 namespace warpglass::gui {
 namespace {
 
-// At least a screen pixel each way, and no more rectangles than a frame can take.
-void fill_runs(const Placement& place, const std::vector<PixelRun>& runs, ImU32 colour) {
-  Rect last{};
-  int drawn = 0;
-  for (const PixelRun& run : runs) {
-    Rect box = place.on_screen(run.x, run.y, run.length, 1);
-    box.min = {std::floor(box.min.x), std::floor(box.min.y)};
-    box.max = {std::max(std::floor(box.max.x), box.min.x + 1),
-               std::max(std::floor(box.max.y), box.min.y + 1)};
-    const bool repeats = box.min.x == last.min.x && box.min.y == last.min.y;
-    if (repeats || box.within(place.area).width() <= 0 || box.within(place.area).height() <= 0) continue;
-    if (++drawn > 6000) return;
-    fill(last = box, colour);
-  }
-}
-
 // The threads of the whole grid that lie beyond the picture.
 void draw_overhang(const Placement& place, Size reach) {
   const Size size = place.size;
@@ -42,6 +26,21 @@ std::string values_text(const std::vector<double>& values) {
 }
 
 }  // namespace
+
+void fill_runs(const Placement& place, const std::vector<PixelRun>& runs, ImU32 colour) {
+  Rect last{};
+  int drawn = 0;
+  for (const PixelRun& run : runs) {
+    Rect box = place.on_screen(run.x, run.y, run.length, 1);
+    box.min = {std::floor(box.min.x), std::floor(box.min.y)};
+    box.max = {std::max(std::floor(box.max.x), box.min.x + 1),
+               std::max(std::floor(box.max.y), box.min.y + 1)};
+    const bool repeats = box.min.x == last.min.x && box.min.y == last.min.y;
+    if (repeats || box.within(place.area).width() <= 0 || box.within(place.area).height() <= 0) continue;
+    if (++drawn > 6000) return;
+    fill(last = box, colour);
+  }
+}
 
 void point_inspector(Frame& frame, std::optional<PixelAt> under_pointer, bool clicked, Size size) {
   ViewState& view = frame.view;

@@ -13,4 +13,7 @@ void draw_threads(const Placement& place, const Inspection& found);
 // Those on the stage, with the index arithmetic and the pixel's values.
 void draw_inspection(const Frame& frame, const Placement& place, Rect stage);
 
+// At least a screen pixel each way, and no more rectangles than a frame can take.
+void fill_runs(const Placement& place, const std::vector<PixelRun>& runs, ImU32 colour);
+
 }  // namespace warpglass::gui

@@ -52,14 +52,17 @@ void block_sliders(Frame& frame, Rect& area, LaunchRequest& launch) {
 void grid_sliders(Frame& frame, Rect& area, LaunchRequest& launch, Dim3 grid) {
   const Plan& plan = *frame.lab.plan;
   const Dim3 most = plan.variant->spec.rules.max_grid;
-  const Size size = plan.size;
+  const Size size = plan.operation->takes_arrays() ? plan.inspected_size() : plan.size;
   const bool linear =
       plan.variant->spec.strides || plan.variant->spec.footprint.shape == Footprint::Shape::run;
   const auto widest = static_cast<unsigned>(linear ? size.pixels() / warp_size : size.width);
   constexpr const char* help =
       "gridDim: the blocks of the launch. Automatic, it is what the variant's own code chooses.";
 
-  SliderSpec x = axis_spec("Grid x", 1, std::min(most.x, std::max(widest, 16U)), grid.x);
+  SliderSpec x = axis_spec(
+      "Grid x", 1,
+      std::min(most.x, std::max({widest, 16U, plan.launches.empty() || plan.job.launch.grid ? 0 : grid.x})),
+      grid.x);
   SliderSpec y =
       axis_spec("Grid y", 1, std::min(most.y, std::max(static_cast<unsigned>(size.height), 16U)), grid.y);
   x.automatic = y.automatic = !launch.grid;

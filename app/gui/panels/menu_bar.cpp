@@ -85,9 +85,10 @@ void backend_chooser(Frame& frame, Rect& row) {
   const Plan& plan = *frame.lab.plan;
   // Alone, the word "copy" would be taken for the operation.
   const std::string_view path = frame.presenter.path(frame.lab);
-  const std::string label =
-      fmt::format("{}  ·  {}  ·  {}", plan.backend->info().device, path == "copy" ? "via host" : path,
-                  with_times_sign(size_text(frame.lab.picture.image.size())));
+  std::string label =
+      fmt::format("{}  ·  {}", plan.backend->info().device, path == "copy" ? "via host" : path);
+  if (plan.operation->uses_picture() && plan.job.arrays.empty())
+    label += "  ·  " + with_times_sign(size_text(frame.lab.picture.image.size()));
   const Rect area = row.cut_right(std::min(button_width(label) + px(20), row.width() - px(24)));
   draw_dot(row.cut_right(px(26)).centre(), px(5), processor_colour(plan));
   if (!begin_dropdown(area, "Back end", label)) return;

@@ -138,7 +138,8 @@ void draw_values(Frame& frame, Rect area, const ShownResult& result) {
 
 }  // namespace
 
-void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour) {
+void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour,
+                    std::string_view noun) {
   fill(area, palette().panel, px(8));
   area = area.inset(px(10), px(5));
   Rect scale = area.cut_bottom(px(20));
@@ -146,7 +147,7 @@ void draw_histogram(Rect area, const Histogram& counts, std::string_view title, 
   draw_text(scale, title, muted(), Align::centre);
   draw_text(scale, "255", faint(), Align::right);
   const auto tallest = static_cast<float>(std::ranges::max(counts));
-  draw_text(area.cut_top(px(18)), "peak " + counted(tallest, "pixel"), faint(), Align::right);
+  draw_text(area.cut_top(px(18)), "peak " + counted(tallest, noun), faint(), Align::right);
   const float pitch = area.width() / static_cast<float>(counts.size());
   for (std::size_t bin = 0; bin < counts.size(); ++bin) {
     const float left = area.min.x + pitch * static_cast<float>(bin);

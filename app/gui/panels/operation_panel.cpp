@@ -1,13 +1,16 @@
 #include "app/gui/kit/slider.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "core/model/array_inputs.hpp"
 #include "core/model/filter.hpp"
 
 namespace warpglass::gui {
 namespace {
 
-std::vector<const Parameter*> parameters_with_controls(const Operation& operation) {
+std::vector<const Parameter*> parameters_with_controls(const Plan& plan) {
+  const Operation& operation = *plan.operation;
   std::vector<const Parameter*> parameters;
   for (const Parameter& parameter : operation.parameters) {
+    if (is_fixed_by(plan.job.arrays, operation, parameter.name)) continue;
     // The picture itself is the control for a plane's place.
     if (!display_of(operation).plane || parameter.whole) parameters.push_back(&parameter);
   }
@@ -44,14 +47,13 @@ void setting_slider(Frame& frame, Rect row, const Parameter& parameter, float la
 }  // namespace
 
 float settings_height(const Frame& frame, std::size_t columns) {
-  const std::size_t rows =
-      (parameters_with_controls(*frame.lab.plan->operation).size() + columns - 1) / columns;
+  const std::size_t rows = (parameters_with_controls(*frame.lab.plan).size() + columns - 1) / columns;
   return px(30) * static_cast<float>(rows);
 }
 
 void settings_panel(Frame& frame, Rect& area, std::size_t columns, float most_height) {
   const Operation& operation = *frame.lab.plan->operation;
-  const std::vector<const Parameter*> parameters = parameters_with_controls(operation);
+  const std::vector<const Parameter*> parameters = parameters_with_controls(*frame.lab.plan);
   if (parameters.empty()) return;
   const float height = settings_height(frame, columns);
   ScrollArea scroll("settings", area.cut_top(std::min(height, most_height) + 1), {0, height});

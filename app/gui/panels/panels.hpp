@@ -30,7 +30,8 @@ bool replay_stage(Frame& frame, Rect area);
 void notices(Frame& frame, Rect area);
 // In place of the stage, for an operation that yields no picture.
 void numbers_panel(Frame& frame, Rect area);
-void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour);
+void draw_histogram(Rect area, const Histogram& counts, std::string_view title, ImU32 colour,
+                    std::string_view noun = "pixel");
 
 void code_workspace(Frame& frame, Rect area);
 

@@ -3,7 +3,6 @@
 #include "app/gui/panels/placement.hpp"
 #include "app/gui/panels/study_parts.hpp"
 #include "app/gui/player.hpp"
-#include "core/analysis/replay/export.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass::gui {
@@ -48,7 +47,7 @@ bool replay_stage(Frame& frame, Rect area) {
   const Result* result = frame.lab.result();
   if (player.replay() == nullptr || result == nullptr) return false;
   const Replay& replay = *player.replay();
-  const ReplayPictures pictures = pictures_of(*result);
+  const ReplayPictures& pictures = player.pictures_for(*result);
   const Size size = ReplayPainter::size_at(replay, pictures, player.now_ns);
   const ClipTo clip(area);
   steer_camera(frame.view, place(area, size, frame.view.camera), area.centre(), area);

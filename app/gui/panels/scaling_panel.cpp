@@ -35,8 +35,10 @@ std::string size_hint(const Scaling& scaling, const ScalingPoint& point) {
 }
 
 void draw_plot(Rect area, const Scaling& scaling, bool throughput) {
-  PlotAxis x{"pixels", short_number};
-  PlotAxis y = throughput ? PlotAxis{"Pixels a second", short_number} : PlotAxis{"Time", decade_of_time};
+  const bool of_cells = scaling.unit == "cell";
+  PlotAxis x{of_cells ? "cells" : "pixels", short_number};
+  PlotAxis y = throughput ? PlotAxis{of_cells ? "Cells per second" : "Pixels per second", short_number}
+                          : PlotAxis{"Time", decade_of_time};
   std::array<std::vector<LogPlot::Point>, medians.size()> lines;
   std::vector<LogPlot::Point> estimates;
   for (const ScalingPoint& point : scaling.points) {
@@ -77,9 +79,10 @@ void scaling_panel(Frame& frame, Rect area) {
   run_controls(frame, row, "Time the sizes", command::StudyAction::start_scaling, studies.scaling,
                scaling ? scaling->done() : 0, scaling ? scaling->points.size() : 0);
   if (!scaling) {
-    draw_text(area,
-              "Times the CPU and this kernel from a few pixels to 8K, to find where a GPU starts to win.",
-              muted(Font::body), Align::centre);
+    draw_text(
+        area,
+        "Times the CPU and this kernel from a tiny size to a large one, to find where a GPU starts to win.",
+        muted(Font::body), Align::centre);
     return;
   }
   draw_text(row,

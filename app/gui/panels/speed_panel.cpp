@@ -41,6 +41,27 @@ void draw_bandwidth(Rect area, const Speedups& speedups, const Timings& timings)
                              duration_text(median(timings.device_copy))));
 }
 
+void draw_arithmetic(Rect area, const Speedups& speedups, const Snapshot& lab) {
+  const Rect whole = area;
+  Rect words = area.cut_top(px(26));
+  const Rect track = area.cut_top(px(10));
+  fill(track, palette().card, px(3));
+  words.cut_left(draw_text(words,
+                           speedups.teraflops ? ratio_text(*speedups.teraflops) + " TFLOP/s" : "Arithmetic",
+                           speedups.teraflops ? Style{Font::strong} : faint()) +
+                 px(6));
+  if (!speedups.share_of_peak) return;
+  const double share = *speedups.share_of_peak;
+  draw_text(words, share_of_peak_text(share, *lab.plan->operation), muted(), Align::right);
+  fill({track.min, {track.min.x + track.width() * static_cast<float>(std::min(share, 1.0)), track.max.y}},
+       palette().gpu, px(3));
+  tooltip(
+      whole,
+      fmt::format(
+          "Trillions of multiplications and additions per second. A kernel of nothing but multiply-adds of floats reaches {} on this GPU.",
+          ratio_text(lab.readings.timings.peak_gigaflops / 1e3)));
+}
+
 void explain_absence(Rect& area, const Snapshot& lab) {
   const Timings& timings = lab.readings.timings;
   std::optional<double> simd;
@@ -95,7 +116,11 @@ void speed_panel(Frame& frame, Rect& area) {
   cards.cut_left(px(8));
   draw_speedup(cards, "With copies", speedups.round_trip_over_simd, speedups.round_trip_over_plain);
   area.cut_top(px(6));
-  draw_bandwidth(area.cut_top(px(46)), speedups, lab.readings.timings);
+  if (lab.plan->arithmetic() > 0) {
+    draw_arithmetic(area.cut_top(px(46)), speedups, lab);
+  } else {
+    draw_bandwidth(area.cut_top(px(46)), speedups, lab.readings.timings);
+  }
 }
 
 }  // namespace warpglass::gui

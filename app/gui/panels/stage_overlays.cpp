@@ -76,6 +76,32 @@ std::string draw_runs(const Placement& place, long long length, double blocks, b
   return caption;
 }
 
+std::string draw_footprints(const Placement& place, const Plan& plan) {
+  const Launch* launch = plan.main_launch();
+  if (!plan.variant->text.empty()) return "In Explore, Inspect and Replay show your kernel's blocks";
+  if (launch == nullptr) return "This variant has no blocks to show";
+  const ClipTo clip(place.area);
+  const Footprint footprint = plan.variant->spec.footprint;
+  switch (footprint.shape) {
+    case Footprint::Shape::output_tile:
+    case Footprint::Shape::tile: {
+      const double across = launch->tile.width != 0 ? launch->tile.width : launch->block.x * footprint.x;
+      const double down = launch->tile.height != 0 ? launch->tile.height : launch->block.y * footprint.y;
+      if (plan.operation->transposes && footprint.shape == Footprint::Shape::tile)
+        return draw_tiles(place, down, across, launch->grid.y, launch->grid.x);
+      return draw_tiles(place, across, down, launch->grid.x, launch->grid.y);
+    }
+    case Footprint::Shape::rows:
+      return draw_tiles(place, place.size.width, launch->block.count(), 1, launch->grid.count());
+    case Footprint::Shape::run:
+      return draw_runs(place, static_cast<long long>(launch->block.count()) * footprint.x,
+                       launch->grid.count(), plan.variant->strides_on(plan.job.backend));
+    case Footprint::Shape::none: break;
+  }
+  return launch->grid.count() == 1 ? "One block covers the whole picture"
+                                   : "Blocks do not own regions of this output";
+}
+
 std::string channels(Pixel p) { return fmt::format("{:3} {:3} {:3} {:3}", p.r, p.g, p.b, p.a); }
 
 }  // namespace
@@ -104,29 +130,10 @@ void draw_pixel_values(const Placement& place, const Image& image, std::optional
 }
 
 std::string draw_block_grid(const Placement& place, const Plan& plan) {
-  const Launch* launch = plan.main_launch();
-  if (!plan.variant->text.empty()) return "In Explore, Inspect and Replay show your kernel's blocks";
-  if (launch == nullptr) return "This variant has no blocks to show";
-  const ClipTo clip(place.area);
-  const Footprint footprint = plan.variant->spec.footprint;
-  switch (footprint.shape) {
-    case Footprint::Shape::output_tile:
-    case Footprint::Shape::tile: {
-      const double across = launch->tile.width != 0 ? launch->tile.width : launch->block.x * footprint.x;
-      const double down = launch->tile.height != 0 ? launch->tile.height : launch->block.y * footprint.y;
-      if (plan.operation->transposes && footprint.shape == Footprint::Shape::tile)
-        return draw_tiles(place, down, across, launch->grid.y, launch->grid.x);
-      return draw_tiles(place, across, down, launch->grid.x, launch->grid.y);
-    }
-    case Footprint::Shape::rows:
-      return draw_tiles(place, place.size.width, launch->block.count(), 1, launch->grid.count());
-    case Footprint::Shape::run:
-      return draw_runs(place, static_cast<long long>(launch->block.count()) * footprint.x,
-                       launch->grid.count(), plan.variant->strides_on(plan.job.backend));
-    case Footprint::Shape::none: break;
-  }
-  return launch->grid.count() == 1 ? "One block covers the whole picture"
-                                   : "Blocks do not own regions of this output";
+  std::string caption = draw_footprints(place, plan);
+  if (const std::size_t at = caption.find("pixel"); at != std::string::npos && plan.operation->takes_arrays())
+    caption.replace(at, 5, "cell");
+  return caption;
 }
 
 void draw_difference_legend(Rect stage) {

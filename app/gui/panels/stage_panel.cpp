@@ -1,3 +1,4 @@
+#include "app/gui/arrays/array_stage.hpp"
 #include "app/gui/kit/landmarks.hpp"
 #include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/inspector_overlay.hpp"
@@ -182,7 +183,9 @@ void stage(Frame& frame, Rect area) {
   const Operation& operation = *frame.lab.plan->operation;
   const bool on_plane = explores_plane(frame);
   if (!on_plane) frame.view.plane_on_show = 0;
-  if (!operation.takes_picture()) {
+  if (operation.takes_arrays()) {
+    if (!replay_stage(frame, area)) array_stage(frame, area);
+  } else if (!operation.takes_picture()) {
     numbers_panel(frame, area);
   } else if (on_plane) {
     plane_stage(frame, area);

@@ -56,6 +56,25 @@ void size_chooser(Frame& frame, Rect area) {
   ImGui::EndPopup();
 }
 
+void array_toolbar(Frame& frame, Rect row) {
+  ViewState& view = frame.view;
+  const Plan& plan = *frame.lab.plan;
+  if (!view.shows(Tab::replay) &&
+      button_at_left(row, "Blocks", view.block_grid ? Look::selected : Look::plain))
+    view.block_grid = !view.block_grid;
+  if (display_of(*plan.operation).melts && button_at_left(row, frame.lab.paused ? "Play" : "Pause"))
+    frame.send(command::SetPaused{!frame.lab.paused});
+  if (plan.operation->seeded_by_picture && plan.job.arrays.empty()) {
+    size_chooser(frame, row.cut_right(px(146)));
+    row.cut_right(px(8));
+    if (row.width() > px(130) && button_at_right(row, "Open a picture…")) view.dialog = Dialog::open;
+  }
+  if (row.width() < px(150)) return;
+  if (button_at_right(row, "Numbers", view.camera.zoom >= px(34) ? Look::selected : Look::plain))
+    view.camera.zoom = px(60);
+  if (button_at_right(row, "Fit", view.camera.zoom ? Look::plain : Look::selected)) view.camera = {};
+}
+
 }  // namespace
 
 void stage_toolbar(Frame& frame, Rect area) {
@@ -64,6 +83,10 @@ void stage_toolbar(Frame& frame, Rect area) {
   Rect row = area.inset(px(12), px(8));
   constexpr std::array<std::string_view, 3> modes{"Wipe", "Side by side", "Difference"};
   const Operation& operation = *frame.lab.plan->operation;
+  if (operation.takes_arrays()) {
+    array_toolbar(frame, row);
+    return;
+  }
   if (!operation.takes_picture()) {
     draw_text(row,
               operation.yields_array()

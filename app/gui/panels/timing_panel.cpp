@@ -97,6 +97,7 @@ void timing_panel(Frame& frame, Rect& area) {
   for (const Series series : all_series) {
     if (emulated && series == Series::round_trip) continue;
     std::string_view if_empty = refused ? "not run" : "measuring";
+    if (series == Series::cpu_plain && !lab.plan->times_plain_loop()) if_empty = "too slow to time";
     if (series < Series::round_trip && lab.plan->operation->is_filter()) if_empty = "none for a filter";
     if (series == Series::round_trip && !lab.plan->on_gpu()) if_empty = "needs a GPU";
     draw_bar(area.cut_top(px(40)), look_of(series, *lab.plan), lab.readings.samples(series), axis, if_empty);

@@ -19,7 +19,7 @@ struct Wording {
 std::string subject_of(const Snapshot& lab, const Result* result) {
   const Plan& plan = result != nullptr ? *result->plan : *lab.plan;
   const std::string who = plan.job.variant == users_variant ? "Your kernel" : plan.job.variant;
-  return !plan.operation->takes_picture() || display_of(*plan.operation).plane
+  return !plan.operation->uses_picture() || !plan.job.arrays.empty() || display_of(*plan.operation).plane
              ? who
              : who + " on " + lab.picture.name();
 }
@@ -27,7 +27,8 @@ std::string subject_of(const Snapshot& lab, const Result* result) {
 Wording word(const Result* result) {
   const Palette& p = palette();
   if (result == nullptr)
-    return {"Checking", "Computing the CPU reference, and comparing every pixel.", p.muted, Sign::dots};
+    return {"Checking", "Computing the CPU reference, and comparing the result with it.", p.muted,
+            Sign::dots};
   if (result->failure) {
     const Cause cause = result->failure->cause();
     if (cause == Cause::unavailable && result->plan->variant->isolated)

@@ -198,8 +198,8 @@ void program_panels(Frame& frame, Rect area, Rect row) {
   std::optional<Frame> inner;
   Frame* rerun = nullptr;
   if (program.rerun != nullptr) {
-    rerun =
-        &inner.emplace(Frame{*program.rerun, frame.presenter, own.view, own.player, frame.editor, own, {}});
+    rerun = &inner.emplace(
+        Frame{*program.rerun, frame.presenter, own.view, own.player, frame.editor, own, frame.arrays, {}});
     request_extras(*rerun);
   }
   own.player.update(rerun != nullptr ? rerun->lab : frame.lab, ImGui::GetIO().DeltaTime);
