@@ -77,7 +77,7 @@ class CommandLine(InFolder):
         stats = run_json("run", "--op", "stats", "--pattern", "flat", *SMALL)
         self.assertEqual(stats["values"], {"mean": 117, "stddev": 0})
         self.assertEqual(run_json("run", "--op", "square", "--set", "n=4")["cells"], [0, 1, 4, 9])
-        self.assert_refused(["run", "--op", "stats", "-o", self.folder / "a.png"], "nothing to save")
+        self.assert_refused(["run", "--op", "stats", "-o", self.folder / "a.png"], "End the name in .npy")
         self.assert_refused(["run", "--op", "blur", "--set", "radius=0"], "from 1 to 32")
         self.assert_refused(["run", "--op", "sort", "--transfer", "overlapped"], "whole input")
 

@@ -123,7 +123,8 @@ class Export(WithWindow):
         Image.frombytes("RGB", (203, 101), os.urandom(203 * 101 * 3)).save(self.folder / "in.ppm")
         jobs = [("square", "textbook"), ("blur", "registers"), ("median", "reuse"), ("stats", "shuffle"), ("mandelbrot", "adaptive")]
         if self.gpu:
-            jobs = [(op["name"], each["name"]) for op in run_json("list")["ops"] for each in op["variants"] if each["kind"] == "rung"]
+            jobs = [(op["name"], each["name"]) for op in run_json("list")["ops"] if not op["inputs"]
+                    for each in op["variants"] if each["kind"] == "rung"]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(self.check_program, jobs))
 

@@ -133,9 +133,9 @@ class Lessons(WithWindow):
         window.see("line 4")
         window.see("One launch, 64 threads")
 
-    def test_nine_traps_have_fixes_and_stay_out_of_benchmarks(self):
+    def test_traps_have_fixes_and_stay_out_of_benchmarks(self):
         traps = [(op, each) for op in run_json("list")["ops"] for each in op["variants"] if each["kind"] == "trap"]
-        self.assertEqual(len(traps), 9)
+        self.assertEqual(len(traps), 12)
         for op, trap in traps:
             self.assertIn(trap["fix"], [each["name"] for each in op["variants"] if each["kind"] == "rung"])
         self.assertNotIn("trap", {row["kind"] for row in run_json("bench", "--size", "50x30", "--repeat", 1)["results"]})

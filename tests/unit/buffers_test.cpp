@@ -12,8 +12,8 @@ Shape n_numbers(Size /*picture*/, const Settings& settings) {
 
 template <class T>
 auto counting_from(T first) {
-  return [first](void* elements, std::size_t count) {
-    std::iota(static_cast<T*>(elements), static_cast<T*>(elements) + count, first);
+  return [first](void* elements, const BufferType& type, const Image& /*picture*/) {
+    std::iota(static_cast<T*>(elements), static_cast<T*>(elements) + type.count(), first);
   };
 }
 

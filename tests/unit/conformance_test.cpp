@@ -1,53 +1,17 @@
-// One suite for every variant on every back end. A new variant is tested by being registered.
+// One suite for every variant that takes no arrays, on every back end. A new variant is tested by being
+// registered.
 #include <algorithm>
 #include <array>
 
-#include "app/wiring.hpp"
 #include "core/base/text.hpp"
 #include "core/media/patterns.hpp"
-#include "tests/unit/support.hpp"
+#include "tests/unit/subjects.hpp"
 
 namespace warpglass::test {
 namespace {
 
-struct Subject {
-  const Variant* variant;
-  std::string backend;
-  bool interpreted = false;  // from its PTX, in the emulator's place
-};
-
-std::vector<Subject> all_subjects() {
-  register_ports();
-  std::vector<Subject> subjects;
-  for (const Operation* operation : operations()) {
-    for (const Variant* variant : variants_of(operation->name)) {
-      if (variant->spec.kind == Kind::trap) continue;
-      for (const std::string& backend : variant->backends()) subjects.push_back({variant, backend});
-      if (variant->runs_on("emulator") && (!variant->spec.nested || variant->runs_on("cuda")))
-        subjects.push_back({variant, "emulator", true});
-    }
-  }
-  return subjects;
-}
-
-class Conformance : public testing::TestWithParam<Subject> {
+class Conformance : public SubjectTest {
  protected:
-  void SetUp() override {
-    if (const std::string reason = why_unavailable(GetParam().backend); !reason.empty())
-      GTEST_SKIP() << reason;
-    if (const std::string reason = variant().why_unavailable(); !reason.empty()) GTEST_SKIP() << reason;
-  }
-
-  static const Variant& variant() { return *GetParam().variant; }
-
-  static const Operation& operation() { return find_operation(variant().op); }
-
-  static Result check(const RunRequest& job) {
-    static const Services with_interpreter = make_child_services(false);
-    const Services& used = GetParam().interpreted ? with_interpreter : services();
-    return Runner(services()).check(make_plan(job, used), {});
-  }
-
   static RunRequest job_on(Image picture, LaunchRequest launch = {}) {
     Settings settings;
     // An operation with its own input has a count instead of a size.
@@ -176,20 +140,13 @@ TEST_P(Conformance, HasALessonAndItsSource) {
   EXPECT_TRUE(contains(std::string(variant().source()), "#include"));
 }
 
-std::string subject_name(const testing::TestParamInfo<Subject>& test) {
-  std::string name = fmt::format("{}_{}_{}", test.param.variant->op, test.param.variant->name,
-                                 test.param.interpreted ? "interpreter" : test.param.backend);
-  std::ranges::replace(name, '-', '_');
-  return name;
-}
-
-INSTANTIATE_TEST_SUITE_P(All, Conformance, testing::ValuesIn(all_subjects()), subject_name);
+INSTANTIATE_TEST_SUITE_P(All, Conformance, testing::ValuesIn(subjects_of(false)), subject_name);
 
 // Only CUDA cuts a picture into bands, and only for an operation that says how far a pixel looks.
 class Overlap : public Conformance {};
 
 std::vector<Subject> subjects_that_overlap() {
-  std::vector<Subject> subjects = all_subjects();
+  std::vector<Subject> subjects = subjects_of(false);
   std::erase_if(subjects, [](const Subject& subject) {
     return subject.backend != "cuda" || !find_operation(subject.variant->op).reach;
   });

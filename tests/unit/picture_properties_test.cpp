@@ -129,7 +129,7 @@ class SmallDevice final : public Backend {
 TEST(PictureLoader, OffersASizeThatFitsTheDevicesMemory) {
   Snapshot state;
   Notices notices(state.notice);
-  const PictureLoader loader(state, state.offer, notices, {}, {}, {}, {});
+  const PictureLoader loader(state, state.offer, notices, {}, {}, {}, {}, {});
   EXPECT_FALSE(loader.offer_for({}, {2000, 1000}, SmallDevice()));
   const auto offer = loader.offer_for({}, {8000, 4000}, SmallDevice());
   ASSERT_TRUE(offer);

@@ -12,7 +12,12 @@ namespace warpglass::test {
 namespace {
 
 PlanPtr plan_of(const char* op, const char* variant, Size size, LaunchRequest launch = {}) {
-  return make_plan({noise(size), op, variant, "emulator", {}, launch}, services());
+  const Operation& operation = find_operation(op);
+  Settings settings;
+  if (operation.takes_arrays())
+    settings = operation.inputs[0].axes.size() == 1 && !operation.add_lengths ? Settings{{"n", 40'000}}
+                                                                              : operation.trials[0];
+  return make_plan({noise(size), op, variant, "emulator", settings, launch}, services());
 }
 
 Inspection inspect(const PlanPtr& plan, PixelAt pixel) { return plan->analyzer->inspect(*plan, pixel, {}); }
@@ -108,7 +113,9 @@ std::vector<const Variant*> all_rungs() {
   std::vector<const Variant*> rungs;
   for (const Operation* operation : operations()) {
     for (const Variant* variant : variants_on(operation->name, "emulator")) {
-      if (variant->spec.kind == Kind::rung && !variant->spec.nested) rungs.push_back(variant);
+      if (variant->spec.kind == Kind::rung && !variant->spec.nested &&
+          (variant->spec.least_architecture == 0 || variant->runs_on("cuda")))
+        rungs.push_back(variant);
     }
   }
   return rungs;
@@ -129,9 +136,9 @@ TEST(Layout, ExtrapolatesToWhatRecordingEveryBlockFinds) {
     for (std::size_t i = 0; i < full.layout.layers.size(); ++i)
       EXPECT_TRUE(std::ranges::equal(quick.layout.layers[i].pixels(), full.layout.layers[i].pixels(), {},
                                      block, block));
-    const Image& owners = full.layout.layers[plan->operation->yields_totals() ? 1 : 0];
-    EXPECT_TRUE(
-        std::ranges::all_of(owners.pixels(), [](Pixel word) { return std::bit_cast<Owner>(word).exists(); }));
+    const Image& owners = full.layout.layers[plan->operation->is_traced_by_reading() ? 1 : 0];
+    EXPECT_TRUE(std::ranges::all_of(owners.pixels().first(plan->inspected_size().pixels()),
+                                    [](Pixel word) { return std::bit_cast<Owner>(word).exists(); }));
   }
   EXPECT_GT(extrapolated, 15);
 }
