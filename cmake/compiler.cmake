@@ -32,21 +32,14 @@ function(warpglass_library name)
 endfunction()
 
 # warpglass_batch(NAMES...)
-# Many small files instantiate the same templates, so each folder's are compiled as one. Their file-local names must
-# therefore differ.
+# Many small files read the same headers and instantiate the same templates, so a target's are compiled as one. Their
+# file-local names must therefore differ.
 function(warpglass_batch)
   if(DEFINED CMAKE_UNITY_BUILD)
     return()
   endif()
   foreach(name ${ARGN})
-    set_target_properties(${name}_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    get_target_property(sources ${name}_objects SOURCES)
-    list(FILTER sources EXCLUDE REGEX "^${PROJECT_BINARY_DIR}/")
-    foreach(source ${sources})
-      get_filename_component(folder "${source}" DIRECTORY)
-      get_filename_component(folder "${folder}" NAME)
-      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
-    endforeach()
+    set_target_properties(${name}_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 48)
   endforeach()
 endfunction()
 

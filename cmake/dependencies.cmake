@@ -9,9 +9,12 @@ find_package(Boost CONFIG REQUIRED COMPONENTS context)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET
-  stb cgif libpng libjpeg libexif libwebp libwebpdemux libheif>=1.13 libtiff-4>=4.5)
+  stb cgif libpng libjpeg libexif libwebp libwebpdemux libheif>=1.13 libtiff-4>=4.5 lcms2)
+# Only the headers: the libraries are loaded on first use.
+pkg_check_modules(ffmpeg REQUIRED libavformat>=59.27 libavcodec libavdevice libavutil libswscale)
 pkg_check_modules(scripts REQUIRED IMPORTED_TARGET fontconfig fribidi)
 
 function(has_glad result python)

@@ -7,7 +7,7 @@ install(FILES README.md LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 # For teachers to copy.
-install(DIRECTORY assets/lessons DESTINATION "${CMAKE_INSTALL_DATADIR}/warpglass")
+install(DIRECTORY assets/lessons assets/exercises DESTINATION "${CMAKE_INSTALL_DATADIR}/warpglass")
 
 set(licences "${CMAKE_INSTALL_DOCDIR}/licences")
 install(FILES packaging/embedded.md DESTINATION "${licences}" RENAME README.md)
@@ -38,6 +38,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded by name or run as programs, so nothing finds them by itself.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libopenblas0")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, clang, python3-pip, libgomp1, ocl-icd-libopencl1, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, g++, clang, python3-pip, libgomp1, ocl-icd-libopencl1, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd, libgomp-plugin-nvptx1")
 include(CPack)

@@ -6,6 +6,7 @@
 #include "core/base/environment.hpp"
 #include "core/base/failure.hpp"
 #include "core/base/file_system.hpp"
+#include "core/base/language.hpp"
 #include "core/base/text.hpp"
 #include "core/media/array_files.hpp"
 #include "core/media/load.hpp"
@@ -22,7 +23,7 @@ bool comes_before(const FolderEntry& a, const FolderEntry& b) {
 // A usual extension spares opening each of a thousand photographs.
 bool is_picture(const std::string& path) {
   constexpr std::string_view usual =
-      " .jpg .jpeg .png .heic .webp .avif .tif .tiff .gif .bmp .ppm .pgm .pbm .tga ";
+      " .jpg .jpeg .png .heic .webp .avif .tif .tiff .gif .bmp .ppm .pgm .pbm .tga .jxl .exr .mp4 .mov .mkv .webm ";
   return usual.find(" " + lower_case(file_extension(path)) + " ") != std::string_view::npos ||
          looks_like_picture(path);
 }
@@ -30,7 +31,8 @@ bool is_picture(const std::string& path) {
 // What the window opens besides pictures.
 bool is_document(const std::string& name) {
   return lower_case(name).ends_with(".wglab") || lower_case(name).ends_with(".cu") ||
-         lower_case(name).ends_with(".lesson") || is_array_name(name);
+         language_of("", name) != Language::cuda || lower_case(name).ends_with(".lesson") ||
+         name == "exercise.toml" || is_array_name(name);
 }
 
 std::string folder_of(const std::string& path) { return parent_folder(absolute_path(path)); }

@@ -9,7 +9,7 @@
 namespace warpglass {
 
 const char* pattern_name(Pattern pattern) {
-  return std::array{"sample", "noise", "flat"}[static_cast<std::size_t>(pattern)];
+  return std::array{"sample", "noise", "flat", "moving"}[static_cast<std::size_t>(pattern)];
 }
 
 Image render_pattern(Pattern pattern, Size size, const Progress& progress) {

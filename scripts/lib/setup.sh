@@ -10,6 +10,7 @@ build_packages=(
   libglfw3-dev libgl1 libgl1-mesa-dri libimgui-dev libfreetype-dev fonts-inter fonts-jetbrains-mono
   libstb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfmt-dev libboost-context-dev libdw-dev
   zlib1g-dev libzip-dev libcgif-dev libpng-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev libtiff-dev
+  libtomlplusplus-dev liblcms2-dev libavformat-dev libavcodec-dev libavdevice-dev libswscale-dev
   libfontconfig-dev libfribidi-dev fonts-dejavu-core fonts-wqy-microhei fonts-freefont-ttf
   # The CPU's matrix product, and cuBLAS's work for users' programs where there is no GPU.
   libopenblas0-pthread
@@ -18,7 +19,7 @@ build_packages=(
   # Only newer releases split libheif's decoders out.
   '?libheif-plugin-libde265' '?libheif-plugin-dav1d'
 )
-test_packages=(ocl-icd-libopencl1 pocl-opencl-icd xauth libgtest-dev python3-pil python3-numpy python3-scipy python3-xlib xvfb x11-apps xdotool clang)
+test_packages=(ocl-icd-libopencl1 pocl-opencl-icd xauth libgtest-dev python3-pil python3-numpy python3-scipy python3-xlib xvfb x11-apps xdotool clang ffmpeg gfortran python3-pip)
 
 # shellcheck source=scripts/lib/toolkit.sh
 source "$root/scripts/lib/toolkit.sh"

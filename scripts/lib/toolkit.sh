@@ -329,10 +329,33 @@ download_disassembler() {
   fetch_wheel "$folder" 10 "the disassembler" 'nvidia-cuda-nvdisasm==13.*' || fetch_conda "$folder" 10 "$cuda_version" cuda-nvdisasm
 }
 
-# toolkit_main find|download[-libraries][-disassembler] BUILT_NVCC BUILT_HOST_CXX BUILT_TRIAL_KEY: prints lines of NAME=VALUE.
+# download_python numba|triton: for the python3 on the PATH, unless that has the package.
+download_python() {
+  local version module=triton requirements=('triton==3.9.*') folder
+  if [[ $1 == numba ]]; then
+    version=$(wanted_cuda_version)
+    module=numba_cuda requirements=("numba-cuda[cu${version%.*}]==0.30.*" "cuda-toolkit==$version.*")
+  fi
+  version=$(python3 -c 'import sys; print(*sys.version_info[:2], sep=".")') || return 1
+  folder=$cache/python-$version-$1
+  if [[ -e $folder/complete ]] || python3 -c "import importlib.util as u, sys; sys.exit(not u.find_spec('$module'))"; then return 0; fi
+  if ! find_pip && ! { obtain_package python3-pip && find_pip; }; then
+    say "installing $1 takes pip, and it is not installed"
+    return 1
+  fi
+  say "downloading $1 from PyPI into $folder"
+  fetch "$folder" 1000 "${pip[@]}" install --target "$folder" --python-version "$version" --no-user --no-cache-dir \
+    --only-binary :all: "${requirements[@]}"
+}
+
+# toolkit_main find|download[-numba][-triton][-libraries][-disassembler] BUILT_NVCC BUILT_HOST_CXX BUILT_TRIAL_KEY: prints lines of NAME=VALUE.
 toolkit_main() {
   built_nvcc=$2 built_host_cxx=$3 built_trial_key=$4
   choose_toolkit "${1%%-*}"
+  local package
+  for package in numba triton; do
+    if [[ $1 == *-$package* ]]; then download_python "$package" || echo "python_missing=$package"; fi
+  done
   if [[ $1 == *-libraries* && -n $nvcc ]]; then download_libraries || echo libraries_missing=yes; fi
   if [[ $1 == *-disassembler && -n $nvcc ]]; then download_disassembler || true; fi
   printf '%s\n' "nvcc=$nvcc" "host_cxx=$host_cxx" "version=$cuda_version" "cache=$cache" "disassembler=$(find_disassembler)"

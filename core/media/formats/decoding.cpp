@@ -14,6 +14,20 @@ Size Decoding::accept(std::int64_t width, std::int64_t height) const {
   return size;
 }
 
+bool Decoding::converts_from(ColourSpace space) const {
+  facts->colours.space = space.name();
+  return !colours.raw && !space.name().empty();
+}
+
+bool Decoding::stretches_to(unsigned brightest) const {
+  facts->colours.brightest = brightest;
+  return colours.stretch && brightest != 0;
+}
+
+bool looks_black(const Canvas& canvas) {
+  return std::ranges::all_of(canvas.pixels(), [](Pixel p) { return (p.r | p.g | p.b) < 32; });
+}
+
 void Decoding::truncated() const {
   fail(Cause::bad_file, "the {} file is truncated: it ends too early. Download or copy it again.", format);
 }

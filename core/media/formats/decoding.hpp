@@ -7,20 +7,38 @@
 #include <string_view>
 
 #include "core/base/progress.hpp"
+#include "core/media/colours.hpp"
 #include "core/model/image.hpp"
 
 namespace warpglass::formats {
 
 using Bytes = std::span<const std::uint8_t>;
 
+// What a decoder has learnt besides the pixels.
+struct FileFacts {
+  std::string_view format{};
+  ColourFacts colours{};
+  bool animated = false;
+};
+
 struct Decoding {
   const char* format = "";
   Progress progress{};
   // Called with the picture's size as soon as the header gives it. It may throw to stop the decoder.
   void (*on_size)(Size) = nullptr;
+  ColourChoice colours{};
+  std::shared_ptr<FileFacts> facts = std::make_shared<FileFacts>();
 
   // Every decoder calls this before it allocates for pixels. Fails past the size limit.
   [[nodiscard]] Size accept(std::int64_t width, std::int64_t height) const;
+
+  bool apply_profile(const Canvas& canvas, Bytes profile, bool inks = false) const {  // NOLINT(*-nodiscard)
+    return warpglass::apply_profile(canvas, profile, colours, facts->colours, inks);
+  }
+  // Notes the space, and returns whether the decoder is to convert from it.
+  [[nodiscard]] bool converts_from(ColourSpace space) const;
+  // Notes the brightest value of a 16-bit picture, and returns whether the decoder is to make that white.
+  [[nodiscard]] bool stretches_to(unsigned brightest) const;
 
   [[noreturn]] void truncated() const;
   [[noreturn]] void damaged(std::string_view detail) const;
@@ -90,5 +108,7 @@ inline unsigned packed_value(const std::uint8_t* row, std::size_t index, unsigne
 // Many writers leave an unused fourth byte at zero, which would make the whole picture invisible.
 void make_opaque_if_all_transparent(const Canvas& canvas);
 void unpremultiply(const Canvas& canvas);
+// Whether it uses less than an eighth of its range.
+bool looks_black(const Canvas& canvas);
 
 }  // namespace warpglass::formats

@@ -2,6 +2,7 @@
 #include <libheif/heif.h>
 
 #include <cstring>
+#include <vector>
 
 #include "core/media/formats/decoders.hpp"
 
@@ -38,6 +39,27 @@ void check(const heif_error& error, const Decoding& decoding) {
   decoding.damaged(error.message);
 }
 
+ColourSpace space_of(const heif_image_handle* handle) {
+  heif_color_profile_nclx* codes = nullptr;
+  if (heif_image_handle_get_nclx_color_profile(handle, &codes).code != heif_error_Ok) return {};
+  const ColourSpace space{codes->color_primaries, codes->transfer_characteristics};
+  heif_nclx_color_profile_free(codes);
+  return space;
+}
+
+// Samples of more than 8 bits are 16-bit words.
+Canvas converted(const std::uint8_t* rows, int stride, Size size, int bits, ColourSpace space) {
+  const std::size_t in_row = 4 * static_cast<std::size_t>(size.width);
+  std::vector<std::uint16_t> samples(4 * size.pixels());
+  for (std::size_t i = 0; i < samples.size(); i += in_row, rows += stride) {
+    for (std::size_t x = 0; x < in_row; ++x) {
+      const unsigned value = bits > 8 ? rows[2 * x] | unsigned{rows[2 * x + 1]} << 8U : rows[x];
+      samples[i + x] = static_cast<std::uint16_t>(std::min(value * 0xFFFFU / ((1U << bits) - 1), 0xFFFFU));
+    }
+  }
+  return convert_to_srgb(samples, size, space);
+}
+
 }  // namespace
 
 Canvas decode_heif(Bytes bytes, const Decoding& decoding) {
@@ -58,11 +80,17 @@ Canvas decode_heif(Bytes bytes, const Decoding& decoding) {
 
   const std::unique_ptr<heif_decoding_options, decltype(&heif_decoding_options_free)> options(
       heif_decoding_options_alloc(), heif_decoding_options_free);
-  options->convert_hdr_to_8bit = 1;
+  std::vector<std::uint8_t> profile(heif_image_handle_get_raw_color_profile_size(primary));
+  if (!profile.empty()) check(heif_image_handle_get_raw_color_profile(primary, profile.data()), decoding);
+  const ColourSpace space = space_of(primary);
+  const bool converts = profile.empty() && decoding.converts_from(space);
+  const int bits = converts ? std::clamp(heif_image_handle_get_luma_bits_per_pixel(primary), 8, 16) : 8;
+  options->convert_hdr_to_8bit = bits == 8 ? 1 : 0;
   heif_image* decoded = nullptr;
-  check(
-      heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_interleaved_RGBA, options.get()),
-      decoding);
+  check(heif_decode_image(primary, &decoded, heif_colorspace_RGB,
+                          bits == 8 ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RRGGBBAA_LE,
+                          options.get()),
+        decoding);
   const std::unique_ptr<heif_image, decltype(&heif_image_release)> image(decoded, heif_image_release);
 
   int stride = 0;
@@ -70,10 +98,13 @@ Canvas decode_heif(Bytes bytes, const Decoding& decoding) {
   if (pixels == nullptr) decoding.damaged("its pixels do not decode");
   Canvas canvas(decoding.accept(heif_image_get_width(decoded, heif_channel_interleaved),
                                 heif_image_get_height(decoded, heif_channel_interleaved)));
-  for (int y = 0; y < canvas.size().height; ++y) {
+  if (converts) canvas = converted(pixels, stride, canvas.size(), bits, space);
+  for (int y = 0; !converts && y < canvas.size().height; ++y) {
     std::memcpy(canvas.row(y), pixels + std::ptrdiff_t{y} * stride, Size{canvas.size().width, 1}.bytes());
   }
   if (heif_image_handle_is_premultiplied_alpha(primary) != 0) unpremultiply(canvas);
+  decoding.apply_profile(canvas, profile);
+  decoding.facts->animated = as_text(bytes).substr(8).starts_with("avis");
   return canvas;
 }
 

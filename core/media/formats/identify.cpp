@@ -18,7 +18,7 @@ bool matches(std::string_view text, std::string_view pattern) {
 
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-constexpr std::array<std::pair<std::string_view, Format>, 13> signatures{{
+constexpr std::array<std::pair<std::string_view, Format>, 16> signatures{{
     {"\xFF\xD8\xFF", {"JPEG", decode_jpeg}},
     {"\x89PNG", {"PNG", decode_png}},
     {"GIF87a", {"GIF", decode_gif}},
@@ -29,12 +29,16 @@ constexpr std::array<std::pair<std::string_view, Format>, 13> signatures{{
     {"II+\0"sv, {"TIFF", decode_tiff}},
     {"MM\0+"sv, {"TIFF", decode_tiff}},
     {"BM?????????????\0\0\0"sv, {"BMP", decode_bmp}},
+    {"\xFF\x0A", {"JPEG XL", decode_jxl}},
+    {"????JXL ", {"JPEG XL", decode_jxl}},
+    {"v/1\x01", {"OpenEXR", decode_exr}},
     {"8BPS", {"Photoshop", decode_psd}},
     {"#?RADIANCE", {"Radiance HDR", decode_radiance}},
     {"#?RGBE", {"Radiance HDR", decode_radiance}},
 }};
 
 constexpr const char* export_it = "Export it as PNG or JPEG.";
+constexpr const char* open_video = "Open a video file.";
 constexpr const char* convert_it = "That format is not supported; convert it to PNG or JPEG.";
 
 struct Stranger {
@@ -48,10 +52,7 @@ constexpr std::array strangers{
     Stranger{"%!PS", "a PostScript drawing, not a picture made of pixels", export_it},
     Stranger{"PK\x03\x04", "a ZIP archive or an office document", "Take the picture out of it first."},
     Stranger{"\x1F\x8B", "a gzip archive", "Unpack it first."},
-    Stranger{"\xFF\x0A", "a JPEG XL picture", convert_it},
-    Stranger{"????JXL ", "a JPEG XL picture", convert_it},
     Stranger{"????jP  ", "a JPEG 2000 picture", convert_it},
-    Stranger{"v/1\x01", "an OpenEXR picture", convert_it},
     Stranger{"qoif", "a QOI picture", convert_it},
     Stranger{"PF\n", "a floating-point PFM picture", convert_it},
     Stranger{"Pf\n", "a floating-point PFM picture", convert_it},
@@ -59,8 +60,13 @@ constexpr std::array strangers{
     Stranger{"gimp xcf", "a GIMP project", export_it},
     Stranger{"????ftypcrx ", "a camera raw file", export_it},
     Stranger{"FUJIFILM", "a camera raw file", export_it},
-    Stranger{"????ftyp", "a video", "Save one frame of it as a picture."},
-    Stranger{"\x1A\x45\xDF\xA3", "a video", "Save one frame of it as a picture."},
+    Stranger{"#EXTM3U", "a playlist, whose links are never followed", open_video},
+    Stranger{"ffconcat ", "a playlist, whose links are never followed", open_video},
+    Stranger{"[playlist]", "a playlist, whose links are never followed", open_video},
+    Stranger{"ID3", "sound, with no video", open_video},
+    Stranger{"\xFF\xFB", "sound, with no video", open_video},
+    Stranger{"fLaC", "sound, with no video", open_video},
+    Stranger{"RIFF????WAVE", "sound, with no video", open_video},
     Stranger{"\0\5\x16\7"sv, "macOS metadata about another file",
              "Open the file whose name lacks the \"._\"."},
     Stranger{"version https://git-lfs", "a Git LFS pointer, not the picture itself", "Run git lfs pull."},
@@ -114,6 +120,24 @@ std::optional<Format> identify(Bytes start) {
   return is_tga(start) ? std::optional(Format{"TGA", decode_tga}) : std::nullopt;
 }
 
+bool is_video(Bytes start) {
+  const std::string_view text = as_text(start);
+  // An MPEG transport stream has packets of 188 bytes, or of 192 from a camcorder.
+  const auto has_packets = [&](std::size_t first, std::size_t length) {
+    return text.size() > first + 3 * length &&
+           std::ranges::all_of(std::array{0U, 1U, 2U, 3U},
+                               [&](unsigned i) { return text[first + i * length] == 'G'; }) &&
+           has(text, "\0"sv);
+  };
+  constexpr std::array containers{"????ftyp"sv,         "????moov"sv,     "????mdat"sv,  "\0\0\0?wide"sv,
+                                  "\x1A\x45\xDF\xA3"sv, "RIFF????AVI "sv, "FLV\1"sv,     "OggS"sv,
+                                  "\x30\x26\xB2\x75"sv, "\0\0\1\xBA"sv,   "YUV4MPEG2"sv, "DKIF"sv,
+                                  "\x06\x0E\x2B\x34"sv};
+  return !identify(start) && !matches(text, "????ftypcrx ") &&
+         (has_packets(0, 188) || has_packets(4, 192) ||
+          std::ranges::any_of(containers, [&](std::string_view each) { return matches(text, each); }));
+}
+
 std::string explain_unknown(Bytes start) {
   const std::string_view text = as_text(start);
   for (const Stranger& stranger : strangers) {
@@ -139,7 +163,7 @@ std::string explain_unknown(Bytes start) {
   if (std::ranges::count(text, '\0') == std::ssize(text))
     return "the file starts with nothing but zeros, as an incomplete download does.";
   return fmt::format(
-      "it is {}. Warpglass reads JPEG, PNG, WebP, HEIC, AVIF, TIFF, GIF, BMP, PNM, TGA, PSD and HDR.",
+      "it is {}. Warpglass reads JPEG, PNG, WebP, HEIC, AVIF, JPEG XL, TIFF, GIF, BMP, PNM, TGA, PSD, HDR, OpenEXR and videos.",
       has(markup, "\0"sv) ? "not a picture in a known format" : "text, not a picture");
 }
 

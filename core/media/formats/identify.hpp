@@ -11,10 +11,11 @@ struct Format {
   Decoder decode;
 };
 
-// This much of a file's start is enough for both functions.
+// This much of a file's start is enough for these functions.
 inline constexpr std::size_t bytes_to_identify = 4096;
 
 std::optional<Format> identify(Bytes start);
+bool is_video(Bytes start);
 // What a file that is no readable picture seems to be, and the way out.
 std::string explain_unknown(Bytes start);
 

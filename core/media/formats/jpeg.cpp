@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <cstdio>
 
 #include <jpeglib.h>
@@ -31,6 +32,7 @@ class Jpeg {
   Canvas decode() {
     jpeg_mem_src(&info_, bytes_.data(), bytes_.size());
     jpeg_save_markers(&info_, JPEG_APP0 + 1, 0xFFFF);
+    jpeg_save_markers(&info_, JPEG_APP0 + 2, 0xFFFF);
     jpeg_read_header(&info_, TRUE);
     Canvas canvas(decoding_->accept(info_.image_width, info_.image_height));
     const int orientation = find_orientation();
@@ -43,8 +45,12 @@ class Jpeg {
       auto* row = reinterpret_cast<JSAMPROW>(canvas.row(static_cast<int>(info_.output_scanline)));
       jpeg_read_scanlines(&info_, &row, 1);
     }
-    if (inks) convert_inks(canvas);
     check_ending(in_one_scan);
+    // Adobe's files store how much of each ink is absent.
+    if (inks && info_.saw_Adobe_marker != FALSE) {
+      for (Pixel& p : canvas.pixels()) p = std::bit_cast<Pixel>(~std::bit_cast<std::uint32_t>(p));
+    }
+    if (!apply_profile(canvas, inks) && inks) convert_inks(canvas);
     return made_upright(std::move(canvas), orientation);
   }
 
@@ -104,11 +110,17 @@ class Jpeg {
     return 1;
   }
 
-  // Adobe's files store how much of each ink is absent.
-  void convert_inks(const Canvas& canvas) const {
-    const unsigned flip = info_.saw_Adobe_marker != FALSE ? 0 : 255;
+  bool apply_profile(const Canvas& canvas, bool inks) {
+    JOCTET* profile = nullptr;
+    unsigned bytes = 0;
+    jpeg_read_icc_profile(&info_, &profile, &bytes);
+    const std::unique_ptr<JOCTET, decltype(&std::free)> owned(profile, std::free);
+    return decoding_->apply_profile(canvas, {profile, bytes}, inks);
+  }
+
+  static void convert_inks(const Canvas& canvas) {
     for (Pixel& p : canvas.pixels()) {
-      const auto light = [&](unsigned ink) { return to_byte((ink ^ flip) * (p.a ^ flip), 255 * 255); };
+      const auto light = [&](std::uint64_t ink) { return to_byte((255 - ink) * (255 - p.a), 255 * 255); };
       p = {light(p.r), light(p.g), light(p.b), 255};
     }
   }

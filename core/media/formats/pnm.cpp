@@ -20,9 +20,12 @@ struct Header {
 
 class Pnm {
  public:
+  unsigned brightest = 0;  // of a 16-bit picture
+
   Pnm(Bytes bytes, const Decoding& decoding) : reader_(bytes, decoding), decoding_(&decoding) {}
 
-  Canvas decode() {
+  // `white` is the value that becomes 255, if that is not the file's maxval.
+  Canvas decode(unsigned white = 0) {
     const Header header = read_header();
     const auto values_in_row = static_cast<std::size_t>(header.size.width * header.channels);
     const std::size_t row_bytes = header.kind == 4
@@ -34,7 +37,7 @@ class Pnm {
     std::vector<std::uint8_t> levels;
     for (std::int64_t value = 0; value <= header.max; ++value) {
       levels.push_back(to_byte(static_cast<std::uint64_t>(header.is_bitmap() ? 1 - value : value),
-                               static_cast<std::uint64_t>(header.max)));
+                               white != 0 ? white : static_cast<std::uint64_t>(header.max)));
     }
     Canvas canvas(header.size);
     std::vector<std::uint8_t> values(values_in_row);
@@ -46,6 +49,8 @@ class Pnm {
         if (value >= levels.size())
           decoding_->damaged(fmt::format("a value of {} is above its maxval of {}", value, header.max));
         values[i] = levels[value];
+        if (header.max == 65'535 && header.channels % 2 != 0)
+          brightest = std::max(brightest, static_cast<unsigned>(value));
       }
       spread(values, static_cast<std::size_t>(header.channels), canvas.row(y));
     }
@@ -141,6 +146,12 @@ class Pnm {
 
 }  // namespace
 
-Canvas decode_pnm(Bytes bytes, const Decoding& decoding) { return Pnm(bytes, decoding).decode(); }
+Canvas decode_pnm(Bytes bytes, const Decoding& decoding) {
+  Pnm file(bytes, decoding);
+  Canvas canvas = file.decode();
+  if (file.brightest != 0 && looks_black(canvas) && decoding.stretches_to(file.brightest))
+    return Pnm(bytes, decoding).decode(file.brightest);
+  return canvas;
+}
 
 }  // namespace warpglass::formats

@@ -4,9 +4,11 @@
 #include <zlib.h>
 
 #include <charconv>
+#include <climits>
 #include <cstring>
 #include <vector>
 
+#include "core/base/deflate.hpp"
 #include "core/media/formats/decoders.hpp"
 #include "core/media/formats/orientation.hpp"
 
@@ -64,6 +66,36 @@ Canvas decode_with_stb(Bytes bytes, Size size, const Decoding& decoding) {
   return canvas;
 }
 
+// For a PNG that has been decoded once, and so is known to be sound.
+Canvas with_sixteen_bits(Bytes bytes, Size size, const std::function<Canvas(std::span<std::uint16_t>)>& use) {
+  int channels = 0;
+  const std::unique_ptr<stbi_us, decltype(&stbi_image_free)> samples(
+      stbi_load_16_from_memory(bytes.data(), static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX)),
+                               &size.width, &size.height, &channels, 4),
+      stbi_image_free);
+  if (!samples) throw std::bad_alloc();
+  return use({samples.get(), 4 * size.pixels()});
+}
+
+Canvas stretched(std::span<const std::uint16_t> samples, Canvas canvas, const Decoding& decoding) {
+  unsigned brightest = 0;
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    brightest = std::max(brightest, i % 4 == 3 ? 0U : samples[i]);
+  if (!decoding.stretches_to(brightest)) return canvas;
+  for (const std::uint16_t* sample = samples.data(); Pixel& p : canvas.pixels()) {
+    p = {to_byte(sample[0], brightest), to_byte(sample[1], brightest), to_byte(sample[2], brightest), p.a};
+    sample += 4;
+  }
+  return canvas;
+}
+
+// The chunk holds a name, a zero, a method and the deflated profile.
+std::string png_profile(std::string_view chunk) {
+  std::string profile = "damaged";
+  attempt([&] { profile = store::inflated(chunk.substr(chunk.find('\0') + 2), 16U << 20U); });
+  return profile;
+}
+
 void skip_gif_palette(Reader& reader, unsigned flags) {
   if ((flags & 0x80U) != 0) reader.take(6U << (flags & 7U));
 }
@@ -77,7 +109,7 @@ void check_gif_blocks(Reader& reader, const Decoding& decoding) {
     const std::uint8_t kind = reader.byte();
     if (kind == 0x2C) {
       skip_gif_palette(reader, reader.take(9)[8]);
-      has_frame = true;
+      decoding.facts->animated = std::exchange(has_frame, true);
     } else if (kind != 0x21) {
       if (has_frame) return;
       decoding.damaged("it has no frame");
@@ -95,6 +127,9 @@ Canvas decode_png(Bytes bytes, const Decoding& decoding) {
     decoding.damaged("it was copied as text, and its line ends were changed");
   Size size;
   int orientation = 1;
+  unsigned depth = 0;
+  std::string profile;
+  std::optional<ColourSpace> space;
   for (std::string_view type; type != "IEND";) {
     const Bytes chunk = reader.take(reader.big(4) + 4);
     const std::uint64_t checksum = reader.big(4);
@@ -103,14 +138,28 @@ Canvas decode_png(Bytes bytes, const Decoding& decoding) {
     if (type == "IHDR") {
       const auto width = static_cast<std::int64_t>(fields.big(4));
       size = decoding.accept(width, static_cast<std::int64_t>(fields.big(4)));
+      depth = fields.byte();
     }
+    if (type == "acTL") decoding.facts->animated = fields.big(4) > 1;
+    if (type == "iCCP") profile = png_profile(as_text(chunk.subspan(4)));
+    if (type == "cICP") space = ColourSpace{fields.byte(), fields.byte()};
     if (type == "eXIf") orientation = exif_orientation(chunk.subspan(4));
     // A capital letter marks a chunk that the picture needs.
     const bool needed = (chunk[0] & 0x20U) == 0;
     if (needed && crc32_z(0, chunk.data(), chunk.size()) != checksum) decoding.damaged("a checksum is wrong");
   }
   if (size.pixels() == 0) decoding.damaged("it has no header");
-  return made_upright(decode_with_stb(bytes, size, decoding), orientation);
+  Canvas canvas = decode_with_stb(bytes, size, decoding);
+  if (space && decoding.converts_from(*space)) {
+    canvas =
+        with_sixteen_bits(bytes, size, [&](auto samples) { return convert_to_srgb(samples, size, *space); });
+  } else if (depth == 16 && looks_black(canvas)) {
+    canvas = with_sixteen_bits(bytes, size,
+                               [&](auto samples) { return stretched(samples, std::move(canvas), decoding); });
+  }
+  if (!space)
+    decoding.apply_profile(canvas, {reinterpret_cast<const std::uint8_t*>(profile.data()), profile.size()});
+  return made_upright(std::move(canvas), orientation);
 }
 
 Canvas decode_gif(Bytes bytes, const Decoding& decoding) {

@@ -78,6 +78,22 @@ class SampleReader {
       });
     }
 
+    Canvas canvas = read_between(low, high, full, alpha);
+    if (format_ == SAMPLEFORMAT_UINT && bits_ == 16 && colours_ <= 3 && photometric_ != PHOTOMETRIC_PALETTE &&
+        photometric_ != PHOTOMETRIC_MINISWHITE && looks_black(canvas)) {
+      high = 0;
+      for_each_sample([&](int, int, unsigned sample, double value) {
+        high = std::max(high, sample < colours_ ? value : 0);
+      });
+      if (decoding_->stretches_to(static_cast<unsigned>(high))) canvas = read_between(0, high, full, alpha);
+    }
+    if (extra == EXTRASAMPLE_UNSPECIFIED) make_opaque_if_all_transparent(canvas);
+    if (extra == EXTRASAMPLE_ASSOCALPHA) unpremultiply(canvas);
+    return canvas;
+  }
+
+ private:
+  [[nodiscard]] Canvas read_between(double low, double high, double full, bool alpha) const {
     Canvas canvas(size_);
     std::ranges::fill(canvas.pixels(), Pixel{0, 0, 0, 255});
     const std::vector<Pixel> palette = read_palette();
@@ -92,12 +108,9 @@ class SampleReader {
         set_colour(pixel, sample, (value - low) * scale);
       }
     });
-    if (extra == EXTRASAMPLE_UNSPECIFIED) make_opaque_if_all_transparent(canvas);
-    if (extra == EXTRASAMPLE_ASSOCALPHA) unpremultiply(canvas);
     return canvas;
   }
 
- private:
   void set_colour(Pixel& pixel, unsigned sample, double share) const {
     const bool counts_ink = photometric_ == PHOTOMETRIC_MINISWHITE || photometric_ == PHOTOMETRIC_SEPARATED;
     const std::uint8_t light = byte_of(counts_ink ? 1 - share : share);
@@ -258,6 +271,14 @@ Canvas decode_tiff(Bytes bytes, const Decoding& decoding) {
   SampleReader samples(file, size, decoding);
   Canvas canvas = samples.applies() ? samples.read() : read_as_rgba(file, size, decoding);
   file.check_whole();
+  std::uint32_t profile_bytes = 0;
+  const std::uint8_t* profile = nullptr;
+  TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &profile_bytes, &profile);
+  if (profile != nullptr && file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_SEPARATED) {
+    decoding.facts->colours.problem = "The profile of a CMYK TIFF is not applied, so the colours may be off.";
+  } else {
+    decoding.apply_profile(canvas, {profile, profile_bytes});
+  }
   return made_upright(std::move(canvas), file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
 }
 

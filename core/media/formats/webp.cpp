@@ -11,12 +11,13 @@ namespace {
 
 using Demuxer = std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)>;
 
-int find_orientation(const Demuxer& file) {
+// Empty if there is none.
+Bytes find_chunk(const Demuxer& file, const char* name) {
   WebPChunkIterator chunk{};
-  if (WebPDemuxGetChunk(file.get(), "EXIF", 1, &chunk) == 0) return 1;
-  const Bytes exif{chunk.chunk.bytes, chunk.chunk.size};
+  if (WebPDemuxGetChunk(file.get(), name, 1, &chunk) == 0) return {};
+  const Bytes found{chunk.chunk.bytes, chunk.chunk.size};
   WebPDemuxReleaseChunkIterator(&chunk);
-  return exif_orientation(exif);
+  return found;
 }
 
 }  // namespace
@@ -49,7 +50,10 @@ Canvas decode_webp(Bytes bytes, const Decoding& decoding) {
                          room, canvas.size().width * 4) == nullptr) {
     decoding.damaged("its pixels do not decode");
   }
-  return made_upright(std::move(canvas), find_orientation(file));
+  decoding.facts->animated = frame.num_frames > 1;
+  decoding.apply_profile(canvas, find_chunk(file, "ICCP"));
+  const Bytes exif = find_chunk(file, "EXIF");
+  return made_upright(std::move(canvas), exif.empty() ? 1 : exif_orientation(exif));
 }
 
 }  // namespace warpglass::formats
