@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/base/environment.hpp"
 #include "core/base/failure.hpp"
 
 namespace warpglass {
@@ -87,6 +88,14 @@ void remove_all(const std::string& path) {
 
 bool rename_file(const std::string& from, const std::string& to) {
   return std::rename(from.c_str(), to.c_str()) == 0;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  const std::string parent = environment("TMPDIR");
+  path_ = path_in(parent.starts_with('/') ? parent : "/tmp", "warpglass-XXXXXX");
+  if (mkdtemp(path_.data()) == nullptr)
+    fail(Cause::unavailable, "Cannot make a temporary folder: {}. Set TMPDIR to another place.",
+         std::generic_category().message(errno));
 }
 
 std::string file_contents(const std::string& path) {

@@ -45,6 +45,20 @@ void remove_all(const std::string& path);
 // Returns whether it worked.
 bool rename_file(const std::string& from, const std::string& to);
 
+// A new folder in $TMPDIR, which goes with its owner.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() { remove_all(path_); }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
 // For the program's own files. Empty if it cannot be read.
 std::string file_contents(const std::string& path);
 // Makes its folder, and does not wait for the disk. A failure gives the cause alone.

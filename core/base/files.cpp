@@ -111,10 +111,11 @@ void OutputFile::write(const void* data, std::size_t bytes) {
   if (bytes != 0 && std::fwrite(data, 1, bytes, file_.get()) != bytes) fail_with_errno();
 }
 
+std::string OutputFile::open_path() const { return fmt::format("/proc/self/fd/{}", fileno(file_.get())); }
+
 void OutputFile::commit() {
   if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) fail_with_errno();
-  const std::string unnamed = fmt::format("/proc/self/fd/{}", fileno(file_.get()));
-  if (!named_ && linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+  if (!named_ && linkat(AT_FDCWD, open_path().c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
     fail_with_errno();
   named_ = true;
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno();

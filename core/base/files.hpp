@@ -66,6 +66,8 @@ class OutputFile {
 
   void write(const void* data, std::size_t bytes);
   void write(std::string_view text) { write(text.data(), text.size()); }
+  // By which a library can write the file itself.
+  [[nodiscard]] std::string open_path() const;
   void commit();
 
  private:

@@ -24,14 +24,21 @@ struct Loop {
   std::atomic_flag failed{};
   std::exception_ptr error{};
 
-  void work() {
+  // Returns whether there was a piece left.
+  bool work_once() {
+    const std::size_t begin = next.fetch_add(grain);
+    if (begin >= count) return false;
     try {
-      for (std::size_t begin = next.fetch_add(grain); begin < count; begin = next.fetch_add(grain)) {
-        (*body)(begin, std::min(begin + grain, count));
-      }
+      (*body)(begin, std::min(begin + grain, count));
     } catch (...) {
       next = count;
       if (!failed.test_and_set()) error = std::current_exception();
+    }
+    return true;
+  }
+
+  void work() {
+    while (work_once()) {
     }
   }
 };
@@ -48,7 +55,11 @@ class Pool {
   }
 
   void run(Loop& loop) {
-    const std::scoped_lock one_loop_at_a_time(turn_);
+    // The helpers serve one loop at a time. Meanwhile another goes on with its caller's thread alone.
+    std::unique_lock turn(turn_, std::defer_lock);
+    while (!turn.try_lock()) {
+      if (!loop.work_once()) return;
+    }
     std::unique_lock lock(mutex_);
     loop_ = &loop;
     lock.unlock();

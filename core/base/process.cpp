@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 #include <ranges>
 
 #include "core/base/failure.hpp"
+#include "core/base/text.hpp"
 
 namespace warpglass {
 namespace {
@@ -82,6 +84,40 @@ Spawned spawn(const std::vector<std::string>& arguments, bool own_group, const s
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) cannot_start(error);
   return child;
+}
+
+Conversation::Conversation(const std::vector<std::string>& arguments) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    fail(Cause::unavailable, "Cannot start {}: {}.", arguments[0], std::generic_category().message(errno));
+  socket_ = Descriptor(ends[0]);
+  const Descriptor theirs(ends[1]);
+  program_ = spawn(arguments, false, {theirs.number()});
+}
+
+Conversation::~Conversation() {
+  kill(program_.pid, SIGKILL);
+  wait_for(program_.pid);
+}
+
+std::string Conversation::ask(std::string line) {
+  line += '\n';
+  for (std::string_view rest = line; !rest.empty();) {
+    const ssize_t sent = send(socket_.number(), rest.data(), rest.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) break;
+    rest.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(sent, 0)));
+  }
+  std::string answer;
+  std::array<char, 65'536> buffer{};
+  while (!answer.ends_with('\n')) {
+    const ssize_t count = read(socket_.number(), buffer.data(), buffer.size());
+    if (count == 0 || (count < 0 && errno != EINTR)) break;
+    answer.append(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+  }
+  if (answer.ends_with('\n')) return answer;
+  std::string said;
+  read_to_end(program_.output, [&](std::string_view text) { said += text; });
+  fail(Cause::unavailable, "It has ended early. {}", printable(last_line(said)));
 }
 
 ProgramOutput run_program(const std::vector<std::string>& arguments, bool cap_memory,

@@ -44,6 +44,22 @@ struct Spawned {
 Spawned spawn(const std::vector<std::string>& arguments, bool own_group,
               const std::vector<int>& channels = {});
 
+// A program that answers each line on its first channel with a line. It ends when this does.
+class Conversation {
+ public:
+  explicit Conversation(const std::vector<std::string>& arguments);
+  Conversation(const Conversation&) = delete;
+  Conversation& operator=(const Conversation&) = delete;
+  ~Conversation();
+
+  // Fails, with the last of what it printed, if it has ended.
+  std::string ask(std::string line);
+
+ private:
+  Descriptor socket_;
+  Spawned program_;
+};
+
 struct ProgramOutput {
   bool succeeded = false;
   std::string text;  // the start of it

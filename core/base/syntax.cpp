@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <optional>
 #include <string>
 
 namespace warpglass {
@@ -13,6 +14,10 @@ constexpr std::string_view keywords =
     " switch template true typedef typename unsigned using void volatile while"
     " buffer constant global kernel layout readonly uniform writeonly ivec2 uchar uint uvec3 uvec4 vec2 vec3 vec4"
     " dim3 float2 float3 float4 int2 int3 int4 uchar2 uchar3 uchar4 uint2 uint3 uint4 ";
+constexpr std::string_view python_keywords =
+    " False None True and as break continue def elif else for from if import in not or pass range return while with ";
+constexpr std::string_view fortran_keywords =
+    " bind call contains dimension do else end if implicit integer intent module none out real subroutine then use value ";
 constexpr std::string_view builtins = " threadIdx blockIdx blockDim gridDim warpSize ";
 
 bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
@@ -32,7 +37,25 @@ std::string_view quoted(std::string_view text) {
   return text.substr(0, end + 1);
 }
 
-Token next_token(std::string_view text) {
+// Comments and words are all that differ in Python and Fortran.
+std::optional<Token> own_token(std::string_view text, Language language) {
+  if (language != Language::python && language != Language::fortran) return std::nullopt;
+  if (text.starts_with(comment_mark(language)))
+    return Token{text.starts_with("!$") ? TokenKind::builtin : TokenKind::comment,
+                 text.substr(0, text.find('\n'))};
+  if (text[0] == '/') return Token{TokenKind::plain, text.substr(0, 1)};
+  if (!in_word(text[0]) || is_digit(text[0])) return std::nullopt;
+  const std::string_view word = while_true(text, 1, in_word);
+  if (listed(language == Language::python ? python_keywords : fortran_keywords, word))
+    return Token{TokenKind::keyword, word};
+  if (listed(" cuda tl triton ", word) || listed(builtins, word)) return Token{TokenKind::builtin, word};
+  return Token{language == Language::python && text.substr(word.size()).starts_with('(') ? TokenKind::function
+                                                                                         : TokenKind::plain,
+               word};
+}
+
+Token next_token(std::string_view text, Language language = Language::cuda) {
+  if (const auto own = own_token(text, language)) return *own;
   if (text.starts_with("//")) return {TokenKind::comment, text.substr(0, text.find('\n'))};
   if (text.starts_with("/*")) {
     const std::size_t end = text.find("*/", 2);
@@ -46,7 +69,7 @@ Token next_token(std::string_view text) {
   }
   if (!in_word(text[0])) {
     return {TokenKind::plain, while_true(text, 1, [](char c) {
-              return !in_word(c) && std::string_view("/\"'#.").find(c) == std::string_view::npos;
+              return !in_word(c) && std::string_view("/\"'#.!").find(c) == std::string_view::npos;
             })};
   }
   const std::string_view word = while_true(text, 1, in_word);
@@ -57,12 +80,10 @@ Token next_token(std::string_view text) {
   return {text.substr(word.size()).starts_with('(') ? TokenKind::function : TokenKind::plain, word};
 }
 
-}  // namespace
-
-std::vector<SourceLine> highlight(std::string_view source) {
+std::vector<SourceLine> highlight_as(std::string_view source, Language language) {
   std::vector<SourceLine> lines(1);
   while (!source.empty()) {
-    Token token = next_token(source);
+    Token token = next_token(source, language);
     source.remove_prefix(token.text.size());
     for (std::size_t end = token.text.find('\n'); end != std::string_view::npos;
          end = token.text.find('\n')) {
@@ -73,6 +94,12 @@ std::vector<SourceLine> highlight(std::string_view source) {
     if (!token.text.empty()) lines.back().push_back(token);
   }
   return lines;
+}
+
+}  // namespace
+
+std::vector<SourceLine> highlight(std::string_view source) {
+  return highlight_as(source, language_of(source));
 }
 
 std::vector<bool> lines_inside_comments(std::string_view source) {
@@ -92,10 +119,10 @@ std::vector<bool> lines_inside_comments(std::string_view source) {
   return inside;
 }
 
-SourceLine highlight_line(std::string_view line, bool inside_comment) {
+SourceLine highlight_line(std::string_view line, bool inside_comment, Language language) {
   const std::size_t start =
       inside_comment ? std::min(std::min(line.find("*/"), line.size()) + 2, line.size()) : 0;
-  SourceLine tokens = std::move(highlight(line.substr(start)).front());
+  SourceLine tokens = std::move(highlight_as(line.substr(start), language).front());
   if (start > 0) tokens.insert(tokens.begin(), {TokenKind::comment, line.substr(0, start)});
   return tokens;
 }
@@ -106,8 +133,8 @@ std::string essence_of(std::string_view source) {
   while (!source.empty()) {
     const std::string_view line = source.substr(0, source.find('\n'));
     source.remove_prefix(std::min(line.size() + 1, source.size()));
-    const bool preamble =
-        line.empty() || line.starts_with("//") || line.starts_with("#include") || line == "namespace {";
+    const bool preamble = line.empty() || line.starts_with("//") || line.starts_with("# ") ||
+                          line.starts_with("! ") || line.starts_with("#include") || line == "namespace {";
     if (!kept.empty() || !preamble) kept += std::string(line) + "\n";
   }
   return kept.erase(kept.find_last_not_of('\n') + 1);

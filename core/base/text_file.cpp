@@ -34,7 +34,8 @@ std::string read_text_file(const std::string& path) {
   return file.read_all();
 }
 
-std::vector<TextLine> lines_after_version(std::string_view bytes, std::string_view kind, int newest) {
+std::vector<TextLine> lines_after_version(std::string_view bytes, std::string_view kind, int newest,
+                                          int* found) {
   std::string_view text = bytes;
   if (text.starts_with("\uFEFF")) text.remove_prefix(3);
 
@@ -61,6 +62,7 @@ std::vector<TextLine> lines_after_version(std::string_view bytes, std::string_vi
                     version, newest))
         .on_line(first.number);
   }
+  if (found != nullptr) *found = static_cast<int>(version);
   lines.erase(lines.begin());
   return lines;
 }

@@ -16,6 +16,7 @@ std::string read_text_file(const std::string& path);
 
 // The lines that follow "warpglass KIND VERSION", in UTF-8 with any line ends. A failure has the line and
 // the cause; for a version above `newest` that is Cause::unavailable.
-std::vector<TextLine> lines_after_version(std::string_view bytes, std::string_view kind, int newest);
+std::vector<TextLine> lines_after_version(std::string_view bytes, std::string_view kind, int newest,
+                                          int* found = nullptr);
 
 }  // namespace warpglass

@@ -45,7 +45,9 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
       map_input("input", 0, of.inputs.bytes() / sizeof(Pixel) * of.variant->input_pixel_bytes);
     }
     output_ = &memory.map(Space::output, "output", guarded() + guard_words(of),
-                          of.outputs.words() * of.variant->output_pixel_bytes);
+                          of.operation->exercise
+                              ? of.outputs.types().back().offset + of.outputs.types().back().bytes()
+                              : of.outputs.words() * of.variant->output_pixel_bytes);
     output_->guard = guard_words(of) * sizeof(Pixel);
   }
 

@@ -116,7 +116,7 @@ KernelCode run_assembler(const ptx::Program& program, const ptx::Function& kerne
   const Toolkit toolkit = find_toolkit();
   if (toolkit.nvcc.empty()) {
     code.why_no_sass =
-        "SASS and the registers take NVIDIA's assembler. `warpglass setup --disassembler` downloads it.";
+        "SASS and the register count need NVIDIA's assembler. `warpglass setup --disassembler` downloads it.";
     return code;
   }
   // PTX for a newer GPU does for an older one too, unless it uses what is new.
@@ -149,7 +149,7 @@ KernelCode run_assembler(const ptx::Program& program, const ptx::Function& kerne
     code.why_no_sass = fmt::format(
         "{} `warpglass setup --disassembler` downloads one.",
         toolkit.disassembler.empty()
-            ? "SASS takes NVIDIA's disassembler, nvdisasm, and there is none here."
+            ? "SASS needs NVIDIA's disassembler, nvdisasm, and there is none here."
             : printable(toolkit.disassembler) + " cannot read this compiler's code. Remove it, and");
   return code;
 }

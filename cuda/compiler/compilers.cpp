@@ -12,11 +12,11 @@ namespace warpglass::user {
 namespace {
 
 // Supplied headers lie this deep, for a file that includes "../../utils.h".
-constexpr std::string_view depth = "/a/b/c/d";
+constexpr std::string_view nesting = "/a/b/c/d";
 constexpr std::size_t most_steps_up = 4;
 
 std::string headers_folder(Compiler compiler) {
-  return fmt::format("supplied{}{}", static_cast<int>(compiler), depth);
+  return fmt::format("supplied{}{}", static_cast<int>(compiler), nesting);
 }
 
 bool stays_in_folder(std::string_view header) {

@@ -199,7 +199,7 @@ std::string summary_of_log(std::string_view log) {
 }
 
 void fail_as_broken(std::string_view tool, std::string_view evidence) {
-  fail(Cause::unavailable, "{} fails on this computer, through no fault of the file: {}.", tool,
+  fail(Cause::unavailable, "{} fails on this computer, and the file is not the cause: {}.", tool,
        summary_of_log(evidence));
 }
 

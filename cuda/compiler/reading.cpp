@@ -8,6 +8,7 @@
 #include "core/model/user_program.hpp"
 #include "core/run/grading/starters.hpp"
 #include "cuda/compiler/binding/binding.hpp"
+#include "cuda/compiler/binding/exercise_binding.hpp"
 
 namespace warpglass::user {
 namespace {
@@ -70,7 +71,7 @@ bool fits(const Signature& kernel, const Operation& operation, std::string_view 
 
 Reading read_lone_kernel(const KernelSource& source, std::string_view code) {
   const std::vector<Signature> kernels = likeliest_first(functions_in(code));
-  const Operation* operation = &find_operation(source.op);
+  const Operation* operation = &operation_in(source);
   if (kernels.empty()) {
     return {.op = source.op,
             .misfit = Finding{FindingKind::compile_error,
@@ -97,20 +98,48 @@ Reading read_lone_kernel(const KernelSource& source, std::string_view code) {
 // Beside a main(), many kernels would fit by chance. So it has to be clear that this one is meant for the
 // operation.
 bool stands_alone(const Reading& lone, std::string_view text) {
-  using Role = LoneKernel::Role;
   const Operation& operation = find_operation(lone.op);
   LoneKernel kernel;
   if (lone.misfit || attempt([&] { kernel = bind_parameters(lone.signature, operation, text).kernel; }))
     return false;
   if (operation.takes_arrays()) return false;
   if (!operation.takes_picture()) return true;
-  if (kernel.find(Role::input) == nullptr || kernel.find(Role::width) == nullptr) return false;
+  if (kernel.find(LoneKernel::Role::input) == nullptr || kernel.find(LoneKernel::Role::width) == nullptr)
+    return false;
   const std::vector<Declared>& parameters = lone.signature.parameters;
   if (std::ranges::any_of(parameters, [](const Declared& each) { return each.has_type("uchar4"); }))
     return true;
   const bool takes_pixels_apart = lower_case(code_only(text)).find("0xff") != nowhere;
   return is_usual(kernel) && !operation.is_filter() &&
          (parameters[0].has_type("char uchar uint8_t") || lone.op != "gray" || takes_pixels_apart);
+}
+
+Reading read_submission(const KernelSource& source, std::string_view code) {
+  const Exercise& exercise = *source.exercise;
+  for (const Function& function : functions_in(code)) {
+    if (function.is_kernel || function.signature.name != exercise.entry) continue;
+    Reading reading{.form = Form::function, .op = source.op};
+    const auto failure = attempt([&] {
+      if (bind_exercise(function.signature, exercise).arguments.size() != exercise.arguments.size())
+        fail(Cause::bad_request, "It lacks some of the exercise's numbers.");
+      reading.call = call_of_entry(exercise);
+    });
+    if (failure)
+      reading.misfit =
+          Finding{FindingKind::compile_error,
+                  fmt::format("The parameters of {0} do not fit the exercise. {1} Write void {0}{2}.",
+                              exercise.entry, failure->message(), kernel_parameters(operation_in(source))),
+                  line_at(code, function.body)};
+    return reading;
+  }
+  if (exercise.has_launch) return read_lone_kernel(source, code);
+  return {
+      .form = Form::function,
+      .op = source.op,
+      .misfit = Finding{
+          FindingKind::compile_error,
+          fmt::format("There is no host function {0} here. Write void {0}{1}, which launches your kernels.",
+                      exercise.entry, kernel_parameters(operation_in(source)))}};
 }
 
 }  // namespace
@@ -139,6 +168,7 @@ std::vector<Function> functions_in(std::string_view code) {
 
 Reading read_source(const KernelSource& source, std::string_view expanded) {
   const std::string code = code_only(expanded);
+  if (source.exercise) return read_submission(source, code);
   if (source.op == program_name) return {Form::program};
   if (has_word(code_only(source.text), "WARPGLASS_VARIANT")) return {Form::rung, source.op};
   if (has_word(code, "your_rgba_to_greyscale")) return {Form::course, "gray"};
@@ -157,14 +187,14 @@ Finding misfit_of(const Signature& signature, const Operation& operation, std::s
   const auto other =
       std::ranges::find_if(others, [&](const Operation* each) { return fits(signature, *each, text); });
   std::string way_out = fmt::format("Write __global__ void NAME{}.", kernel_parameters(operation));
-  if (other != others.end() && !fits(signature, operation, text))
+  if (other != others.end() && !operation.exercise && !fits(signature, operation, text))
     way_out += fmt::format(" Or choose the operation {0}, which it fits: --op {0}.", (*other)->name);
   const std::string code = code_only(text);
   const std::size_t name =
       find_word(code, name_before(signature.name, nowhere), find_word(code, "__global__"));
   return {FindingKind::compile_error,
-          fmt::format("The parameters of {} do not fit {}. {} {}", signature.name, operation.name,
-                      reason.message(), way_out),
+          fmt::format("The parameters of {} do not fit {}. {} {}", signature.name,
+                      operation.exercise ? "the exercise" : operation.name, reason.message(), way_out),
           name == nowhere ? 0 : line_at(code, name)};
 }
 

@@ -8,13 +8,16 @@
 namespace warpglass::user {
 
 enum class Form : std::uint8_t {
-  kernel,   // one kernel, launched by the lab
-  course,   // CS344's problem set 1, with its own launch
-  rung,     // as the built-in ones
-  program,  // with a main() of its own
+  kernel,    // one kernel, launched by the lab
+  course,    // CS344's problem set 1, with its own launch
+  rung,      // as the built-in ones
+  program,   // with a main() of its own
+  function,  // the host function of an exercise
 };
 
-constexpr auto names_of(Form /*tag*/) { return std::array{"kernel", "course", "rung", "program"}; }
+constexpr auto names_of(Form /*tag*/) {
+  return std::array{"kernel", "course", "rung", "program", "function"};
+}
 
 // A function defined at the top level or in a namespace.
 struct Function {
@@ -36,6 +39,7 @@ struct Reading {
   Signature signature{};
   // Why it is of no form. The compiler's own complaint, if it has one, is the better message.
   std::optional<Finding> misfit{};
+  std::string call{};  // of an exercise's host function
 };
 
 // `expanded` is the text after the preprocessor, which decides which kernels there are.

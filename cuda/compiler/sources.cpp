@@ -101,15 +101,15 @@ std::string with_probes(std::string_view text) {
   return edited(text, edits);
 }
 
-std::string course_call() {
+std::string lab_call(std::string_view statements) {
   std::string freed;
-  for (const char* name : {"width", "height", "input", "output", "work", "launch"})
+  for (const char* name : {"width", "height", "input", "output", "work", "launch", "launcher", "bytes"})
     freed += fmt::format("#undef {}\n", name);
   return freed +
          "#line 1 \"the lab's call\"\n"
-         "static void warpglass_call(warpglass::Launcher&, const warpglass::Work& work) {\n"
-         "your_rgba_to_greyscale((uchar4*)warpglass::module::host_pixels(), (uchar4*)work.input, "
-         "(unsigned char*)work.output, work.height, work.width);\n}\n"
+         "static void warpglass_call(warpglass::Launcher& launcher, const warpglass::Work& work) {\n" +
+         std::string(statements) +
+         "\n}\n"
          "static const bool warpglass_offered = warpglass::register_module(0, 0, {.launch = warpglass_call});\n";
 }
 
@@ -130,7 +130,11 @@ std::string source_for(Compiler compiler, std::string_view text, const Reading& 
   // The course's utils.h brings these in, and they are slow to compile.
   if (reading.form == Form::course && find_word(code_only(own), "std") != nowhere)
     head += "#include <algorithm>\n#include <cmath>\n#include <iomanip>\n#include <iostream>\n";
-  std::string tail = reading.form == Form::course ? course_call() : "";
+  std::string tail = reading.form == Form::function ? lab_call(reading.call) : "";
+  if (reading.form == Form::course)
+    tail = lab_call(
+        "your_rgba_to_greyscale((uchar4*)warpglass::module::host_pixels(), (uchar4*)work.input, "
+        "(unsigned char*)work.output, work.height, work.width);");
   // A static kernel that nothing uses would be left out.
   if (lone && !reading.misfit && compiler != Compiler::nvrtc)
     tail = fmt::format("#line 1 \"the lab's call\"\nvoid* warpglass_kernel() {{ return (void*)&::{}; }}\n",

@@ -5,8 +5,11 @@
 #include "core/base/embedded.hpp"
 #include "core/base/file_system.hpp"
 #include "core/base/text.hpp"
+#include "core/model/user_program.hpp"
+#include "cuda/compiler/binding/exercise_binding.hpp"
 #include "cuda/compiler/binding/trial.hpp"
 #include "cuda/compiler/compilers.hpp"
+#include "cuda/compiler/languages/languages.hpp"
 #include "cuda/compiler/messages.hpp"
 #include "cuda/compiler/pasted_characters.hpp"
 #include "cuda/compiler/program/program_build.hpp"
@@ -77,7 +80,7 @@ class Builder {
   // Returns whether it fits.
   bool bind_lone_kernel(const ptx::Module& module) {
     Build& build = *build_;
-    const Operation& operation = find_operation(build.source.op);
+    const Operation& operation = operation_in(build.source);
     Signature signature;
     std::tie(build.entry, signature) = find_lone_kernel(module, compilers_.reading);
     Binding binding;
@@ -93,7 +96,7 @@ class Builder {
     build.lone = std::move(binding.kernel);
     build.binding = describe(build.lone, operation);
     build.notes = std::move(binding.notes);
-    if (!is_usual(build.lone)) build.notes.insert(build.notes.begin(), build.binding);
+    if (!is_usual(build.lone) && !operation.exercise) build.notes.insert(build.notes.begin(), build.binding);
     return true;
   }
 
@@ -119,7 +122,7 @@ class Builder {
   // Of the same form, which takes the same steps.
   [[nodiscard]] bool builds_a_sound_file() const {
     const KernelSource sound{build_->form == Form::kernel ? "" : "void your_rgba_to_greyscale(...) {}",
-                             build_->source.op};
+                             build_->source.exercise ? "gray" : build_->source.op};
     return Compilers(*folder_, build_->toolkit, sound)
         .compile(compiler_, Product::optimised, architecture())
         .ok();
@@ -184,7 +187,9 @@ void describe_build(Variant& variant, const Build& build) {
   variant.name = users_variant;
   variant.text = build.source.text;
   variant.isolated = true;
-  variant.own_launch = build.form == Form::course;
+  variant.own_launch = build.form == Form::course || build.source.exercise;
+  if (build.source.exercise)
+    variant.filter = std::make_shared<Operation>(operation_of(build.source.exercise));
   const LoneKernel& lone = build.lone;
   variant.input_pixel_bytes = lone.input_pixel_bytes;
   variant.output_pixel_bytes = build.form == Form::course ? 1 : lone.output_pixel_bytes;
@@ -195,11 +200,14 @@ void describe_build(Variant& variant, const Build& build) {
     variant.filter = std::make_shared<Operation>(filter_with(lone.filter_parameters));
   // Without a count it cannot guard, so one block has to be the whole of a small array.
   if (lone.x_axis == LoneKernel::Axis::elements) variant.spec.block = {variant.op == "square" ? 64U : 256U};
-  variant.spec.kind = Kind::rung;
+  if (lone.fixed_block)
+    variant.spec.block = variant.spec.rules.min_block = variant.spec.rules.max_block = *lone.fixed_block;
+  variant.spec.kind = build.language == Language::fortran ? Kind::baseline : Kind::rung;
   if (build.launch) describe_launch(variant, *build.launch);
   variant.spec.best_emulated = false;
   variant.spec.nested = false;
   if (build.form != Form::rung) variant.spec.lesson = "Your kernel, as last run.";
+  if (lone.fixed_block) variant.spec.lesson = "Your Triton kernel. Triton fixes its own block.";
 }
 
 BuildFolder::BuildFolder(std::string folder) : folder_(std::move(folder)) {
@@ -222,11 +230,32 @@ BuildFolder::BuildFolder(std::string folder) : folder_(std::move(folder)) {
 BuildFolder::~BuildFolder() { remove_all(folder_); }
 
 Build BuildFolder::build(Build build, int gpu) const {
-  Builder(folder_, build, gpu).run();
+  build.language = language_of(build.source.text, build.source.name);
+  if (build.language != Language::cuda && build.source.op == program_name) {
+    build.findings = {{FindingKind::compile_error,
+                       "Only CUDA C++ runs as a whole program. Choose an operation, or filter."}};
+    return build;
+  }
+  if (const auto& exercise = build.source.exercise;
+      exercise && build.language != Language::cuda &&
+      (build.language != Language::python || !exercise->has_launch)) {
+    build.findings = {{FindingKind::compile_error,
+                       exercise->has_launch
+                           ? "A submission is in CUDA C++ or Numba."
+                           : "This exercise asks for a host function, so write it in CUDA C++."}};
+    return build;
+  }
+  switch (build.language) {
+    case Language::cuda: Builder(folder_, build, gpu).run(); break;
+    case Language::python: build_python(folder_, build, gpu); break;
+    case Language::fortran: build_fortran(folder_, build, gpu != 0); break;
+    case Language::ptx: build_ptx(build, gpu); break;
+  }
   return build;
 }
 
 GpuCode BuildFolder::build_probed(const Build& build, int architecture) const {
+  if (build.language != Language::cuda) return build_probed_ptx(build, architecture);
   const Compilers compilers(folder_, build.toolkit, build.source);
   Compiled probed;
   for (const Compiler compiler : compilers_to_try(build.toolkit, build.form)) {

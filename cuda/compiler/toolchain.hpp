@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/language.hpp"
 #include "core/base/source_map.hpp"
 #include "core/model/capture.hpp"
 #include "core/run/lone_kernel.hpp"
@@ -18,6 +19,11 @@ struct GpuCode {
 struct PtxBuilds {
   std::string optimised;
   std::string debug{};  // may be empty
+};
+
+struct FortranCode {
+  std::string library{};
+  bool offloads = false;  // it holds code for a GPU
 };
 
 // Everything that a child process needs to run a file. What is empty could not be built.
@@ -39,8 +45,12 @@ struct Build {
   std::string all_text{};
   std::vector<std::string> gpu_libraries{};
   std::optional<ChosenLaunch> launch{};  // of the program, to be run by itself
+  Language language = Language::cuda;
+  FortranCode fortran{};
 
-  [[nodiscard]] bool runs() const { return !host_code.empty() || !modules.empty() || !gpu.bytes.empty(); }
+  [[nodiscard]] bool runs() const {
+    return !fortran.library.empty() || !host_code.empty() || !modules.empty() || !gpu.bytes.empty();
+  }
 };
 
 // Names a variant for the build, and says how it is to be treated.

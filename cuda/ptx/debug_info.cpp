@@ -94,7 +94,10 @@ class DebugReader {
   [[nodiscard]] const std::string& symbol_of(const Entry& function) const {
     const Entry& named =
         function.name.empty() && function.origin != 0 ? entries_.at(function.origin) : function;
-    return named.linkage_name.empty() ? named.name : named.linkage_name;
+    // A Numba kernel has been given its plain name.
+    const bool is_renamed =
+        !module_->functions.contains(named.linkage_name) && module_->functions.contains(named.name);
+    return named.linkage_name.empty() || is_renamed ? named.name : named.linkage_name;
   }
 
   [[nodiscard]] const Entry& declaration_of(const Entry& function) const {

@@ -22,6 +22,7 @@ bool is_12_8_or_newer(const std::string& version) { return strverscmp(version.c_
 struct Search {
   Toolkit toolkit;
   bool libraries_missing = false;
+  std::string python_missing;
 };
 
 Search run_script(const std::string& action, const std::function<void(std::string_view)>& say,
@@ -38,6 +39,7 @@ Search run_script(const std::string& action, const std::function<void(std::strin
     if (name == "disassembler") toolkit.disassembler = value;
     if (name == "cache") toolkit.cache = value;
     if (name == "library_root") toolkit.library_roots.push_back(value);
+    if (name == "python_missing") search.python_missing = value;
     if (name == "libraries_missing") search.libraries_missing = true;
     if (!line.starts_with(message)) return;
     const std::string text = printable(line.substr(message.size()));
@@ -90,15 +92,20 @@ void adopt_toolkit(Toolkit toolkit) {
 
 Toolkit install_toolkit(ToolkitParts parts, const std::function<void(std::string_view)>& say,
                         const std::stop_token& stop) {
-  const Search search = run_script(fmt::format("download{}{}", parts.libraries ? "-libraries" : "",
-                                               parts.disassembler ? "-disassembler" : ""),
-                                   say, stop);
+  const Search search =
+      run_script(fmt::format("download{}{}{}{}", parts.numba ? "-numba" : "", parts.triton ? "-triton" : "",
+                             parts.libraries ? "-libraries" : "", parts.disassembler ? "-disassembler" : ""),
+                 say, stop);
   if (search.toolkit.nvcc.empty())
     fail(
         Cause::unavailable,
         "No CUDA compiler could be set up. That takes a network, and either pip and g++, or micromamba, mamba or conda.");
   const std::scoped_lock lock(found_mutex);
   found = search.toolkit;
+  if (!search.python_missing.empty())
+    fail(Cause::unavailable,
+         "The compiler works, but {} could not be installed. That takes python3, pip and a network.",
+         search.python_missing);
   if (search.libraries_missing)
     fail(Cause::unavailable, "The compiler works, but NVIDIA's libraries could not be downloaded.");
   if (parts.disassembler && search.toolkit.disassembler.empty())

@@ -36,6 +36,8 @@ void adopt_toolkit(Toolkit toolkit);
 struct ToolkitParts {
   bool libraries = false;  // NPP, cuBLAS and cuFFT
   bool disassembler = false;
+  bool numba = false;
+  bool triton = false;
 };
 
 // Downloads a CUDA compiler unless one works already, and the parts that are missing.

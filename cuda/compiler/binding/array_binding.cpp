@@ -72,7 +72,6 @@ const Declared* output_among(const std::vector<const Declared*>& pointers) {
 }  // namespace
 
 LoneKernel bind_arrays(const Signature& signature, const Operation& operation) {
-  using Role = LoneKernel::Role;
   LoneKernel kernel{signature.name};
   std::vector<const Declared*> pointers;
   std::vector<const Declared*> numbers;
@@ -92,11 +91,11 @@ LoneKernel bind_arrays(const Signature& signature, const Operation& operation) {
          counted(static_cast<double>(pointers.size()), "pointer"), operation.name, joined(names));
   const Declared* output = output_among(pointers);
   check_element(*output, operation.outputs[0], operation);
-  argument(output).role = Role::output;
+  argument(output).role = LoneKernel::Role::output;
   std::erase(pointers, output);
   for (std::size_t i = 0; const std::size_t match : match_names(pointers, names)) {
     check_element(*pointers[i], *inputs[match], operation);
-    argument(pointers[i]).role = Role::input;
+    argument(pointers[i]).role = LoneKernel::Role::input;
     argument(pointers[i++]).buffer = names[match];
   }
 

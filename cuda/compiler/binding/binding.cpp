@@ -7,11 +7,11 @@
 #include "core/run/grading/starters.hpp"
 #include "cuda/compiler/binding/array_binding.hpp"
 #include "cuda/compiler/binding/comments.hpp"
+#include "cuda/compiler/binding/exercise_binding.hpp"
 
 namespace warpglass::user {
 namespace {
 
-using Role = LoneKernel::Role;
 using Places = std::vector<std::size_t>;
 
 constexpr std::string_view input_words = "in input src source pin din orig original rgb rgba color colour";
@@ -77,7 +77,7 @@ class Binder {
   LoneKernel::Argument& argument(std::size_t place) { return binding_.kernel.arguments[place]; }
   [[nodiscard]] std::string label(std::size_t place) const { return label_of(*signature_, place); }
 
-  void take(std::size_t place, Role role, const std::string& setting = {}) {
+  void take(std::size_t place, LoneKernel::Role role, const std::string& setting = {}) {
     argument(place).role = role;
     argument(place).setting = setting;
     std::erase(numbers_, place);
@@ -109,12 +109,12 @@ class Binder {
       const int order = order_of(at(pointers_[0]), at(pointers_[1]));
       binding_.buffers_by_order = order == 0;
       if (order < 0) std::swap(pointers_[0], pointers_[1]);
-      take(pointers_[0], Role::input);
+      take(pointers_[0], LoneKernel::Role::input);
       binding_.input_bytes_open =
           !bind_elements(pointers_[0], operation_->inputs[0].element, binding_.kernel.input_pixel_bytes);
     }
     const BufferDeclaration& output = operation_->outputs[0];
-    take(pointers_.back(), Role::output);
+    take(pointers_.back(), LoneKernel::Role::output);
     binding_.output_bytes_open =
         !bind_elements(pointers_.back(), output.element, binding_.kernel.output_pixel_bytes);
     if (operation_->yields_totals())
@@ -175,10 +175,10 @@ class Binder {
   void bind_picture_size() {
     std::optional<std::size_t> width = number_meaning(width_words);
     std::optional<std::size_t> height = number_meaning(height_words);
-    if (width) take(*width, Role::width);
-    if (height && height != width) take(*height, Role::height);
+    if (width) take(*width, LoneKernel::Role::width);
+    if (height && height != width) take(*height, LoneKernel::Role::height);
     if (const auto channels = number_meaning(channel_words); channels && width && height)
-      take(*channels, Role::channels);
+      take(*channels, LoneKernel::Role::channels);
     if (width && height) return;
     Places others = numbers_;
     std::erase_if(others,
@@ -187,7 +187,7 @@ class Binder {
     const bool counts = !width && !height && !others.empty() && means(at(others[0]), count_words) &&
                         (others.size() == 1 || (operation_->is_filter() && at(others[1]).name.size() > 1));
     if (counts) {
-      take(others[0], Role::count);
+      take(others[0], LoneKernel::Role::count);
       binding_.kernel.x_axis = LoneKernel::Axis::elements;
       return;
     }
@@ -195,8 +195,8 @@ class Binder {
     if (others.size() < (width || height ? 1U : 2U) ||
         (operation_->is_filter() && at(others[width || height ? 0 : 1]).is_floating()))
       fail(Cause::bad_request, "It needs the picture's width and height, or the number of its pixels as n.");
-    if (!width) take(others[0], Role::width);
-    if (!height) take(others[width ? 0 : 1], Role::height);
+    if (!width) take(others[0], LoneKernel::Role::width);
+    if (!height) take(others[width ? 0 : 1], LoneKernel::Role::height);
     binding_.sizes_by_order = !width && !height;
   }
 
@@ -216,7 +216,7 @@ class Binder {
     }
     for (std::size_t order = 0; const std::size_t place : Places(numbers_)) {
       const Parameter* named = operation_->find_parameter(at(place).name);
-      take(place, Role::setting, (named != nullptr ? *named : settings[order]).name);
+      take(place, LoneKernel::Role::setting, (named != nullptr ? *named : settings[order]).name);
       ++order;
     }
   }
@@ -230,7 +230,7 @@ class Binder {
              number.name);
       const FilterParameter& parameter =
           binding_.kernel.filter_parameters.emplace_back(filter_parameter(number, text_));
-      take(place, Role::setting, number.name);
+      take(place, LoneKernel::Role::setting, number.name);
       if (parameter.range_is_stated || parameter.name == time_setting) continue;
       binding_.notes.push_back(
           fmt::format("The range of {0} is a guess. A comment sets it: // {0}: {1} to {2}, default {3}",
@@ -260,6 +260,7 @@ std::string_view arguments_in_use(std::string_view code, std::string_view name) 
 }  // namespace
 
 Binding bind_parameters(const Signature& signature, const Operation& operation, std::string_view text) {
+  if (operation.exercise) return {bind_exercise(signature, *operation.exercise)};
   return operation.takes_arrays() ? Binding{bind_arrays(signature, operation)}
                                   : Binder(signature, operation, text).run();
 }
@@ -302,15 +303,20 @@ std::string describe(const LoneKernel& kernel, const Operation& operation) {
   };
   std::vector<std::string> parts;
   for (const LoneKernel::Argument& argument : kernel.arguments) {
+    if (argument.role == LoneKernel::Role::zero) continue;
     std::string what = operation.is_filter() ? "a slider" : "the setting " + argument.setting;
     if (operation.is_filter() && argument.setting == time_setting) what = "the seconds";
-    if (argument.role == Role::input) what = buffer("input", operation.inputs, kernel.input_pixel_bytes);
+    if (argument.role == LoneKernel::Role::input)
+      what = buffer("input", operation.inputs, kernel.input_pixel_bytes);
     if (!argument.buffer.empty()) what = "the input " + argument.buffer;
-    if (argument.role == Role::output) what = buffer("output", operation.outputs, kernel.output_pixel_bytes);
-    if (argument.role == Role::width) what = "the width";
-    if (argument.role == Role::height) what = "the height";
-    if (argument.role == Role::count) what = "the number of pixels";
-    if (argument.role == Role::channels) what = std::to_string(kernel.input_pixel_bytes);
+    if (argument.role == LoneKernel::Role::output)
+      what = buffer("output", operation.outputs, kernel.output_pixel_bytes);
+    if (argument.role == LoneKernel::Role::output && operation.exercise)
+      what = "the output " + argument.buffer;
+    if (argument.role == LoneKernel::Role::width) what = "the width";
+    if (argument.role == LoneKernel::Role::height) what = "the height";
+    if (argument.role == LoneKernel::Role::count) what = "the number of pixels";
+    if (argument.role == LoneKernel::Role::channels) what = std::to_string(kernel.input_pixel_bytes);
     parts.push_back(fmt::format("{} is {}", argument.name, what));
   }
   return fmt::format("In {}, {}.{}", printable(kernel.name), joined(parts, "; "),
@@ -318,7 +324,8 @@ std::string describe(const LoneKernel& kernel, const Operation& operation) {
 }
 
 bool is_usual(const LoneKernel& kernel) {
-  constexpr std::array usual{Role::input, Role::output, Role::width, Role::height};
+  constexpr std::array usual{LoneKernel::Role::input, LoneKernel::Role::output, LoneKernel::Role::width,
+                             LoneKernel::Role::height};
   const std::span arguments(kernel.arguments);
   return arguments.size() >= usual.size() &&
          std::ranges::equal(arguments.first(usual.size()), usual, {}, &LoneKernel::Argument::role) &&

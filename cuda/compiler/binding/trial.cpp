@@ -10,7 +10,6 @@
 namespace warpglass::user {
 namespace {
 
-using Role = LoneKernel::Role;
 using Axis = LoneKernel::Axis;
 
 // Not square, and whole blocks, so that a missing bounds check does not mislead.
@@ -43,9 +42,14 @@ class Trial final : private Observer {
     Settings values = complete_settings(operation, {});
     if (!kernel.grid_settings.empty())
       values = {{"n", trial_size.width}, {"m", trial_size.height}, {"k", 16}};
+    const auto cells_of = [&](const BufferDeclaration& buffer) {
+      return as_grid({.name = "", .shape = buffer.shape(trial_size, values)});
+    };
     std::vector<BufferPlace> places;
-    places.reserve(operation.inputs.size());
-    for (const BufferDeclaration& each : operation.inputs) places.push_back({each.name.c_str(), false, 0});
+    places.reserve(operation.inputs.size() + 1);
+    for (const BufferDeclaration& each : operation.inputs)
+      places.push_back({each.name.c_str(), false, 0, cells_of(each)});
+    places.push_back({operation.outputs[0].name.c_str(), true, 0, cells_of(operation.outputs[0])});
     for (const auto& [name, value] : values) settings.push_back({name.c_str(), value});
     ptx::Memory memory;
     ptx::Program program(ptx, file_alias, memory);
@@ -102,7 +106,7 @@ class Trial final : private Observer {
   }
 };
 
-void swap_roles(LoneKernel& kernel, Role one, Role other) {
+void swap_roles(LoneKernel& kernel, LoneKernel::Role one, LoneKernel::Role other) {
   for (LoneKernel::Argument& argument : kernel.arguments) {
     if (argument.role == one || argument.role == other) argument.role = argument.role == one ? other : one;
   }
@@ -115,40 +119,43 @@ class Settler {
 
   void run() {
     if (binding_->buffers_by_order) settle_buffers();
+    if (kernel_->fixed_block) return;
+    if (kernel_->find(LoneKernel::Role::output)->dimensions != 0) return settle_shaped_arrays();
     if (!kernel_->grid_settings.empty()) settle_axis_of_product();
     if (!operation_->takes_picture()) return;
-    if (kernel_->find(Role::input) == nullptr && trial().output.read)
+    if (kernel_->find(LoneKernel::Role::input) == nullptr && trial().output.read)
       fail(Cause::bad_request, "It reads and writes {}, and the lab keeps the input and the output apart.",
-           name(Role::output));
-    if (kernel_->find(Role::channels) != nullptr && binding_->input_bytes_open)
+           name(LoneKernel::Role::output));
+    if (kernel_->find(LoneKernel::Role::channels) != nullptr && binding_->input_bytes_open)
       kernel_->input_pixel_bytes = 3;
-    if (kernel_->x_axis == Axis::columns && kernel_->find(Role::height) < kernel_->find(Role::width))
+    if (kernel_->x_axis == Axis::columns &&
+        kernel_->find(LoneKernel::Role::height) < kernel_->find(LoneKernel::Role::width))
       settle_axes();
     if (binding_->input_bytes_open || binding_->output_bytes_open) settle_channels();
     if (binding_->sizes_by_order) {
       binding_->notes.push_back(fmt::format(
           "Nothing says which of {0} and {1} is the width, so it is the first, {0}. To settle it, call them width and height.",
-          name(Role::width), name(Role::height)));
+          name(LoneKernel::Role::width), name(LoneKernel::Role::height)));
     }
   }
 
  private:
   [[nodiscard]] Trial trial() const { return {*kernel_, *operation_, *ptx_, *entry_}; }
-  [[nodiscard]] const std::string& name(Role role) const { return kernel_->find(role)->name; }
+  [[nodiscard]] const std::string& name(LoneKernel::Role role) const { return kernel_->find(role)->name; }
 
   void settle_buffers() {
     const Trial seen = trial();
     if (seen.input.written && !seen.input.read && seen.output.read && !seen.output.written) {
-      swap_roles(*kernel_, Role::input, Role::output);
+      swap_roles(*kernel_, LoneKernel::Role::input, LoneKernel::Role::output);
       std::swap(kernel_->input_pixel_bytes, kernel_->output_pixel_bytes);
       std::swap(binding_->input_bytes_open, binding_->output_bytes_open);
       binding_->notes.push_back(fmt::format(
           "Nothing says which pointer is the input, so it is {0}, which the kernel reads. To settle it, make {0} const.",
-          name(Role::input)));
+          name(LoneKernel::Role::input)));
     } else {
       binding_->notes.push_back(fmt::format(
           "Nothing says which pointer is the input, so it is the first, {}. To settle it, make the input const.",
-          name(Role::input)));
+          name(LoneKernel::Role::input)));
     }
   }
 
@@ -163,10 +170,23 @@ class Settler {
       return;
     kernel_->x_axis = Axis::columns;
     if (turned.output.bytes_written <= written) return;
-    swap_roles(*kernel_, Role::width, Role::height);
+    swap_roles(*kernel_, LoneKernel::Role::width, LoneKernel::Role::height);
     binding_->notes.push_back(fmt::format(
         "The kernel uses {0} as the length of a row, so {0} is the width. To settle it, swap the two names.",
-        name(Role::width)));
+        name(LoneKernel::Role::width)));
+  }
+
+  // Numba's arrays know their shapes. What is left open is which way x runs, and whether there is an alpha.
+  void settle_shaped_arrays() {
+    const LoneKernel::Argument& output = *kernel_->find(LoneKernel::Role::output);
+    const bool is_grid = kernel_->x_axis == Axis::columns;
+    const bool may_lack_alpha = output.is_picture && output.dimensions == 3 && binding_->output_bytes_open;
+    if ((!is_grid && !may_lack_alpha) || !(operation_->takes_picture() || operation_->takes_arrays())) return;
+    const Touched written = trial().output;
+    if (may_lack_alpha && written.written && !written.fourth_bytes) kernel_->output_pixel_bytes = 3;
+    if (!is_grid) return;
+    kernel_->x_axis = Axis::rows;
+    if (trial().output.bytes_written <= written.bytes_written) kernel_->x_axis = Axis::columns;
   }
 
   void settle_axis_of_product() {
@@ -176,7 +196,7 @@ class Settler {
 
   void settle_channels() {
     const Trial seen = trial();
-    const auto settle = [&](Role role, std::size_t found, std::size_t& pixel_bytes) {
+    const auto settle = [&](LoneKernel::Role role, std::size_t found, std::size_t& pixel_bytes) {
       if (found != 0) {
         pixel_bytes = found;
         return;
@@ -186,12 +206,12 @@ class Settler {
           name(role), pixel_bytes));
     };
     if (binding_->output_bytes_open)
-      settle(Role::output, seen.output.pixel_bytes(), kernel_->output_pixel_bytes);
+      settle(LoneKernel::Role::output, seen.output.pixel_bytes(), kernel_->output_pixel_bytes);
     // A kernel that takes a byte for a whole pixel has a bug, unless all that it handles is gray.
     const bool may_be_gray = kernel_->output_pixel_bytes == 1 && operation_->name != "gray";
     const std::size_t found = seen.input.pixel_bytes();
     if (binding_->input_bytes_open && seen.input.read)
-      settle(Role::input, found == 1 && !may_be_gray ? 0 : found, kernel_->input_pixel_bytes);
+      settle(LoneKernel::Role::input, found == 1 && !may_be_gray ? 0 : found, kernel_->input_pixel_bytes);
   }
 
   Binding* binding_;
@@ -205,6 +225,7 @@ class Settler {
 
 void settle_by_trial(Binding& binding, const Operation& operation, const std::string& ptx,
                      const std::string& entry) {
+  if (operation.exercise) return;
   const Operation filter = filter_with(binding.kernel.filter_parameters);
   Settler(binding, operation.is_filter() ? filter : operation, ptx, entry).run();
 }

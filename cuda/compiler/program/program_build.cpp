@@ -63,7 +63,7 @@ std::set<std::string> undefined_in(std::string_view log) {
   return names;
 }
 
-std::string quoted(std::string_view text) {
+std::string c_string(std::string_view text) {
   std::string literal = "\"";
   for (const unsigned char c : text)
     literal +=
@@ -79,7 +79,7 @@ class ProgramBuilder {
   void run() {
     Build& build = *build_;
     if (build.toolkit.nvcc.empty())
-      fail(Cause::unavailable, "A whole program takes a CUDA compiler, which `warpglass setup` downloads.");
+      fail(Cause::unavailable, "A whole program needs a CUDA compiler, which `warpglass setup` downloads.");
     gather_files();
     auto support = std::async(std::launch::async, [&] { return compile_support(false); });
     for (const Unit& unit : units_) {
@@ -115,7 +115,7 @@ class ProgramBuilder {
                          const std::string& folder) {
       const Unit& unit = units_.emplace_back(
           Unit{path(fmt::format("unit{0}/unit{0}{1}", units_.size(), extension)), folder});
-      put_build_file(unit.copy, fmt::format("#line 1 {}\n{}\n", quoted(name), text));
+      put_build_file(unit.copy, fmt::format("#line 1 {}\n{}\n", c_string(name), text));
       add_own_file(*build_, name, text, main_folder_);
     };
     add(source.name, source.text, ".cu", main_folder_);
@@ -259,7 +259,7 @@ class ProgramBuilder {
       if (name == "main") {
         build_->findings.push_back(
             {FindingKind::compile_error,
-             "It has no main(), so it is no whole program. To judge a kernel by itself, use `warpglass check`."});
+             "It has no main(), so it is not a whole program. To judge a kernel by itself, use `warpglass check`."});
       } else if (!may_be_cuda(name) && !name.starts_with("cu")) {
         build_->findings.push_back(never_defined(demangled(name), 0));
       }
