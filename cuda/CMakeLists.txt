@@ -11,6 +11,7 @@ warpglass_nested_kernels(warpglass_kernels ${nested})
 if(WARPGLASS_HAS_CUDA)
   file(GLOB runtime CONFIGURE_DEPENDS runtime/*.cpp runtime/*.cu)
   warpglass_library(warpglass_cuda ${runtime} LINKS warpglass_run CUDA::cudart_static)
+  warpglass_batch(warpglass_cuda)
   warpglass_library(warpglass_interop interop/cuda_live_runner.cpp LINKS warpglass_cuda)
 endif()
 
@@ -32,7 +33,7 @@ add_subdirectory(library)
 
 # Users' files are built at run time, against these headers.
 file(GLOB_RECURSE compiler CONFIGURE_DEPENDS compiler/*.cpp)
-warpglass_library(warpglass_compiler ${compiler} LINKS warpglass_run warpglass_ptx warpglass_toolkit)
+warpglass_library(warpglass_compiler ${compiler} LINKS warpglass_run warpglass_ptx warpglass_toolkit nlohmann_json::nlohmann_json)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" dialect/*.cuh compiler/include/*.* compiler/include/libraries/*
   "${PROJECT_SOURCE_DIR}/core/operations/*.hpp")
 list(APPEND headers core/base/geometry.hpp core/model/launcher.hpp core/model/probe.hpp)

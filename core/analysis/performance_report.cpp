@@ -27,7 +27,7 @@ double PerformanceReport::share_of_bandwidth() const {
 std::string PerformanceReport::bottleneck() const {
   if (estimate.terms.empty()) return "This was saved with no estimate, so its limit is unknown.";
   if (estimate.terms[0].limit == Limit::memory && share_of_bandwidth() > 1.05)
-    return "The picture stays in the L2 cache between runs, so this beats the memory; try a larger one.";
+    return "The picture stays in the L2 cache between runs, so this is faster than memory allows. Try a larger one.";
   return printable(estimate.cause);
 }
 

@@ -64,17 +64,18 @@ std::optional<double> Scaling::crossover(double Medians::* gpu, double Medians::
 
 std::string Scaling::summary() const {
   if (!estimate_label.empty())
-    return "The estimate is flat while the launch takes most of the time. It is no measurement, so no crossover is given.";
+    return "The estimate is flat while the launch takes most of the time. It is not a measurement, so no crossover is given.";
   if (setup.op == filter_name) return "A filter has no CPU version, so there is no crossover.";
   if (setup.origin != Origin::gpu)
-    return "All of these are CPU times, so there is no crossover. A recording has a GPU's.";
+    return "All of these are CPU times, so there is no crossover. A recording has GPU times.";
   if (done() < points.size()) return "Stopped early, so it is too soon to say where the GPU wins.";
   if (std::ranges::none_of(points, [](const ScalingPoint& point) { return point.times.kernel > 0; }))
     return "The kernel gave no right result, so there is nothing to compare.";
-  return fmt::format("The kernel beats SIMD {}. With copies, it beats the plain loop {}, and SIMD {}.",
-                     winning_text(crossover(&Medians::kernel, &Medians::cpu_best), unit),
-                     winning_text(crossover(&Medians::round_trip, &Medians::cpu_plain), unit),
-                     winning_text(crossover(&Medians::round_trip, &Medians::cpu_best), unit));
+  return fmt::format(
+      "Without copies, the kernel beats SIMD {}. With copies, it beats the plain loop {}, and SIMD {}.",
+      winning_text(crossover(&Medians::kernel, &Medians::cpu_best), unit),
+      winning_text(crossover(&Medians::round_trip, &Medians::cpu_plain), unit),
+      winning_text(crossover(&Medians::round_trip, &Medians::cpu_best), unit));
 }
 
 Scaling start_scaling(const Plan& plan) {

@@ -71,7 +71,7 @@ LaunchRequest Sweep::launch_of(const SweepPoint& point) const {
 
 Sweep start_sweep(const Plan& plan) {
   if (!plan.variant->takes_launch() || plan.variant->own_launch)
-    fail(Cause::bad_request, "{} takes no block shape from outside, so there is nothing to sweep.",
+    fail(Cause::bad_request, "{} chooses its own block shape, so there is nothing to sweep.",
          plan.job.variant);
   const VariantSpec& spec = plan.variant->spec;
   Sweep sweep{setup_of(plan), block_shapes(spec.rules, plan.backend->info().limits)};

@@ -3,6 +3,7 @@
 #include "core/base/file_system.hpp"
 #include "core/base/text.hpp"
 #include "core/model/array_inputs.hpp"
+#include "core/run/chains/chain_words.hpp"
 
 namespace warpglass {
 namespace {
@@ -18,24 +19,25 @@ std::string quoted(const std::string& word) {
   return text + "'";
 }
 
-std::string shape_flag(Dim3 shape) {
-  std::string text =
-      shape.y == 1 && shape.z == 1 ? fmt::format("{}", shape.x) : fmt::format("{}x{}", shape.x, shape.y);
-  return shape.z == 1 ? text : fmt::format("{}x{}", text, shape.z);
-}
-
 std::vector<std::string> words_for_lab(const Snapshot& lab, const ViewChoice& view) {
-  RunRequest job = lab.plan->job;
+  Chain chain = lab.chain.jobs();
+  RunRequest& job = chain.back();
   // So that it also runs on a machine with another first choice.
   if (job.backend == (lab.backends.front().available() ? lab.backends.front().name : "emulator"))
     job.backend = "auto";
-  std::vector<std::string> words = job_flags(job, lab.picture);
-  if (job.variant == users_variant) {
+  std::vector<std::string> words = job_flags(chain, lab.picture);
+  for (const RunRequest& stage : chain) {
+    if (stage.variant != users_variant) continue;
     const Draft draft = lab.editor.draft.value_or(Draft{});
     if (draft.path.empty() || draft.unsaved)
       fail(Cause::bad_request, "Save your kernel first, so that a command can name its file.");
-    *std::ranges::find(words, "--variant=" + job.variant) = "--kernel=" + draft.path;
+    if (lab.chain.is_chain() && stage.kernel->variant().text != draft.file.text)
+      fail(Cause::bad_request,
+           "A command can name only the kernel that is in the editor. Save a lab instead.");
+    std::erase(words, "--variant=" + stage.variant);
+    if (std::ranges::count(words, "--kernel=" + draft.path) == 0) words.push_back("--kernel=" + draft.path);
   }
+  if (lab.video.races && lab.picture.clip) words.emplace_back("--race");
   if (view.tab != Tab::source) words.push_back(fmt::format("--tab={}", tab_name(view.tab)));
   if (view.mode != CompareMode::wipe) words.push_back(fmt::format("--view={}", mode_name(view.mode)));
   if (view.block_grid) words.emplace_back("--show-blocks");
@@ -44,20 +46,26 @@ std::vector<std::string> words_for_lab(const Snapshot& lab, const ViewChoice& vi
 
 }  // namespace
 
-std::vector<std::string> job_flags(const RunRequest& job, const Picture& picture) {
+std::vector<std::string> job_flags(const Chain& chain, const Picture& picture) {
+  const RunRequest& job = chain.back();
+  const ChainWords words = words_for(chain);
   std::vector<std::string> flags;
   const bool has_picture = job.arrays.empty();
-  if (has_picture && !picture.is_sample()) flags.push_back(absolute_path(picture.path));
+  if (has_picture && !picture.path.empty()) flags.push_back(absolute_path(picture.path));
+  if (picture.clip && picture.clip->camera)
+    flags.push_back(fmt::format("--camera={}", *picture.clip->camera));
+  if (picture.choice.raw) flags.emplace_back("--raw-colours");
+  if (picture.choice.stretch) flags.emplace_back("--stretch");
   if (!picture.recording.empty()) flags.push_back("--recording=" + picture.recording);
-  flags.insert(flags.end(), {"--op=" + job.op, "--variant=" + job.variant});
+  flags.insert(flags.end(), {"--op=" + words.op, "--variant=" + words.variant});
   if (job.backend != "auto") flags.push_back("--backend=" + job.backend);
   if (job.device >= 0) flags.push_back(fmt::format("--device={}", job.device));
-  if (job.launch.block) flags.push_back("--block=" + shape_flag(*job.launch.block));
-  if (job.launch.grid) flags.push_back("--grid=" + shape_flag(*job.launch.grid));
-  if (job.launch.shared_bytes != 0) flags.push_back(fmt::format("--shmem={}", job.launch.shared_bytes));
+  if (!words.block.empty()) flags.push_back("--block=" + words.block);
+  if (!words.grid.empty()) flags.push_back("--grid=" + words.grid);
+  if (!words.shmem.empty()) flags.push_back("--shmem=" + words.shmem);
   if (job.transfer != Transfer::pinned)
     flags.push_back(fmt::format("--transfer={}", transfer_name(job.transfer)));
-  for (const auto& [name, value] : job.settings) {
+  for (const auto& [name, value] : words.settings) {
     if (!is_fixed_by(job.arrays, find_operation(job.op), name))
       flags.push_back(fmt::format("--set={}={}", name, value));
   }
@@ -72,6 +80,7 @@ std::vector<std::string> job_flags(const RunRequest& job, const Picture& picture
 
 std::string command_line_of(const Snapshot& lab, const ViewChoice& view, bool as_lesson) {
   const LessonState& lesson_state = lab.lesson_state;
+  if (lab.editor.exercise && !as_lesson) return "warpglass exercise " + quoted(lab.editor.exercise->name);
   std::string line = "warpglass";
   for (const std::string& word :
        lesson_state.lesson&& as_lesson

@@ -6,7 +6,7 @@
 namespace warpglass {
 
 // The words that ask for this job on this picture. An "auto" back end is left out.
-std::vector<std::string> job_flags(const RunRequest& job, const Picture& picture);
+std::vector<std::string> job_flags(const Chain& chain, const Picture& picture);
 
 struct ViewChoice {
   Tab tab = Tab::source;

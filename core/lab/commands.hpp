@@ -5,8 +5,10 @@
 
 #include "core/analysis/replay/replay.hpp"
 #include "core/lab/readings.hpp"
+#include "core/media/colours.hpp"
 #include "core/media/patterns.hpp"
 #include "core/model/buffer_view.hpp"
+#include "core/model/pipeline.hpp"
 #include "core/model/step_record.hpp"
 
 namespace warpglass {
@@ -32,6 +34,43 @@ struct SetSetting {
 };
 struct SetTransfer {
   Transfer transfer;
+};
+struct SelectStage {
+  std::size_t stage;
+};
+// At the end of the chain, and selected.
+struct AddStage {
+  std::string op;
+};
+struct RemoveStage {
+  std::size_t stage;
+};
+struct MoveStage {
+  std::size_t stage;
+  std::size_t to;
+};
+struct SetSwitches {
+  ChainSwitches switches;
+};
+struct SeekVideo {
+  double seconds;
+};
+// Pauses, on the next frame or the one before.
+struct StepVideo {
+  int direction;
+};
+struct SetLooping {
+  bool loops;
+};
+struct SetRacing {
+  bool races;
+};
+struct OpenCamera {
+  int number;
+};
+// Opens the picture's file again.
+struct ChooseColours {
+  ColourChoice choice;
 };
 struct SetExtras {
   Extras extras;
@@ -66,6 +105,7 @@ struct Resize {
 struct SaveOutput {
   std::string path;
 };
+struct StopSaving {};
 struct SaveLab {
   std::string path;
 };
@@ -104,6 +144,7 @@ struct ShowEntry {
 struct NewKernel {
   std::string op;
   std::string example{};  // of a filter or a program; otherwise it is the operation's starter
+  bool in_numba = false;
 };
 // Of the selected variant.
 struct CopyKernel {};
@@ -113,6 +154,12 @@ struct RestoreDraft {
 struct EditKernel {
   std::string text;
   std::string op;
+};
+struct OpenExercise {
+  std::string name;  // or folder
+};
+struct ChooseCase {
+  std::size_t index;
 };
 struct RunKernel {};
 struct SaveKernel {
@@ -168,14 +215,17 @@ struct ReportFailure {
   Failure failure;
 };
 
-using ForRequests = std::variant<SelectOperation, SelectVariant, SelectBackend, StartBackends, SetLaunch,
-                                 SetSetting, SetTransfer, CloseArray>;
-using ForPictures = std::variant<OpenPattern, StepPicture, AnswerOffer, Resize, OpenRecording, OpenArray>;
-using ForEditor =
-    std::variant<NewKernel, CopyKernel, RestoreDraft, EditKernel, RunKernel, SaveKernel, CloseKernel>;
+using ForRequests =
+    std::variant<SelectOperation, SelectVariant, SelectBackend, StartBackends, SetLaunch, SetSetting,
+                 SetTransfer, CloseArray, SelectStage, AddStage, RemoveStage, MoveStage, SetSwitches>;
+using ForVideo = std::variant<SeekVideo, StepVideo, SetLooping, SetRacing>;
+using ForPictures = std::variant<OpenPattern, StepPicture, AnswerOffer, Resize, OpenRecording, OpenArray,
+                                 OpenCamera, ChooseColours>;
+using ForEditor = std::variant<NewKernel, CopyKernel, RestoreDraft, EditKernel, RunKernel, SaveKernel,
+                               CloseKernel, OpenExercise, ChooseCase>;
 using ForLessons = std::variant<MoveInLesson, CloseLesson>;
 using ForStudies = std::variant<StudyAction, ChooseSource, Inspect, OpenBlock, ChooseCode, RemoveEntry>;
-using ForSaver = std::variant<SaveOutput, SaveLab, ExportTrace, Export>;
+using ForSaver = std::variant<SaveOutput, StopSaving, SaveLab, ExportTrace, Export>;
 using ForNotices = std::variant<ShowNote, ShowError, DismissNotice>;
 
 // For the lab in which a program's launch runs again.
@@ -188,10 +238,10 @@ using ForProgram =
 }  // namespace command
 
 // Those that are in no group concern several controllers, or the Lab itself.
-using Command =
-    std::variant<command::ForRequests, command::ForPictures, command::ForEditor, command::ForLessons,
-                 command::ForStudies, command::ForSaver, command::ForNotices, command::ForProgram,
-                 command::AnswerCompilerOffer, command::OpenFile, command::OpenLesson, command::ShowEntry,
-                 command::SetExtras, command::SetPaused, command::ReportLiveTimes, command::ReportFailure>;
+using Command = std::variant<command::ForRequests, command::ForPictures, command::ForEditor,
+                             command::ForLessons, command::ForStudies, command::ForSaver, command::ForNotices,
+                             command::ForProgram, command::ForVideo, command::AnswerCompilerOffer,
+                             command::OpenFile, command::OpenLesson, command::ShowEntry, command::SetExtras,
+                             command::SetPaused, command::ReportLiveTimes, command::ReportFailure>;
 
 }  // namespace warpglass

@@ -2,6 +2,7 @@
 
 #include "core/base/file_system.hpp"
 #include "core/base/text.hpp"
+#include "core/documents/exercises/exercise_catalogue.hpp"
 #include "core/model/filter.hpp"
 #include "core/model/user_program.hpp"
 #include "core/run/grading/starters.hpp"
@@ -17,13 +18,14 @@ constexpr Size largest_reviewed{2560, 1440};
 }  // namespace
 
 EditorController::EditorController(const Services& services, const Snapshot& state, EditorState& editor,
-                                   Notices& notices, std::string folder, OnBuild on_build,
-                                   std::function<void()> wake)
+                                   Notices& notices, std::string folder, std::string exercises_folder,
+                                   OnBuild on_build, std::function<void()> wake)
     : services_(&services),
       state_(&state),
       editor_(&editor),
       notices_(&notices),
       folder_(std::move(folder)),
+      exercises_folder_(std::move(exercises_folder)),
       on_build_(std::move(on_build)),
       worker_(std::move(wake)) {
   if (const std::vector<Draft> kept = kept_drafts(folder_); !kept.empty()) {
@@ -40,6 +42,8 @@ void EditorController::apply(const command::ForEditor& any) {
                  [&](const command::RestoreDraft& which) { restore(which.autosave_path); },
                  [&](const command::EditKernel& change) { edit(change.text, change.op); },
                  [&](command::RunKernel) { run(); }, [&](const command::SaveKernel& to) { save(to.path); },
+                 [&](const command::OpenExercise& open) { open_exercise(open.name); },
+                 [&](const command::ChooseCase& choose) { editor_->chosen_case = choose.index; },
                  [&](command::CloseKernel) { discard(); }},
       any);
 }
@@ -48,6 +52,8 @@ void EditorController::start_new(const command::NewKernel& make) {
   if (make.op == program_name) {
     open_text(std::string(std::ranges::find(program_examples(), make.example, &Example::name)->text),
               make.op);
+  } else if (make.in_numba) {
+    open_text(numba_starter(find_operation(make.op)), make.op);
   } else {
     open_text(make.example.empty() ? starter_kernel(find_operation(make.op))
                                    : std::string(find_filter_example(make.example).text),
@@ -103,6 +109,44 @@ void EditorController::open_text(const std::string& text, const std::string& op)
   replace_draft(Draft{op, "", decode_kernel_file(text)});
 }
 
+void EditorController::open_exercise(const std::string& name) {
+  editor_->building = true;
+  worker_.start(
+      [this, name](const Progress& /*progress*/) {
+        return [this, exercise = warpglass::open_exercise(name)] {
+          editor_->building = false;
+          const auto failure = attempt([&] {
+            const std::string path =
+                exercises_folder_.empty() ? "" : work_file(exercises_folder_, exercise->name);
+            const bool is_begun = file_status(path).bytes > 0;
+            replace_draft(Draft{std::string(exercise_name), path,
+                                is_begun ? read_kernel_file(path) : decode_kernel_file(exercise->starter)});
+            editor_->exercise = exercise;
+            if (is_begun) run();
+          });
+          if (failure) notices_->error(failure->message());
+        };
+      },
+      [this](const Failure& failure) {
+        editor_->building = false;
+        notices_->error(failure.message());
+      });
+}
+
+void EditorController::take_grading(const Grading& grading) {
+  editor_->reviewing = false;
+  editor_->grading = std::make_shared<const Grading>(grading);
+  editor_->review = std::make_shared<const Review>(grading.review);
+  const auto failed = std::ranges::find(grading.cases, Grade::fail, &GradedCase::grade);
+  if (failed != grading.cases.end())
+    editor_->chosen_case = static_cast<std::size_t>(failed - grading.cases.begin());
+  const Exercise& exercise = *editor_->exercise;
+  if (exercises_folder_.empty() || exercise.points() == 0) return;
+  if (const auto failure =
+          attempt([&] { keep_share(exercises_folder_, exercise.name, grading.score / exercise.points()); }))
+    notices_->error("Your score cannot be kept: " + failure->message());
+}
+
 void EditorController::restore(const std::string& autosave_path) {
   const auto found = std::ranges::find(editor_->set_aside, autosave_path, &Draft::autosave_path);
   if (found != editor_->set_aside.end()) replace_draft(*found);
@@ -116,6 +160,13 @@ void EditorController::edit(const std::string& text, const std::string& op) {
   now.file.text = text;
   may_be_filter_ = may_be_filter_ && op == now.op;
   now.op = op;
+  if (op != exercise_name) editor_->exercise.reset();
+  // The work on an exercise is always saved, so that it is there when the exercise is opened again.
+  if (editor_->exercise && !now.path.empty() &&
+      !attempt([&] { put_file(now.path, encode_kernel_file(now.file)); })) {
+    saved_text_ = text;
+    seen_ = loaded_ = file_status(now.path);
+  }
   now.unsaved = text != saved_text_;
   keep_draft(folder_, now);
 }
@@ -149,6 +200,7 @@ void EditorController::take_build(const KernelSource& source, const BuiltKernel&
   editor_->run_text = source.text;
   editor_->binding = built.binding;
   editor_->review = editor_->build_failed ? std::make_shared<const Review>(Review{built.findings}) : nullptr;
+  editor_->grading.reset();
   if (built.kernel) draft().op = built.kernel->variant().op;
   const auto failure =
       attempt([&] { on_build_(built, built.kernel && std::exchange(first_of_draft_, false)); });
@@ -161,9 +213,17 @@ void EditorController::take_build(const KernelSource& source, const BuiltKernel&
 
 void EditorController::run() {
   const Draft& now = draft();
-  const KernelSource source{now.file.text,           now.op,
-                            parent_folder(now.path), {},
-                            may_be_filter_,          now.path.empty() ? KernelSource{}.name : now.path};
+  if (now.op == exercise_name && !editor_->exercise)
+    fail(Cause::bad_request,
+         "This is the work on an exercise. Open that in the Teach workspace, or choose an operation.");
+  const KernelSource source{now.file.text,
+                            now.op,
+                            parent_folder(now.path),
+                            {},
+                            may_be_filter_,
+                            now.path.empty() ? KernelSource{}.name : now.path,
+                            {},
+                            editor_->exercise};
   editor_->building = true;
   editor_->reviewing = false;
   worker_.start(
@@ -190,7 +250,9 @@ bool EditorController::follow_file() {
     KernelFile file = read_kernel_file(draft().path);
     if (draft().unsaved) {
       const bool first = first_of_draft_;
+      const auto exercise = editor_->exercise;
       replace_draft(Draft{draft().op, draft().path, file});
+      editor_->exercise = exercise;
       first_of_draft_ = first;
       seen_ = loaded_ = status;
     }
@@ -206,6 +268,7 @@ std::optional<RunRequest> EditorController::job_to_review() const {
   const Plan& plan = *state_->plan;
   if (!built_.kernel || plan.variant != &built_.kernel->variant()) return std::nullopt;
   RunRequest job = plan.job;
+  if (editor_->exercise) job = {.backend = job.backend, .kernel = job.kernel};
   job.launch.grid.reset();  // no one grid suits every size
   return job;
 }
@@ -220,10 +283,17 @@ void EditorController::start_review(const RunRequest& job) {
   editor_->reviewing = true;
   const Size size = job.picture.size();
   worker_.start(
-      [this, job, size, built = built_](const Progress& progress) {
+      [this, job, size, built = built_,
+       exercise = editor_->exercise](const Progress& progress) -> Worker::Finish {
         // In a child of its own, so that the sliders stay live.
         BuiltKernel twin = built;
         twin.kernel = built.kernel->twin();
+        if (exercise) {
+          return [this, exercise,
+                  graded = grade_submission(twin, *exercise, job.backend == "cuda", *services_, progress)] {
+            if (exercise == editor_->exercise) take_grading(graded);
+          };
+        }
         const auto extra = size.pixels() <= largest_reviewed.pixels() ? std::optional(size) : std::nullopt;
         return [this,
                 found = std::make_shared<const Review>(review(twin, job, extra, {}, *services_, progress))] {
@@ -241,7 +311,7 @@ bool EditorController::update(bool results_are_in) {
   bool changed = worker_.finish();
   changed = follow_file() || changed;
   if (editor_->draft && !editor_->building && results_are_in)
-    services_->compiler->prepare(!state_->device_fault);
+    services_->compiler->prepare(!state_->device_fault, editor_->run_text);
   if (editor_->building || !review_is_due()) {
     waiting_.reset();
     return changed;

@@ -13,7 +13,8 @@ class EditorController {
 
   // Drafts are kept in `folder`, unless that is empty. The newest that is there is opened again.
   EditorController(const Services& services, const Snapshot& state, EditorState& editor, Notices& notices,
-                   std::string folder, OnBuild on_build, std::function<void()> wake);
+                   std::string folder, std::string exercises_folder, OnBuild on_build,
+                   std::function<void()> wake);
 
   // Each sets any unsaved draft aside. A file is run at once, and a text only when the user says so.
   void open_file(const std::string& path, const std::string& op, bool may_be_filter);
@@ -32,6 +33,8 @@ class EditorController {
 
  private:
   void start_new(const command::NewKernel& make);
+  void open_exercise(const std::string& name);
+  void take_grading(const Grading& grading);
   void restore(const std::string& autosave_path);
   void edit(const std::string& text, const std::string& op);
   void discard();
@@ -50,6 +53,7 @@ class EditorController {
   EditorState* editor_;
   Notices* notices_;
   std::string folder_;
+  std::string exercises_folder_;
   OnBuild on_build_;
   bool first_of_draft_ = true;
   bool may_be_filter_ = false;  // nobody has chosen the draft's operation

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/documents/drafts.hpp"
+#include "core/run/grading/grading.hpp"
 #include "core/run/grading/review.hpp"
 
 namespace warpglass {
@@ -30,6 +31,10 @@ struct EditorState {
   std::string run_text{};
   std::string binding{};
   std::shared_ptr<const Review> review{};
+  // Set while the draft is the work on one.
+  std::shared_ptr<const Exercise> exercise{};
+  std::shared_ptr<const Grading> grading{};
+  std::size_t chosen_case = 0;
 };
 
 }  // namespace warpglass

@@ -19,28 +19,68 @@ Lab::Lab(const Services& services, Picture picture, RunRequest job, PictureLimit
                 }),
       clock_(state_, requests_),
       studies_(state_, state_.studies, notices_),
-      lessons_(services, state_, state_.lesson_state, notices_, requests_, studies_, pictures_),
+      lessons_(services, state_, state_.lesson_state, notices_, requests_, studies_, pictures_, editor_),
       measurer_(services, state_.readings, state_.extras, state_.studies.model, lessons_, wake,
                 std::bind_front(&Lab::on_measuring_failed, this)),
-      editor_(services, state_, state_.editor, notices_, limits.drafts, std::bind_front(&Lab::on_build, this),
-              wake),
+      editor_(services, state_, state_.editor, notices_, limits.drafts, limits.exercises,
+              std::bind_front(&Lab::on_build, this), wake),
       program_(services, state_, state_.program, notices_,
                std::bind_front(&EditorController::take_review, &editor_), wake),
       pictures_(
-          state_, state_.offer, notices_, std::move(limits),
-          [this](const Picture& opened) { requests_.set(state_.plan->job, opened); },
+          state_, state_.offer, notices_, std::move(limits), std::bind_front(&Lab::take_picture, this),
           [this](const OpenedLab& lab) {
-            requests_.set(job_for(lab.file, *services_), lab.picture);
+            requests_.set_chain({{{job_for(lab.file, *services_)}}}, lab.picture);
             adopt(lab.file);
           },
           std::bind_front(&RequestController::take_array, &requests_), wake),
       setup_(
           services, state_.editor, state_.compiler_offer, notices_, [this] { on_compiler_installed(); },
           wake),
-      saver_(state_, state_.failed_saves, notices_, requests_, studies_, wake) {
+      saver_(services, state_, state_.failed_saves, notices_, requests_, studies_, wake),
+      chain_(services, state_, state_.chain_readings, notices_, requests_, wake),
+      video_(services, state_, state_.video, state_.paused, notices_, requests_, wake) {
   job.picture = picture.image;
   const Backend& backend = *make_plan(job, services)->backend;
   requests_.set(std::move(job), pictures_.first_picture(std::move(picture), backend));
+}
+
+void Lab::set_chain(const Chain& chain) {
+  ChainChoice choice{.selected = chain.size() - 1};
+  for (const RunRequest& job : chain) choice.stages.push_back({job});
+  requests_.set_chain(std::move(choice), state_.picture);
+}
+
+void Lab::take_picture(const Picture& picture) {
+  const bool is_new_clip = picture.clip && picture.name() != state_.picture.name();
+  requests_.set(state_.plan->job, picture);
+  if (is_new_clip || picture.is_camera()) state_.paused = false;
+}
+
+// The plan is the chosen case, so that the stepper and the code view are about it.
+void Lab::follow_exercise() {
+  const auto& shown = state_.plan->operation->exercise;
+  if (!shown) return;
+  if (shown != state_.editor.exercise) {
+    requests_.apply(command::SelectOperation{"gray"});
+  } else if (const auto wanted = static_cast<double>(state_.editor.chosen_case + 1);
+             state_.plan->values->at(case_setting) != wanted) {
+    requests_.apply(command::SetSetting{case_setting, wanted});
+  }
+}
+
+bool Lab::chain_wants_backends() const {
+  return !state_.plays() && (chain_.lacks_input() || (chain_.lacks_readings() && measurer_.settled()));
+}
+
+// A back end takes calls from one thread at a time, so these take turns with the measurer.
+bool Lab::measurer_must_wait() const {
+  return saver_.wants_backends() || saver_.uses_backends() || chain_wants_backends() ||
+         chain_.uses_backends() || state_.plays() || video_.uses_backends();
+}
+
+bool Lab::settled() const {
+  return queue_.empty() && !state_.activity && editor_.settled() && !program_.working() && video_.settled() &&
+         (state_.plays() || (measurer_.settled() && !measurer_must_wait()));
 }
 
 // NOLINTBEGIN(misc-no-recursion): a program's launch runs again in a lab of its own
@@ -54,13 +94,16 @@ bool Lab::update() {
       if (const auto failure = attempt([&] { apply(command); })) notices_.error(failure->message());
     }
   }
-  changed =
-      editor_.update(measurer_.result_is_timed() && !state_.studies.sweeping && !state_.studies.scaling) ||
-      changed;
+  changed = chain_.update() || changed;
+  changed = video_.update(saver_.wants_backends()) || changed;
+  changed = editor_.update(state_.plays() || (measurer_.result_is_timed() && !state_.studies.sweeping &&
+                                              !state_.studies.scaling)) ||
+            changed;
   changed = program_.update() || changed;
   changed = setup_.update() || changed;
   lessons_.update();
   attempt([&] { clock_.update(); });
+  attempt([&] { follow_exercise(); });
   state_.activity = pictures_.activity();
   if (!state_.activity) state_.activity = saver_.activity();
   state_.study_progress = measurer_.task_progress();
@@ -70,13 +113,29 @@ bool Lab::update() {
 }
 
 void Lab::dispatch() {
-  measurer_.dispatch(state_.repeats(), clock_.seconds());
+  if (!measurer_must_wait()) {
+    measurer_.dispatch(state_.repeats(), clock_.seconds());
+  } else if (measurer_.give_way() && !saver_.uses_backends() && !chain_.uses_backends() &&
+             !video_.uses_backends()) {
+    const auto failure = attempt([&] {
+      if (saver_.wants_backends()) {
+        saver_.start();
+      } else if (chain_wants_backends()) {
+        chain_.start();
+      } else if (video_.wants_backends() && !state_.video.sought) {
+        video_.start();
+      }
+    });
+    if (failure) notices_.error(failure->message());
+  }
   program_.dispatch();
 }
 
 double Lab::idle_us() const {
-  const double due_us =
-      std::min(measurer_.next_due_us(state_.repeats(), clock_.seconds().has_value()), editor_.next_due_us());
+  const double measurer_due_us = measurer_must_wait()
+                                     ? now_us() + 50'000
+                                     : measurer_.next_due_us(state_.repeats(), clock_.seconds().has_value());
+  const double due_us = std::min(measurer_due_us, editor_.next_due_us());
   return queue_.empty() ? std::clamp(due_us - now_us(), 0.0, program_.idle_us()) : 0;
 }
 // NOLINTEND(misc-no-recursion)
@@ -85,7 +144,11 @@ void Lab::apply(const Command& any) {
   std::visit(
       Overloaded{[&](const command::ForRequests& one) { apply_request(one); },
                  [&](const command::ForPictures& one) { pictures_.apply(one); },
-                 [&](const command::ForEditor& one) { editor_.apply(one); },
+                 [&](const command::ForVideo& one) { video_.apply(one); },
+                 [&](const command::ForEditor& one) {
+                   editor_.apply(one);
+                   follow_exercise();
+                 },
                  [&](const command::ForProgram& one) { program_.apply(one); },
                  [&](const command::ForLessons& one) { lessons_.apply(one); },
                  [&](const command::ForStudies& one) { studies_.apply(one); },
@@ -112,10 +175,18 @@ void Lab::apply(const Command& any) {
 
 void Lab::apply_request(const command::ForRequests& any) {
   const auto* select = std::get_if<command::SelectOperation>(&any);
-  if (select != nullptr && select->name == filter_name && !requests_.has_filter()) {
-    editor_.apply(command::NewKernel{select->name});
-  } else {
-    requests_.apply(any);
+  const auto* add = std::get_if<command::AddStage>(&any);
+  const bool needs_filter = !requests_.has_filter() && ((select != nullptr && select->name == filter_name) ||
+                                                        (add != nullptr && add->op == filter_name));
+  if (!needs_filter || add != nullptr) requests_.apply(any);
+  if (needs_filter) editor_.apply(command::NewKernel{std::string(filter_name)});
+  // The switches are measured on one frame.
+  if (std::holds_alternative<command::SetSwitches>(any) && state_.picture.clip) state_.paused = true;
+  if (const auto& unread = state_.chain.stages[state_.chain.selected].unread;
+      unread && std::holds_alternative<command::SelectStage>(any)) {
+    editor_.open_text(unread->source, unread->op);
+    requests_.hold_for_draft({.settings = unread->settings, .launch = unread->launch});
+    notices_.note("This stage's own kernel is in the editor, and has not been run. Read it, then press Run.");
   }
 }
 
@@ -136,6 +207,8 @@ void Lab::open_kernel(const KernelStart& start) {
 void Lab::open_file(const std::string& path) {
   if (is_kernel_name(path)) {
     open_kernel({.path = path, .op = state_.plan->job.op});
+  } else if (file_name(path) == "exercise.toml" || file_status(path_in(path, "exercise.toml")).exists) {
+    editor_.apply(command::OpenExercise{path});
   } else if (is_lesson_file(path)) {
     const auto lesson = open_lesson(path);
     // An author who opens the file again keeps their place.
@@ -157,6 +230,14 @@ void Lab::open_lesson_at(std::shared_ptr<const Lesson> lesson, std::size_t index
 void Lab::adopt(const LabFile& file) {
   studies_.adopt(file.history);
   ++state_.labs_opened;
+  if (!file.stages.empty()) {
+    ChainChoice chain{.selected = file.selected_stage};
+    for (const Setup& setup : file.stages)
+      chain.stages.push_back(
+          {job_for(setup, *services_), setup.source.empty() ? std::nullopt : std::optional(setup)});
+    chain.stages[chain.selected].job = state_.plan->job;
+    requests_.set_chain(std::move(chain), state_.picture);
+  }
   const std::string& variant = state_.plan->job.variant;
   if (const auto kernel = file.kernel()) {
     editor_.open_text(kernel->text, kernel->op);
@@ -208,6 +289,8 @@ void Lab::on_measuring_failed(const Failure& failure) {
 
 void Lab::on_build(const BuiltKernel& built, bool first_of_draft) {
   program_.take_build(built);
+  if (built.kernel && state_.editor.exercise && state_.chain.is_chain())
+    requests_.set_chain({{{state_.plan->job}}}, state_.picture);
   if (built.kernel) requests_.run_kernel(built.kernel, first_of_draft);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lab/chain_controller.hpp"
 #include "core/lab/commands.hpp"
 #include "core/lab/compiler_setup.hpp"
 #include "core/lab/editor_controller.hpp"
@@ -11,6 +12,7 @@
 #include "core/lab/request_controller.hpp"
 #include "core/lab/saver.hpp"
 #include "core/lab/study_controller.hpp"
+#include "core/lab/video/video_controller.hpp"
 
 namespace warpglass {
 
@@ -24,6 +26,8 @@ class Lab {
 
   // Loads a lab's history and kernel. The caller sets its request and its picture.
   void adopt(const LabFile& file);
+  // The last stage is selected.
+  void set_chain(const Chain& chain);
   void open_kernel(const KernelStart& start);
 
   // Queues the command, so that the snapshot holds still while a frame is drawn.
@@ -34,17 +38,20 @@ class Lab {
   void dispatch();
 
   [[nodiscard]] const Snapshot& snapshot() const { return state_; }
-  [[nodiscard]] bool settled() const {
-    return queue_.empty() && !state_.activity && measurer_.settled() && editor_.settled() &&
-           !program_.working();
+  [[nodiscard]] bool settled() const;
+  [[nodiscard]] bool ladder_complete() const {
+    return settled() && (state_.plays() || measurer_.ladder_complete());
   }
-  [[nodiscard]] bool ladder_complete() const { return settled() && measurer_.ladder_complete(); }
   [[nodiscard]] bool saving() const { return saver_.activity().has_value(); }
   // How long the owner may sleep, unless it is woken.
   [[nodiscard]] double idle_us() const;
   [[nodiscard]] std::size_t cpu_runs() const { return measurer_.cpu_runs(); }
 
  private:
+  [[nodiscard]] bool chain_wants_backends() const;
+  [[nodiscard]] bool measurer_must_wait() const;
+  void follow_exercise();
+  void take_picture(const Picture& picture);
   void apply(const Command& any);
   void apply_request(const command::ForRequests& any);
   void open_file(const std::string& path);
@@ -69,6 +76,8 @@ class Lab {
   PictureLoader pictures_;
   CompilerSetup setup_;
   Saver saver_;
+  ChainController chain_;
+  VideoController video_;
 };
 
 }  // namespace warpglass

@@ -46,6 +46,7 @@ void LessonController::move(int direction) {
 }
 
 void LessonController::close() {
+  take_file(std::nullopt);
   ++visit_;
   *lesson_state_ = {.lesson = nullptr, .arrivals = lesson_state_->arrivals, .measured = nullptr};
 }
@@ -80,15 +81,34 @@ void LessonController::go_to(std::size_t index, bool revealed) {
 
 void LessonController::arrive(const Picture& picture, const std::optional<History>& recorded) {
   const Step& step = lesson_state_->step();
-  const RunRequest job = runnable_job(step.job.job(), *services_, has_gpu() ? "cuda" : "emulator");
+  ChainChoice chain;
+  for (const RunRequest& stage : step.job.chain())
+    chain.stages.push_back({runnable_job(stage, *services_, has_gpu() ? "cuda" : "emulator")});
+  chain.selected = chain.stages.size() - 1;
+  const RunRequest job = chain.stages.back().job;
   if (const auto offer =
           pictures_->offer_for(picture, picture.image.size(), services_->backends.get(job.backend)))
     throw Failure(Cause::out_of_memory, offer->reason);
-  requests_->set(job, picture);
+  requests_->set_chain(std::move(chain), picture);
   lesson_state_->stand_in = stand_in_text(step, job);
   ++lesson_state_->arrivals;
   if (recorded) studies_->adopt(*recorded);
+  take_file(step.file);
   start_studies(step);
+}
+
+void LessonController::take_file(const std::optional<StepFile>& file) {
+  const auto& draft = state_->editor.draft;
+  const bool is_own = draft && !draft->unsaved && draft->file.text == own_text_;
+  if (!file) {
+    if (is_own) editor_->apply(command::CloseKernel{});
+    return;
+  }
+  const bool is_open = is_own && own_text_ == file->text && draft->op == file->op;
+  // A lecturer who has run it in one step need not run it in the next.
+  const bool runs = file->is_example || (is_open && state_->editor.run_text == file->text);
+  if (!is_open) editor_->open_text(own_text_ = file->text, file->op);
+  if (runs && !(is_open && state_->program.is_open)) editor_->run();
 }
 
 void LessonController::start_studies(const Step& step) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lab/editor_controller.hpp"
 #include "core/lab/notices.hpp"
 #include "core/lab/picture_loader.hpp"
 #include "core/lab/request_controller.hpp"
@@ -12,14 +13,15 @@ class LessonController final : public BackgroundTasks {
  public:
   LessonController(const Services& services, const Snapshot& state, LessonState& lesson_state,
                    Notices& notices, RequestController& requests, StudyController& studies,
-                   PictureLoader& pictures)
+                   PictureLoader& pictures, EditorController& editor)
       : services_(&services),
         state_(&state),
         lesson_state_(&lesson_state),
         notices_(&notices),
         requests_(&requests),
         studies_(&studies),
-        pictures_(&pictures) {}
+        pictures_(&pictures),
+        editor_(&editor) {}
 
   void open(std::shared_ptr<const Lesson> lesson, std::size_t index);
   void apply(const command::ForLessons& any);
@@ -41,6 +43,7 @@ class LessonController final : public BackgroundTasks {
   void close();
   void go_to(std::size_t index, bool revealed);
   void arrive(const Picture& picture, const std::optional<History>& recorded);
+  void take_file(const std::optional<StepFile>& file);
   void start_studies(const Step& step);
 
   const Services* services_;
@@ -50,6 +53,8 @@ class LessonController final : public BackgroundTasks {
   RequestController* requests_;
   StudyController* studies_;
   PictureLoader* pictures_;
+  EditorController* editor_;
+  std::string own_text_;  // that the lesson has put into the editor
   int visit_ = 0;  // counts the steps entered and left, so that late work for an earlier one is dropped
 };
 

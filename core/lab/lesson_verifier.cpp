@@ -19,7 +19,15 @@ std::string fault_in_outcome(const Result& result, Outcome expected) {
 std::string fault_in(const Snapshot& lab) {
   if (lab.notice && lab.notice->is_error) return lab.notice->text;
   const Step& step = lab.lesson_state.step();
-  if (std::string fault = fault_in_outcome(*lab.result(), step.outcome); !fault.empty()) return fault;
+  if (step.file) {
+    const Review* review = lab.editor.review.get();
+    if (review == nullptr) return "Its file was not checked.";
+    const bool passes = review->grade() == Grade::pass;
+    if (passes && step.outcome != Outcome::right) return "Its file should fail, and it passes.";
+    if (!passes && (step.outcome == Outcome::right || review->grade() == Grade::unchecked))
+      return review->findings.at(0).message;
+  } else if (std::string fault = fault_in_outcome(*lab.result(), step.outcome); !fault.empty())
+    return fault;
   const Size size = lab.plan->inspected_size();
   if (const auto& pixel = step.pixel; pixel && (pixel->x >= size.width || pixel->y >= size.height))
     return fmt::format("The highlighted pixel lies outside the picture, which is {}.", size_text(size));
@@ -54,8 +62,11 @@ void LessonVerifier::settle() {
 std::string LessonVerifier::give(const std::string& lesson, std::size_t step) {
   lab_.send(command::SetExtras{});
   lab_.send(command::OpenLesson{lesson, step});
+  lab_.send(command::SetPaused{true});
   settle();
   if (!state().lesson_state.lesson) return fault_in(state());
+  if (const auto& file = state().lesson_state.step().file; file && state().editor.run_text != file->text)
+    lab_.send(command::RunKernel{});
   for (const bool revealed : {false, true}) {
     const auto tab = state().lesson_state.step().layout_when(revealed).tab;
     lab_.send(command::SetExtras{tab ? extras_for(*tab) : Extras{}});

@@ -151,7 +151,7 @@ Measurer::Step Measurer::next_step() const {
   if (has_output() && plan_->job.backend == "emulator" && !readings_->estimate) return Step::estimate;
   if (has_output() && plan_->on_gpu() && timings.round_trip.total.empty()) return Step::round_trip;
   if (plan_->times_plain_loop() && timings.cpu_plain.empty()) return Step::cpu_plain;
-  if (!plan_->operation->is_filter() && timings.cpu_best.empty()) return Step::cpu_best;
+  if (plan_->operation->has_baselines() && timings.cpu_best.empty()) return Step::cpu_best;
   if (untimed_transfer()) return Step::transfers;
   if (untimed_platform()) return Step::platforms;
   if (unestimated_variant() != nullptr) return Step::ladder_estimate;
@@ -175,6 +175,11 @@ double Measurer::next_due_us(bool repeat, bool moving) const {
 
 void Measurer::cancel_outdated_task() {
   if (running_ == Step::background && task_generation_ != tasks_->generation()) worker_.cancel();
+}
+
+bool Measurer::give_way() {
+  if (running_ != Step::background) worker_.cancel();
+  return !worker_.busy();
 }
 
 bool Measurer::finish() {
@@ -244,10 +249,11 @@ Worker::Task Measurer::task_for(Step step) {
     case Step::transfers: return time_transfer(untimed_transfer().value_or(Transfer::pinned));
     case Step::platforms: {
       const Platform platform = untimed_platform().value();
-      return time_variant(*platform.variant, platform.backend, readings_->platforms, platform.name);
+      return time_variant(platform, readings_->platforms);
     }
     case Step::ladder:
-      return time_variant(*untimed_variant(), plan_->job.backend, readings_->ladder, untimed_variant()->name);
+      return time_variant({untimed_variant()->name.c_str(), "", plan_->job.backend, untimed_variant()},
+                          readings_->ladder);
     case Step::melt: return melt();
     case Step::repeat:
     case Step::frame: break;
@@ -346,7 +352,7 @@ Worker::Task Measurer::sample_next_in_turn() {
 std::optional<Platform> Measurer::untimed_platform() const {
   if (!extras_->platforms) return std::nullopt;
   for (const Platform& platform : platforms_of(plan_->job.op, services_->backends.infos())) {
-    if (platform.variant != nullptr && !readings_->platforms.contains(platform.name)) return platform;
+    if (platform.exists() && !readings_->platforms.contains(platform.name)) return platform;
   }
   return std::nullopt;
 }
@@ -381,14 +387,23 @@ Worker::Task Measurer::estimate(PlanPtr plan, std::function<void(const Estimate&
   };
 }
 
-Worker::Task Measurer::time_variant(const Variant& variant, const std::string& backend,
-                                    std::map<std::string, LadderEntry>& entries, const std::string& key) {
-  RunRequest job = default_job_of(variant);
-  if (std::exchange(job.backend, backend) != backend) job.device = -1;
-  return [this, job, &entries, key](const Progress& progress) {
+Worker::Task Measurer::time_variant(const Platform& where, std::map<std::string, LadderEntry>& entries) {
+  RunRequest job = default_job_of(where.variant != nullptr ? *where.variant : *plan_->variant);
+  if (std::exchange(job.backend, where.backend) != where.backend) job.device = -1;
+  return [this, job, &entries, key = std::string(where.name),
+          file = where.file](const Progress& progress) mutable {
     LadderEntry entry;
     entry.failure = attempt([&] {
+      if (!file.empty()) {
+        const BuiltKernel built =
+            services_->compiler->build({std::string(file), job.op}, job.backend != "emulator", progress.stop);
+        if (!built.kernel) throw Failure(Cause::unavailable, built.findings.at(0).message);
+        job.kernel = built.kernel;
+        job.variant = users_variant;
+      }
       const Result result = runner_.check(make_plan(job, *services_), progress.stop);
+      entry.device = result.plan->backend->info().device;
+      entry.processor = result.plan->backend->info().processor;
       if (result.failure) throw Failure(*result.failure);
       entry.correct = result.correct();
       entry.kernel = result.plan->backend->time(*result.plan, Method::warm, first_samples, progress.stop);

@@ -43,6 +43,9 @@ class Measurer {
   // Ends all measuring of the plan.
   void fail_plan(const Failure& failure);
 
+  // Stops what can be taken up again, for another user of the back ends. Returns whether they are free.
+  bool give_way();
+
   bool finish();
   // Starts the most urgent measurement. With `repeat`, goes on sampling once everything is known. With
   // `seconds`, it computes the frames of a moving filter in between.
@@ -93,8 +96,7 @@ class Measurer {
   [[nodiscard]] std::optional<Transfer> untimed_transfer() const;
   Worker::Task time_transfer(Transfer transfer);
   [[nodiscard]] std::optional<Platform> untimed_platform() const;
-  Worker::Task time_variant(const Variant& variant, const std::string& backend,
-                            std::map<std::string, LadderEntry>& entries, const std::string& key);
+  Worker::Task time_variant(const Platform& where, std::map<std::string, LadderEntry>& entries);
 
   const Services* services_;
   Readings* readings_;

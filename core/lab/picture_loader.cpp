@@ -34,6 +34,16 @@ void PictureLoader::apply(const command::ForPictures& any) {
                           if (offer && answer.accepted) resize(offer->picture, offer->size);
                         },
                         [&](const command::OpenArray& open) { open_array(open); },
+                        [&](const command::OpenCamera& open) {
+                          replace("Starting the camera",
+                                  [open](const Progress&) { return camera_picture(open.number, {}); });
+                        },
+                        [&](const command::ChooseColours& choose) {
+                          if (shown.path.empty() || !shown.title.empty()) return;
+                          replace("Opening " + shown.name(), [shown, choose](const Progress& progress) {
+                            return open_picture(shown.path, shown.image.size(), progress, choose.choice);
+                          });
+                        },
                         [&](const command::Resize& to) { resize(shown, to.size); },
                         [&](const command::OpenRecording& open) { open_recording(open.name); }},
              any);
@@ -79,7 +89,19 @@ void PictureLoader::start(std::string activity, Worker::Task task) {
 void PictureLoader::adopt(const Picture& picture, const std::optional<Offer>& offer) {
   notices_->dismiss();
   *offer_ = offer;
-  if (!offer) on_picture_(picture);
+  if (const auto failure = offer ? std::nullopt : attempt([&] { on_picture_(picture); }))
+    notices_->error(failure->message());
+}
+
+void PictureLoader::replace(std::string activity, std::function<Picture(const Progress&)> make) {
+  steps_ = 0;
+  start(std::move(activity),
+        [this, make = std::move(make), backend = state_->plan->backend](const Progress& progress) {
+          const Picture picture = make(progress);
+          return [this, picture, offer = offer_for(picture, picture.image.size(), *backend)] {
+            adopt(picture, offer);
+          };
+        });
 }
 
 Worker::Finish PictureLoader::load(const std::string& path, const Backend& backend,

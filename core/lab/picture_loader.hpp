@@ -10,6 +10,7 @@ namespace warpglass {
 struct PictureLimits {
   int max_side = max_picture_side;  // OpenGL's largest texture
   std::string recent_files{};       // where to list opened files; nowhere if empty
+  std::string exercises{};          // where to keep the work on exercises; nowhere if empty
   std::string drafts{};             // where to keep unsaved kernels; nowhere if empty
 };
 
@@ -48,6 +49,7 @@ class PictureLoader {
   Worker::Finish load(const std::string& path, const Backend& backend, const Progress& progress);
   Worker::Finish deliver(OpenedLab lab, const Backend& backend);
   void start(std::string activity, Worker::Task task);
+  void replace(std::string activity, std::function<Picture(const Progress&)> make);
   void adopt(const Picture& picture, const std::optional<Offer>& offer);
 
   const Snapshot* state_;

@@ -27,6 +27,9 @@ struct LadderEntry {
   std::optional<Failure> failure;
   bool correct = false;
   Samples kernel;
+  // Where it ran.
+  std::string device{};
+  Processor processor = Processor::cpu;
 
   // Why there is no time, in a word or two.
   [[nodiscard]] const char* absence() const {

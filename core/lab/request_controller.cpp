@@ -36,20 +36,84 @@ void RequestController::apply(const command::ForRequests& any) {
           [&](const command::CloseArray& close) {
             change([&](RunRequest& job) { job.arrays.erase(close.name); });
           },
+          [&](const command::SelectStage& select) {
+            edit_chain([&](ChainChoice& chain) { chain.selected = select.stage; });
+          },
+          [&](const command::AddStage& add) { add_stage(add.op); },
+          [&](const command::RemoveStage& remove) {
+            edit_chain([&](ChainChoice& chain) {
+              if (!chain.is_chain() || remove.stage >= chain.stages.size()) return;
+              chain.stages.erase(chain.stages.begin() + static_cast<std::ptrdiff_t>(remove.stage));
+              if (chain.selected > 0 && chain.selected >= remove.stage) --chain.selected;
+            });
+          },
+          [&](const command::MoveStage& move) {
+            edit_chain([&](ChainChoice& chain) {
+              const Stage moved = chain.stages.at(move.stage);
+              chain.stages.erase(chain.stages.begin() + static_cast<std::ptrdiff_t>(move.stage));
+              chain.selected = std::min(move.to, chain.stages.size());
+              chain.stages.insert(chain.stages.begin() + static_cast<std::ptrdiff_t>(chain.selected), moved);
+            });
+          },
+          [&](const command::SetSwitches& set) { selection_->chain.switches = set.switches; },
           [&](const command::SetTransfer& to) {
             change([&](RunRequest& job) { job.transfer = to.transfer; });
           }},
       any);
 }
 
+void RequestController::set_chain(ChainChoice chain, const Picture& picture) {
+  RunRequest job = chain.stages.at(chain.selected).job;
+  const ChainChoice before = std::exchange(selection_->chain, std::move(chain));
+  const auto kernel_before = std::exchange(kernel_, job.kernel ? job.kernel : kernel_);
+  if (const auto failure = attempt([&] { set(std::move(job), picture); })) {
+    selection_->chain = before;
+    kernel_ = kernel_before;
+    throw Failure(*failure);
+  }
+}
+
+void RequestController::edit_chain(const std::function<void(ChainChoice&)>& edit) {
+  ChainChoice chain = selection_->chain;
+  edit(chain);
+  set_chain(std::move(chain), selection_->picture);
+}
+
+void RequestController::add_stage(const std::string& op) {
+  const bool is_users = op == filter_name && has_filter();
+  const RunRequest added =
+      is_users ? RunRequest{.op = op, .variant = std::string(users_variant), .kernel = kernel_}
+               : without_filter({.op = op, .variant = "textbook"});
+  edit_chain([&](ChainChoice& chain) {
+    chain.selected = chain.stages.size();
+    chain.stages.push_back({moved_to(added, selection_->plan->job.backend)});
+  });
+}
+
+void RequestController::set_stage_input(const Image& input) {
+  stage_input_ = input;
+  change([](RunRequest& /*job*/) {});
+}
+
 void RequestController::set(RunRequest job, const Picture& picture) {
-  job.picture = picture.image;
   if (!selection_->plan) kernel_ = job.kernel;
   job.kernel = kernel_ && kernel_->variant().op == job.op ? kernel_ : nullptr;
+  ChainChoice chain = selection_->chain;
+  chain.stages.resize(std::max<std::size_t>(chain.stages.size(), 1));
+  Stage& stage = chain.stages[chain.selected];
+  if (job.kernel || job.op != stage.job.op) stage.unread.reset();
+  stage.job = job;
+  check_chain(chain.jobs());
+  // Until the earlier stages have run, the picture stands in for their output.
+  if (chain.selected == 0 || picture.image != selection_->picture.image) stage_input_ = {};
+  job.picture = stage_input_ ? stage_input_ : picture.image;
   PlanPtr plan = make_plan(job, *services_);
   if (selection_->device_fault && plan->on_cuda()) {
     fail(Cause::unavailable, "After a fault the GPU cannot be used until Warpglass restarts.");
   }
+  stage.job = plan->job;
+  stage.job.picture = {};
+  selection_->chain = std::move(chain);
   selection_->picture = picture;
   if (selection_->plan && selection_->plan->job == plan->job) return;
   if (seconds_ && plan->operation->moves()) {
@@ -107,6 +171,7 @@ void RequestController::select_operation(const std::string& name) {
 void RequestController::select_backend(const std::string& name, int device) {
   const Plan& plan = *selection_->plan;
   switch_to(plan.job.op, plan.variant->runs_on(name) ? plan.job.variant : "textbook", name, device);
+  for (Stage& stage : selection_->chain.stages) stage.job = moved_to(stage.job, name);
 }
 
 void RequestController::start_backends() {

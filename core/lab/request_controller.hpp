@@ -16,6 +16,10 @@ class RequestController {
   void apply(const command::ForRequests& any);
   // Fails as make_plan does, and then changes nothing.
   void set(RunRequest job, const Picture& picture);
+  // The same for a whole chain.
+  void set_chain(ChainChoice chain, const Picture& picture);
+  // The output of the stages before the selected one.
+  void set_stage_input(const Image& input);
   // Goes back to a history entry's request, on the current picture and, if it can, the current back end.
   void return_to(const Setup& setup, Transfer transfer);
 
@@ -36,6 +40,8 @@ class RequestController {
   void leave_device(const Failure& failure);
 
  private:
+  void edit_chain(const std::function<void(ChainChoice&)>& edit);
+  void add_stage(const std::string& op);
   void change(const std::function<void(RunRequest&)>& edit);
   void select_operation(const std::string& name);
   void select_backend(const std::string& name, int device);
@@ -55,6 +61,7 @@ class RequestController {
   std::optional<int> held_draft_;       // by its count in drafts_opened
   RunRequest held_job_;
   std::optional<double> seconds_;
+  Image stage_input_;
 };
 
 }  // namespace warpglass

@@ -9,13 +9,15 @@
 
 namespace warpglass {
 
-void Saver::start(const std::string& path, std::function<void(const Progress&)> save) {
-  if (worker_.busy()) fail(Cause::bad_request, "Another file is still being saved.");
+void Saver::start(const std::string& path, std::function<void(const Progress&)> save,
+                  const std::shared_ptr<std::string>& remark) {
+  if (activity()) fail(Cause::bad_request, "Another file is still being saved.");
   activity_ = "Saving " + display_name(path);
+  converts_ = false;
   worker_.start(
-      [this, path, save = std::move(save)](const Progress& progress) {
+      [this, path, save = std::move(save), remark](const Progress& progress) {
         save(progress);
-        return [this, path] { notices_->note("Saved " + printable(path)); };
+        return [this, path, remark] { notices_->note("Saved " + printable(path) + (remark ? *remark : "")); };
       },
       [this](const Failure& failure) {
         ++*failed_saves_;
@@ -23,17 +25,62 @@ void Saver::start(const std::string& path, std::function<void(const Progress&)> 
       });
 }
 
+void Saver::start() {
+  const std::string path = std::exchange(video_path_, "");
+  Chain chain = state_->chain.jobs();
+  chain.resize(state_->chain.selected + 1);
+  const auto remark = std::make_shared<std::string>();
+  start(
+      path,
+      [services = services_, chain, picture = state_->picture, path, remark](const Progress& progress) {
+        const ClipRun run = run_clip(*services, chain, *picture.clip, picture.image.size(), path, progress);
+        *remark = fmt::format(". {} {}", run.verdict.text(run.conversion.frames),
+                              joined(run.conversion.notes, " "));
+      },
+      remark);
+  converts_ = true;
+}
+
+void Saver::write(command::StopSaving /*stop*/) {
+  video_path_.clear();
+  if (converts_) worker_.cancel();
+}
+
 void Saver::write(const command::SaveOutput& save) {
-  const Result* result = state_->result();
+  const Picture& picture = state_->picture;
+  if (is_video_name(save.path) && picture.clip) {
+    if (activity()) fail(Cause::bad_request, "Another file is still being saved.");
+    if (picture.is_camera())
+      fail(Cause::bad_request, "To record a camera, use `warpglass run --camera N -o FILE.mp4`.");
+    if (same_file(save.path, picture.path))
+      fail(Cause::bad_request, "That would overwrite the video that is open. Choose another name.");
+    activity_ = "Saving " + display_name(video_path_ = save.path);
+    converts_ = true;
+    return;
+  }
+  const Lane* playing = state_->video.on_show();
+  const Result* result = playing != nullptr ? playing->shown.get() : state_->result();
   if (result == nullptr || !result->outputs) fail(Cause::bad_request, "There is no output to save yet.");
   check_output_name(save.path, *state_->plan->operation);
-  start(save.path,
-        [save, checked = state_->readings.frame ? state_->readings.frame : state_->readings.result](
-            const Progress& progress) { save_output(*checked, save.path, progress); });
+  start(save.path, [save, shown = Result(*state_->shown())](const Progress& progress) {
+    save_output(shown, save.path, progress);
+  });
 }
 
 void Saver::write(const command::SaveLab& save) {
-  LabFile lab = lab_of(*state_->plan, state_->picture, studies_->history_to_save());
+  if (state_->editor.exercise)
+    fail(Cause::bad_request,
+         "A lab cannot hold an exercise. Your work on it is kept by itself; to hand it in, save the kernel.");
+  Picture picture = state_->picture;
+  if (const Lane* playing = state_->video.on_show()) picture.image = playing->frame;
+  LabFile lab = lab_of(*state_->plan, picture, studies_->history_to_save());
+  lab.job.size = picture.image.size();
+  for (const Stage& stage : state_->chain.is_chain() ? state_->chain.stages : std::vector<Stage>{}) {
+    RunRequest job = stage.job;
+    job.picture = picture.image;
+    lab.stages.push_back(stage.unread ? *stage.unread : setup_of(*make_plan(job, *services_)));
+  }
+  lab.selected_stage = state_->chain.selected;
   if (const auto& draft = state_->editor.draft) {
     // Until the lab's kernel is run, `textbook` only stands in for it.
     if (const RunRequest* held = requests_->job_held_for_draft();
@@ -53,8 +100,11 @@ void Saver::write(const command::SaveLab& save) {
       lab.run = *program.capture;
     }
   }
-  start(save.path,
-        [save, lab = std::move(lab)](const Progress& progress) { save_lab(lab, save.path, progress); });
+  start(
+      save.path,
+      [save, lab = std::move(lab)](const Progress& progress) { save_lab(lab, save.path, progress); },
+      std::make_shared<std::string>(
+          picture.clip && !picture.is_sample() ? ". It holds this frame, not the whole video." : ""));
 }
 
 void Saver::write(const command::ExportTrace& save) {

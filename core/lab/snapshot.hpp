@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/lab/chain_state.hpp"
 #include "core/lab/editor_state.hpp"
 #include "core/lab/lesson_state.hpp"
 #include "core/lab/program_state.hpp"
 #include "core/lab/readings.hpp"
 #include "core/lab/studies.hpp"
+#include "core/lab/video/video_state.hpp"
 #include "core/media/picture.hpp"
 
 namespace warpglass {
@@ -18,6 +20,7 @@ struct Notice {
 struct Activity {
   std::string text;
   float progress = -1;  // negative when unknown
+  bool can_be_stopped = false;
 };
 
 // A picture that is too large to work on, and the size that would do.
@@ -37,7 +40,8 @@ struct CompilerOffer {
 // What the user has chosen to run, and what it can run on.
 struct Selection {
   Picture picture;
-  PlanPtr plan;
+  PlanPtr plan;  // in a chain, its picture is the output of the stage before
+  ChainChoice chain;
   std::vector<BackendInfo> backends;
   // What ended this process's use of the GPU. Only a restart brings it back.
   std::optional<std::string> device_fault;
@@ -46,6 +50,8 @@ struct Selection {
 // A Lab's state, as panels read it. Each part has one owner, named beside it, which alone can write to it.
 struct Snapshot : Selection {    // RequestController
   Readings readings;             // Measurer
+  ChainReadings chain_readings;  // ChainController
+  VideoState video;              // VideoController
   Studies studies;               // StudyController
   EditorState editor;            // EditorController
   ProgramState program;          // ProgramController
@@ -66,7 +72,17 @@ struct Snapshot : Selection {    // RequestController
   [[nodiscard]] bool repeats() const { return !paused && !extras.resting; }
 
   // A filter's time stands still for the studies, which are about one launch.
-  [[nodiscard]] bool time_runs() const { return plan->operation->moves() && may_move(); }
+  [[nodiscard]] bool time_runs() const { return plan->operation->moves() && may_move() && !picture.clip; }
+  // A clip stands still for any view that needs measurements of one frame.
+  [[nodiscard]] bool plays() const {
+    return picture.clip && plan->operation->takes_picture() && plan->operation->reads_input && may_move() &&
+           extras == Extras{} && !program.is_open && (!lesson_state.lesson || lesson_state.measured);
+  }
+  // What the stage shows beside the output. While a clip plays, that is its frame, whichever stage is
+  // selected.
+  [[nodiscard]] const Image& input() const {
+    return !video.lanes.empty() && video.lanes[0].frame ? video.lanes[0].frame : plan->job.picture;
+  }
   [[nodiscard]] bool melts() const {
     return display_of(*plan->operation).melts && !plan->variant->isolated && !extras.libraries && may_move();
   }
@@ -82,6 +98,7 @@ struct Snapshot : Selection {    // RequestController
   // The output on show: the current plan's, or the one before while that is being computed. If a user's
   // kernel fails, the last good one stays.
   [[nodiscard]] const ShownResult* shown() const {
+    if (!video.lanes.empty() && video.lanes[0].frame) return video.lanes[0].shown.get();
     if (readings.frame) return readings.frame.get();
     if (readings.result && readings.result->outputs) return readings.result.get();
     return plan->variant->isolated ? readings.last_good.get() : nullptr;

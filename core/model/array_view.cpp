@@ -36,6 +36,7 @@ ArrayView::ArrayView(Buffer of, const ArrayView& like, std::optional<Pixel> pois
 
 std::optional<double> ArrayView::value(std::size_t index) const {
   if (poison_ && is_unwritten(buffer, index, *poison_)) return std::nullopt;
+  if (buffer.type().element == ElementType::rgba8) return std::nullopt;
   return buffer.number(index);
 }
 
@@ -43,6 +44,10 @@ Pixel ArrayView::colour(std::size_t index) const {
   constexpr Pixel never_written{120, 100, 36, 255};
   constexpr Pixel no_number{255, 0, 255, 255};
   if (index >= count) return {};
+  if (buffer.type().element == ElementType::rgba8) {
+    const Pixel pixel = buffer.elements<Pixel>()[index];
+    return pixel == poison_ ? never_written : Pixel{pixel.r, pixel.g, pixel.b, 255};
+  }
   const std::optional<double> number = value(index);
   if (!number) return never_written;
   if (!std::isfinite(*number)) return no_number;
@@ -56,6 +61,9 @@ Image ArrayView::picture() const {
 }
 
 bool is_unwritten(const Buffer& buffer, std::size_t index, Pixel poison) {
+  if (buffer.type().element == ElementType::uint8)
+    return buffer.elements<std::uint8_t>()[index] ==
+           std::array{poison.r, poison.g, poison.b, poison.a}[index % 4];
   const std::size_t words = bytes_of(buffer.type().element) / sizeof(Pixel);
   return std::ranges::all_of(std::span(static_cast<const Pixel*>(buffer.data()) + index * words, words),
                              [&](Pixel word) { return word == poison; });

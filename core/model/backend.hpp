@@ -17,6 +17,7 @@
 
 namespace warpglass {
 
+class Pipeline;
 struct Plan;
 
 struct Limits {
@@ -130,6 +131,12 @@ class Backend {
   virtual Samples time_empty_launch(const Plan& /*plan*/, const Effort& /*effort*/) { return {}; }
   // By the clock. Empty but on CUDA.
   virtual HostSteps time_host_steps(const Plan& /*plan*/, const Effort& /*effort*/) { return {}; }
+
+  // Null where there is no quicker way than compute() for each stage.
+  virtual std::shared_ptr<Pipeline> make_pipeline(
+      const std::vector<std::shared_ptr<const Plan>>& /*stages*/) {
+    return nullptr;
+  }
 
   // These three need info().model.
   virtual Schedule trace(const Plan& /*plan*/) { return {}; }

@@ -18,6 +18,7 @@ enum class FindingKind : std::uint8_t {
   uninitialised,
   unwritten,
   wrong_value,
+  over_limit,
   crash,
   unchecked,
   uncoalesced,
@@ -30,11 +31,27 @@ enum class FindingKind : std::uint8_t {
 };
 
 constexpr auto names_of(FindingKind /*tag*/) {
-  return std::array{"compile-error",     "invalid-launch", "timeout",        "out-of-bounds",
-                    "divergent-barrier", "race",           "use-after-free", "bad-copy",
-                    "uninitialised",     "unwritten",      "wrong-value",    "crash",
-                    "unchecked",         "uncoalesced",    "bank-conflict",  "idle-lanes",
-                    "double-precision",  "repeated-write", "leak",           "ignored-error"};
+  return std::array{"compile-error",
+                    "invalid-launch",
+                    "timeout",
+                    "out-of-bounds",
+                    "divergent-barrier",
+                    "race",
+                    "use-after-free",
+                    "bad-copy",
+                    "uninitialised",
+                    "unwritten",
+                    "wrong-value",
+                    "over-limit",
+                    "crash",
+                    "unchecked",
+                    "uncoalesced",
+                    "bank-conflict",
+                    "idle-lanes",
+                    "double-precision",
+                    "repeated-write",
+                    "leak",
+                    "ignored-error"};
 }
 
 // Pixels, gathered into square cells so that there are never too many to draw.
@@ -94,7 +111,8 @@ struct Diagnosis {
   bool cut_short = false;  // the interpreter lacks something, which the last finding names
   int write_line = 0;      // where the output is first written
   int launch_line = 0;
-  std::string overlap_hint{};  // set if several threads write one output pixel
+  std::string overlap_hint{};    // set if several threads write one output pixel
+  std::vector<double> counts{};  // for an exercise: the watched blocks' work, in the order of Count
 
   // A finding because of which the launch must not be tried; null if there is none.
   [[nodiscard]] const Finding* obstacle(bool on_gpu) const;

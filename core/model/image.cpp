@@ -30,6 +30,11 @@ Size shrink_to_fit(Size size, std::size_t max_pixels, int max_side) {
   return {scaled(size.width), scaled(size.height)};
 }
 
+Canvas Canvas::to_overwrite(Size size) {
+  check_picture_size(size.width, size.height);
+  return {size, PageBuffer::to_overwrite(size.bytes())};
+}
+
 Canvas::Canvas(Size size) : size_(size) {
   check_picture_size(size.width, size.height);
   pages_ = PageBuffer(size.bytes());

@@ -21,6 +21,8 @@ Size shrink_to_fit(Size size, std::size_t max_pixels, int max_side = max_picture
 class Canvas {
  public:
   explicit Canvas(Size size);
+  // With any content, which is quicker for the frames of a video.
+  static Canvas to_overwrite(Size size);
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] Pixel* data() const { return static_cast<Pixel*>(pages_.data()); }
@@ -29,6 +31,7 @@ class Canvas {
 
  private:
   friend class Image;
+  Canvas(Size size, PageBuffer pages) : size_(size), pages_(std::move(pages)) {}
 
   Size size_;
   PageBuffer pages_;

@@ -16,6 +16,7 @@ struct BufferPlace {
   const char* name;
   bool is_output;
   std::size_t offset;  // from the first input, or from the first output
+  Size cells{};        // its last axis across, and all the others down
 };
 
 // One job, as a variant's host code gets it. The pointers are in the back end's own memory.

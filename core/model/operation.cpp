@@ -7,6 +7,7 @@
 
 #include "core/base/failure.hpp"
 #include "core/base/text.hpp"
+#include "core/model/exercise.hpp"
 #include "core/model/filter.hpp"
 #include "core/model/variant.hpp"
 
@@ -86,6 +87,11 @@ BufferSet Operation::make_inputs(const Image& picture, const Settings& settings,
     void* elements = static_cast<std::byte*>(pages.data()) + type.offset;
     if (const auto given = arrays.find(inputs[i].given_as); given != arrays.end()) {
       given->second.parts.at(parts_taken[given->first]++)->copy(static_cast<char*>(elements), type.bytes());
+    } else if (exercise) {
+      const auto argument = std::ranges::find(exercise->arguments, type.name, &ExerciseArgument::name) -
+                            exercise->arguments.begin();
+      exercise->case_for(settings).bytes[static_cast<std::size_t>(argument)].copy(
+          static_cast<char*>(elements), type.bytes());
     } else if (inputs[i].fill) {
       inputs[i].fill(elements, type, picture);
     } else {
@@ -139,6 +145,8 @@ std::vector<const Operation*> operations_with_filter() {
 const Operation& find_operation(std::string_view name) {
   static const Operation filter = filter_with({});
   if (name == filter_name) return filter;
+  static const Operation of_exercise{.name = std::string(exercise_name), .summary = "An exercise."};
+  if (name == exercise_name) return of_exercise;
   std::vector<std::string> names;
   for (const Operation* operation : operations()) {
     if (name == operation->name) return *operation;

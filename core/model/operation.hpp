@@ -13,6 +13,8 @@
 
 namespace warpglass {
 
+struct Exercise;
+
 using Settings = std::map<std::string, double, std::less<>>;
 using HostFunction = std::function<void(Launcher&, const Work&)>;
 using Values = std::vector<std::pair<std::string, double>>;
@@ -99,12 +101,15 @@ struct Operation {
   std::function<double(const Work&)> arithmetic{};
   // The settings that a user's kernel is tried with, besides the defaults.
   std::vector<Settings> trials{};
+  // Set if it was made from one. It then has the inputs, and there are no variants but the user's.
+  std::shared_ptr<const Exercise> exercise{};
 
   [[nodiscard]] bool is_filter() const { return !reference; }
   // Whether it is a filter whose picture changes with time.
   [[nodiscard]] bool moves() const;
   [[nodiscard]] const Parameter* find_parameter(std::string_view wanted) const;
-  [[nodiscard]] bool takes_picture() const { return !inputs.empty() && !inputs[0].fill; }
+  [[nodiscard]] bool takes_picture() const { return !inputs.empty() && !inputs[0].fill && !exercise; }
+  [[nodiscard]] bool has_baselines() const { return !is_filter() && !exercise; }
   [[nodiscard]] bool yields_picture() const { return outputs.at(0).element == ElementType::rgba8; }
   [[nodiscard]] bool yields_totals() const { return static_cast<bool>(comparison.summarize); }
   [[nodiscard]] bool yields_array() const { return !yields_picture() && !yields_totals(); }

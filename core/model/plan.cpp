@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/base/text.hpp"
+#include "core/model/exercise.hpp"
 #include "core/model/filter.hpp"
 
 namespace warpglass {
@@ -25,6 +26,7 @@ class DryLauncher final : public Launcher {
 }  // namespace
 
 bool Plan::same_problem(const Plan& other) const {
+  if (operation->exercise != other.operation->exercise) return false;
   return job.picture == other.job.picture && operation == other.operation &&
          variant->input_pixel_bytes == other.variant->input_pixel_bytes &&
          variant->output_pixel_bytes == other.variant->output_pixel_bytes && *values == *other.values &&
@@ -68,7 +70,10 @@ const Variant& variant_for(const RunRequest& job, std::string_view backend) {
 }
 
 const Operation& operation_for(const RunRequest& job) {
-  if (job.op != filter_name) return find_operation(job.op);
+  if (job.op == exercise_name && !job.kernel && variants_of(job.op).empty())
+    fail(Cause::bad_request,
+         "Name the exercise, as in `warpglass exercise NAME` or `check --exercise NAME`.");
+  if (job.op != filter_name && job.op != exercise_name) return find_operation(job.op);
   // A child process has its kernel in the registry.
   if (!job.kernel && variants_of(job.op).empty())
     fail(Cause::bad_request, "filter needs a kernel of your own.");

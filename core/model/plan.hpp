@@ -54,7 +54,7 @@ struct Plan {
     return operation->arithmetic ? operation->arithmetic(work(nullptr, nullptr)) : 0;
   }
   // Beyond this, one core would take from several seconds to minutes.
-  [[nodiscard]] bool times_plain_loop() const { return !operation->is_filter() && arithmetic() <= 2e10; }
+  [[nodiscard]] bool times_plain_loop() const { return operation->has_baselines() && arithmetic() <= 2e10; }
   // What any variant must move: the input once and the output once.
   [[nodiscard]] std::size_t useful_bytes() const {
     if (variant->program_bytes != 0) return variant->program_bytes;

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/model/exercise.hpp"
 #include "core/model/finding.hpp"
 #include "core/model/variant.hpp"
 
@@ -31,6 +32,7 @@ struct KernelSource {
   // For a whole program: what it calls its own file, and the paths of those that are linked with it.
   std::string name = "program.cu";
   std::vector<std::string> linked_files{};
+  std::shared_ptr<const Exercise> exercise{};  // that it is a submission for
 };
 
 // A built kernel file. It runs in a child process, which is started again whenever it has died. Calls
@@ -55,7 +57,7 @@ class UserKernel {
 struct BuiltKernel {
   std::shared_ptr<UserKernel> kernel;            // null if there is nothing here that can run it
   Findings findings;                             // compile errors, or what cannot be checked and why
-  std::string form{};                            // "kernel", "course", "rung" or "program"
+  std::string form{};                            // "kernel", "course", "rung", "program" or "function"
   std::vector<std::string> notes{};              // on what this computer lacks
   std::string binding{};                         // what each of a lone kernel's parameters gets
   bool setup_would_help = false;                 // there is no CUDA compiler
@@ -72,8 +74,8 @@ class KernelCompiler {
   // For the emulator, and for the GPU if there is one and it is wanted. Fails only if it is cancelled.
   [[nodiscard]] virtual BuiltKernel build(const KernelSource& source, bool for_gpu,
                                           const std::stop_token& stop) const = 0;
-  // Starts now what the next build would have to wait for. It does not block.
-  virtual void prepare(bool /*for_gpu*/) const {}
+  // Starts now what the next build of a text like this would have to wait for. It does not block.
+  virtual void prepare(bool /*for_gpu*/, std::string_view /*text*/) const {}
   // Downloads a CUDA compiler, says each step, and returns its name.
   virtual std::string install(const std::function<void(std::string_view)>& say,
                               const std::stop_token& stop) const = 0;

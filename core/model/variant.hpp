@@ -34,7 +34,7 @@ struct Variant {
   // A user's kernel may take pixels of three bytes, or a single gray one.
   std::size_t input_pixel_bytes = 4;
   std::size_t output_pixel_bytes = 4;
-  std::shared_ptr<const Operation> filter{};  // with this kernel's parameters
+  std::shared_ptr<const Operation> filter{};  // with this kernel's parameters, or of its exercise
   // Values that a review tries besides the user's, one at a time.
   Values trial_settings{};
   bool takes_only_squares = false;  // it has one parameter for all sides of its matrices

@@ -44,7 +44,7 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
                       [](const Settings&) { return 4.0; }},
                      {"sigma", "The Gaussian's width; half the radius unless set", 0.1, 64, false,
                       [](const Settings& set) { return set.at("radius") / 2; }}},
-      .comparison = {1, "Sums in another order round differently."},
+      .comparison = {1, "Adding in a different order changes the rounding."},
       .reference = blur,
       .reach = radius_of};
 });

@@ -42,7 +42,7 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
                       [](const Settings&) { return 1.0; }},
                      {"iterations", "Steps before a point counts as inside", 1, 10'000, true,
                       [](const Settings&) { return 256.0; }}},
-      .comparison = {.reason = "At the set's edge, rounding or a skipped filament changes the count.",
+      .comparison = {.reason = "At the set's edge, rounding or a missed thin detail changes the count.",
                      .outlier_share = 0.005},
       .reference = mandelbrot,
       .reference_rows = mandelbrot_rows,

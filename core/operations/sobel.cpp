@@ -24,7 +24,7 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
       .name = "sobel",
       .summary = "Edges: how steeply the brightness changes.",
       .definition =
-          "luma is (299 * red + 587 * green + 114 * blue) / 1000. gx is its right column less its left, weighted 1, 2, 1, and gy the same for rows. Red, green and blue become min(255, round(hypot(gx, gy))). Alpha stays. Outside the picture, the nearest pixel counts.",
+          "luma is (299 * red + 587 * green + 114 * blue) / 1000. gx is its right column minus its left, weighted 1, 2, 1, and gy the same for rows. Red, green and blue become min(255, round(hypot(gx, gy))). Alpha stays. Outside the picture, the nearest pixel counts.",
       .order = 40,
       .comparison = {1, "A fast square root rounds differently."},
       .reference = sobel,

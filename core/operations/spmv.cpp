@@ -75,7 +75,7 @@ const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
       .name = "spmv",
       .summary = "A sparse matrix times a vector. Only the entries that are not zero are stored.",
       .definition =
-          "row r has the entries from row_starts[r] up to, but without, row_starts[r + 1]. out[r] is the sum of values[i] * x[columns[i]] over them.",
+          "row r has the entries from row_starts[r] up to, but not including, row_starts[r + 1]. out[r] is the sum of values[i] * x[columns[i]] over them.",
       .order = 280,
       .parameters = {{"n", "The side of the grid whose Laplacian is the matrix", 1, 4096, true,
                       [](const Settings&) { return 256.0; }}},

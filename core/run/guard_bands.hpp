@@ -16,6 +16,6 @@ std::size_t guard_words(const Plan& plan);
 inline std::size_t guarded_words(const Plan& plan) { return plan.outputs.words() + 2 * guard_words(plan); }
 
 // `guarded` holds guarded_words(plan).
-Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison);
+Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison, bool on_all_cores = true);
 
 }  // namespace warpglass

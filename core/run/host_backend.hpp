@@ -39,6 +39,7 @@ class HostBackend final : public Backend {
 
   Computed compute(const Plan& plan, Pixel poison, const std::stop_token& stop) override;
   Samples time(const Plan& plan, Method method, const Effort& effort, const std::stop_token& stop) override;
+  std::shared_ptr<Pipeline> make_pipeline(const std::vector<std::shared_ptr<const Plan>>& stages) override;
 
  private:
   std::unique_ptr<HostLauncher> launcher_;

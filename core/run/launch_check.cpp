@@ -79,7 +79,8 @@ void check_rules(const Plan& plan) {
 // Nothing is known of a user's kernel, but where an operation needs doubles it costs as much as the
 // textbook's.
 const VariantSpec& cost_model_of(const Plan& plan) {
-  if (plan.variant->text.empty() || !plan.on_gpu() || plan.operation->is_filter()) return plan.variant->spec;
+  if (plan.variant->text.empty() || !plan.on_gpu() || !plan.operation->has_baselines())
+    return plan.variant->spec;
   const VariantSpec& textbook = find_variant(plan.job.op, "textbook", plan.job.backend).spec;
   return textbook.doubles ? textbook : plan.variant->spec;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
 #include <utility>
 
 namespace warpglass {
@@ -20,7 +21,10 @@ std::uint64_t word_for(const LoneKernel& kernel, const LoneKernel::Argument& arg
     case Role::input:
       return reinterpret_cast<std::uintptr_t>(argument.buffer.empty() ? work.input
                                                                       : work.buffer(argument.buffer.c_str()));
-    case Role::output: return reinterpret_cast<std::uintptr_t>(work.output);
+    case Role::output:
+      return reinterpret_cast<std::uintptr_t>(argument.buffer.empty() ? work.output
+                                                                      : work.buffer(argument.buffer.c_str()));
+    case Role::zero: break;
     case Role::width: value = work.width; break;
     case Role::height: value = work.height; break;
     case Role::count: value = elements_of(kernel, work); break;
@@ -33,6 +37,36 @@ std::uint64_t word_for(const LoneKernel& kernel, const LoneKernel::Argument& arg
   return forms[static_cast<std::size_t>(argument.number)];
 }
 
+Size cells_of(const LoneKernel::Argument& array, const Work& work) {
+  const std::span places(work.buffers, work.buffer_count);
+  return std::ranges::find_if(places,
+                              [&](const BufferPlace& place) {
+                                return place.is_output == (array.role == LoneKernel::Role::output) &&
+                                       (array.buffer.empty() || array.buffer == place.name);
+                              })
+      ->cells;
+}
+
+// Numba's layout: two null pointers, the count, the size of an element, the data, the lengths and the
+// strides.
+void append_array(const LoneKernel& kernel, const LoneKernel::Argument& array, const Work& work,
+                  std::vector<std::uint64_t>& words) {
+  const bool is_output = array.role == LoneKernel::Role::output;
+  const Size cells = cells_of(array, work);
+  // The elements of a picture are its bytes.
+  const std::size_t channels =
+      !array.is_picture ? 1 : (is_output ? kernel.output_pixel_bytes : kernel.input_pixel_bytes);
+  const std::size_t count = cells.pixels() * channels;
+  std::vector<std::uint64_t> lengths{static_cast<std::uint64_t>(cells.height),
+                                     static_cast<std::uint64_t>(cells.width), channels};
+  lengths.resize(static_cast<std::size_t>(array.dimensions));
+  if (array.dimensions == 1) lengths = {count};
+  words.insert(words.end(), {0, 0, count, array.element_bytes, word_for(kernel, array, work)});
+  words.insert(words.end(), lengths.begin(), lengths.end());
+  for (std::uint64_t stride = count * array.element_bytes; const std::uint64_t length : lengths)
+    words.push_back(stride /= std::max<std::uint64_t>(length, 1));
+}
+
 }  // namespace
 
 const LoneKernel::Argument* LoneKernel::find(Role role) const {
@@ -41,6 +75,14 @@ const LoneKernel::Argument* LoneKernel::find(Role role) const {
 }
 
 Launch LoneKernel::launch_for(const Work& work, const void* kernel) const {
+  if (has_launch_of_exercise) {
+    const auto given = [&](const char* setting) { return static_cast<unsigned>(work.setting(setting)); };
+    return {name.c_str(),
+            {given("grid.x"), given("grid.y"), given("grid.z")},
+            {given("block.x"), given("block.y"), given("block.z")},
+            given("block.shared"),
+            kernel};
+  }
   Work covered = work;
   if (!grid_settings.empty()) {
     covered.width = static_cast<int>(work.setting(grid_settings[0].c_str()));
@@ -51,13 +93,21 @@ Launch LoneKernel::launch_for(const Work& work, const void* kernel) const {
     covered.width = static_cast<int>(elements_of(*this, work));
     covered.height = 1;
   }
-  return {name.c_str(), covered.grid_over_picture(), work.block, work.shared_bytes, kernel};
+  if (fixed_block) covered.block = {static_cast<unsigned>(tile.width), static_cast<unsigned>(tile.height)};
+  return {name.c_str(), covered.grid_over_picture(), fixed_block.value_or(work.block),
+          std::max(work.shared_bytes, shared_bytes), kernel};
 }
 
 std::vector<std::uint64_t> LoneKernel::argument_words(const Work& work) const {
   std::vector<std::uint64_t> words;
   words.reserve(arguments.size());
-  for (const Argument& argument : arguments) words.push_back(word_for(*this, argument, work));
+  for (const Argument& argument : arguments) {
+    if (argument.dimensions == 0) {
+      words.push_back(word_for(*this, argument, work));
+    } else {
+      append_array(*this, argument, work, words);
+    }
+  }
   return words;
 }
 
@@ -80,6 +130,11 @@ void LoneKernel::issue_once(Launcher& launcher, const Launch& launch, const Work
   addresses.reserve(words.size());
   for (std::uint64_t& word : words) addresses.push_back(&word);
   if (zeroed_bytes != 0) launcher.zero(work.output, zeroed_bytes);
+  for (const Argument& output : arguments) {
+    if (output.zeroed)
+      launcher.zero(work.buffer(output.buffer.c_str()),
+                    cells_of(output, work).pixels() * output.element_bytes * (output.is_picture ? 4 : 1));
+  }
   launcher.launch(launch, addresses.data());
 }
 

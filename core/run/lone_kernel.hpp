@@ -9,7 +9,7 @@ namespace warpglass {
 
 // A kernel that the lab launches, and what each of its parameters gets.
 struct LoneKernel {
-  enum class Role : std::uint8_t { input, output, width, height, count, channels, setting };
+  enum class Role : std::uint8_t { input, output, width, height, count, channels, setting, zero };
   enum class Number : std::uint8_t { integer, single, real };
   // What a thread's x runs over: the columns, the rows, or all elements in one line.
   enum class Axis : std::uint8_t { columns, rows, elements };
@@ -20,6 +20,11 @@ struct LoneKernel {
     Number number = Number::integer;
     std::string setting{};
     std::string buffer{};  // of an array operation
+    // Numba passes an array with its shape, in several words. Zero for a bare pointer.
+    int dimensions = 0;
+    std::size_t element_bytes = 0;
+    bool is_picture = false;
+    bool zeroed = false;  // an exercise's output
   };
 
   std::string name;
@@ -34,6 +39,11 @@ struct LoneKernel {
   std::vector<std::string> grid_settings{};
   // If set, it is launched that many times, each on the result of the launch before.
   std::string repeats_setting{};
+  // Triton fixes the block, the elements that it covers, and its shared memory.
+  std::optional<Dim3> fixed_block{};
+  Size tile{};
+  unsigned shared_bytes = 0;
+  bool has_launch_of_exercise = false;
 
   // Null if it has none.
   [[nodiscard]] const Argument* find(Role role) const;

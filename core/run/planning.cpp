@@ -13,7 +13,7 @@ namespace {
 std::string choose_backend(const RunRequest& job, const Services& services) {
   std::string unavailable;
   for (const BackendInfo& info : services.backends.infos()) {
-    if (!info.started && variants_on(job.op, info.name).empty()) continue;
+    if (!info.started && !job.kernel && variants_on(job.op, info.name).empty()) continue;
     if (job.variant != "best" && !variant_for(job, info.name).runs_on(info.name)) continue;
     if (info.available()) return info.name;
     if (unavailable.empty()) unavailable = info.name;
@@ -61,7 +61,7 @@ void lay_out_buffers(Plan& plan, const RunRequest& job) {
     fail(Cause::bad_request, "This {} needs {} operations, and the most is {}. Use smaller matrices.",
          operation.name, grouped(plan.arithmetic()), grouped(most_arithmetic));
   plan.outputs = operation.output_layout(job.picture.size(), *plan.values);
-  if (operation.takes_arrays()) {
+  if (operation.takes_arrays() && !operation.exercise) {
     const auto inputs = shared_inputs(operation, job, *plan.values);
     plan.inputs = *inputs;
     plan.inputs_in_use = inputs;
@@ -71,10 +71,12 @@ void lay_out_buffers(Plan& plan, const RunRequest& job) {
   plan.size = operation.inputs.empty() ? Size{1, 1} : as_grid(plan.inputs.first().type());
   plan.output_size = as_grid(plan.outputs.types().at(0));
   for (std::size_t i = 0; i < operation.inputs.size(); ++i)
-    plan.buffer_places.push_back(
-        {operation.inputs[i].name.c_str(), false, plan.inputs.buffers()[i].type().offset});
+    plan.buffer_places.push_back({operation.inputs[i].name.c_str(), false,
+                                  plan.inputs.buffers()[i].type().offset,
+                                  as_grid(plan.inputs.buffers()[i].type())});
   for (std::size_t i = 0; i < operation.outputs.size(); ++i)
-    plan.buffer_places.push_back({operation.outputs[i].name.c_str(), true, plan.outputs.types()[i].offset});
+    plan.buffer_places.push_back({operation.outputs[i].name.c_str(), true, plan.outputs.types()[i].offset,
+                                  as_grid(plan.outputs.types()[i])});
 }
 
 }  // namespace

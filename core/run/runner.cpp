@@ -66,7 +66,7 @@ Result Runner::check(const PlanPtr& plan, const std::stop_token& stop) {
 Samples Runner::time_cpu(const Plan& plan, const std::string& variant, const Effort& effort,
                          const std::stop_token& stop) {
   const RunRequest& job = plan.job;
-  if (plan.operation->is_filter() || (variant == "plain" && !plan.times_plain_loop())) return {};
+  if (!plan.operation->has_baselines() || (variant == "plain" && !plan.times_plain_loop())) return {};
   const PlanPtr on_cpu = make_plan({.picture = job.picture,
                                     .op = job.op,
                                     .variant = variant,

@@ -165,7 +165,7 @@ std::string verdict_text(const Verdict& verdict, const Operation& operation) {
   if (verdict.correct()) {
     if (!verdict.compared)
       return fmt::format(
-          "It writes all {}, and nothing outside. A filter has no reference, so the look is yours to judge.",
+          "It writes all {}, and nothing outside. A filter has no reference, so check the picture by eye.",
           pixels(verdict.pixels));
     if (verdict.outliers != 0) {
       return fmt::format("Equal to the CPU reference but for {}; {:g}% may differ. {}",

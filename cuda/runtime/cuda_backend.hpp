@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "cuda/runtime/cold_buffers.hpp"
+#include "cuda/runtime/cuda_pipeline.hpp"
 #include "cuda/runtime/device_launcher.hpp"
 #include "cuda/runtime/round_trip.hpp"
 
@@ -23,6 +24,9 @@ class CudaBackend final : public Backend {
   Samples time_empty_launch(const Plan& plan, const Effort& effort) override;
   KernelFacts kernel_facts(const Plan& plan, std::size_t launch) override;
   Ceilings ceilings() override;
+  std::shared_ptr<Pipeline> make_pipeline(const std::vector<PlanPtr>& stages) override {
+    return make_cuda_pipeline(stages, mutex_);
+  }
 
   // The stream and the uploaded input, lent to the window's thread. Sharing one stream keeps live
   // launches and measurements from overlapping.

@@ -77,6 +77,12 @@ void DeviceLauncher::copy_to_symbol(void* symbol, const void* data, std::size_t 
   // A symbol belongs to the process. Launchers take turns under the back end's lock.
   static std::map<const void*, std::string> contents;
   const std::string_view wanted(static_cast<const char*>(data), bytes);
+  if (may_be_captured) {
+    contents.erase(symbol);
+    check(cudaMemcpyToSymbolAsync(symbol, upload(data, bytes), bytes, 0, cudaMemcpyDeviceToDevice, stream_),
+          "setting constant memory");
+    return;
+  }
   if (contents[symbol] == wanted) return;
   check(cudaMemcpyToSymbolAsync(symbol, data, bytes, 0, cudaMemcpyHostToDevice, stream_),
         "setting constant memory");

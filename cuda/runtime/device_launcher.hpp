@@ -28,6 +28,9 @@ class DeviceLauncher final : public Launcher {
   void launch(const Launch& launch, void** arguments) override;
   Probe probe(const Launch& launch) override;
 
+  // A graph repeats what was queued, so it must not depend on what the host remembers.
+  bool may_be_captured = false;
+
  private:
   void begin(const Plan& plan);
   const cudaFuncAttributes& attributes_of(const void* kernel);

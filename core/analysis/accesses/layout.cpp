@@ -81,7 +81,7 @@ struct Stencil {
   }
 };
 
-using Samples = std::map<std::size_t, std::vector<PixelAccess>>;
+using AccessSamples = std::map<std::size_t, std::vector<PixelAccess>>;
 
 std::array<std::size_t, 3> unit_blocks(Dim3 grid) { return {1, grid.x, std::size_t{grid.x} * grid.y}; }
 
@@ -98,7 +98,7 @@ std::vector<std::size_t> telling_blocks(Dim3 grid) {
   return blocks;
 }
 
-std::optional<Stencil> fit_stencil(const Samples& samples, const Launch& launch, Stencil stencil) {
+std::optional<Stencil> fit_stencil(const AccessSamples& samples, const Launch& launch, Stencil stencil) {
   std::map<std::size_t, Strokes> covered;
   for (const auto& [block, accesses] : samples) {
     Strokes strokes = merged(strokes_of(accesses, launch.block, stencil.width), false);
@@ -126,7 +126,7 @@ std::optional<Stencil> fit_stencil(const Samples& samples, const Launch& launch,
 std::optional<Stencil> find_stencil(OpenLaunch& open, const Target& target) {
   const std::vector<std::size_t> blocks = telling_blocks(open.launch.grid);
   if (open.blocks() <= 2 * blocks.size()) return std::nullopt;
-  Samples samples;
+  AccessSamples samples;
   for (const std::size_t block : blocks) samples[block];
   parallel_for(blocks.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
     samples.at(blocks[i]) = PixelLog(target).record(open, blocks[i]);
@@ -202,7 +202,7 @@ Survey survey(Workspace& workspace, bool extrapolate, const Progress& progress) 
     const Launch& launch = plan.launches[i];
     const std::size_t first = found.layout.blocks();
     if (static_cast<double>(first) + launch.grid.count() > Owner::most_blocks)
-      fail(Cause::too_slow, "Looking into a job takes at most {} in all.",
+      fail(Cause::too_slow, "A job can be inspected only if it has at most {} in total.",
            counted(Owner::most_blocks, "block"));
     const auto like = static_cast<std::size_t>(
         std::ranges::find_if(plan.launches, [&](const Launch& other) { return same_step(launch, other); }) -

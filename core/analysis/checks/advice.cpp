@@ -37,8 +37,9 @@ std::optional<Finding> advice_on(const WarpLog::Stream& stream, Size size) {
     finding.count = conflict_ways(request);
     finding.message =
         subject +
-        fmt::format("has a {}-way bank conflict. Padding each row of the array by one usually cures it.",
-                    finding.count);
+        fmt::format(
+            "has a {}-way bank conflict. Padding each row of the array by one element usually fixes it.",
+            finding.count);
     return finding.count >= 4 && request.use != Use::atomic ? std::optional(finding) : std::nullopt;
   }
   finding.message =
@@ -46,7 +47,7 @@ std::optional<Finding> advice_on(const WarpLog::Stream& stream, Size size) {
       fmt::format(
           "moves {}. {}", cost_text(request),
           has_even_stride(request)
-              ? "Let threadIdx.x walk along a row, so that neighbouring threads take neighbouring pixels."
+              ? "Make threadIdx.x move along a row, so that neighbouring threads take neighbouring pixels."
               : "Neighbouring threads use scattered places. If the job needs that, a square block keeps them closest together.");
   return sectors.size() > 6 && bytes_used(sectors) * 3 <= std::ssize(sectors) * sector_bytes
              ? std::optional(finding)
@@ -72,10 +73,11 @@ Findings advise(OpenLaunch& open, Size size) {
   const double idle = 1 - cost.lane_instructions / std::max(cost.warp_instructions * warp_size, 1.0);
   if (idle < 0.3 || cost.warp_instructions == 0) return findings;
   const auto threads = static_cast<unsigned>(launch.block.count());
-  const std::string cause = threads % warp_size != 0
-                                ? fmt::format("A warp has 32, and a block has {}; make it a multiple of 32.",
-                                              counted(threads, "thread"))
-                                : "Threads of one warp take different branches.";
+  const std::string cause =
+      threads % warp_size != 0
+          ? fmt::format("A warp has 32 threads, and a block has {}; make it a multiple of 32.",
+                        counted(threads, "thread"))
+          : "Threads of one warp take different branches.";
   findings.push_back({FindingKind::idle_lanes,
                       fmt::format("{}{} of the lanes stand idle{}. {}", at_size(size), percent_text(idle),
                                   on_line(launch.line), cause),

@@ -6,6 +6,7 @@
 #include "core/analysis/checks/checkers.hpp"
 #include "core/analysis/checks/flaw_hints.hpp"
 #include "core/analysis/checks/sampling.hpp"
+#include "core/analysis/checks/work_counter.hpp"
 #include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
 
@@ -33,7 +34,10 @@ class Diagnoser {
         plan_(&workspace.plan()),
         code_(code_only(plan_->variant->source())),
         checkers_(plan_, workspace.source_flaws()),
-        quick_(depth == Depth::quick) {}
+        quick_(depth == Depth::quick),
+        observers_(checkers_.all.begin(), checkers_.all.end()) {
+    if (plan_->operation->exercise && !quick_) observers_.push_back(&work_);
+  }
 
   Diagnosis run() {
     const Size size = plan_->size;
@@ -54,6 +58,7 @@ class Diagnoser {
       if (!checkers_.log.is_told_by_another(tally))
         diagnosis_.findings.push_back(finding_of(tally, size, diagnosis_.sampled, code_));
     }
+    if (plan_->operation->exercise) diagnosis_.counts = work_.counts();
     diagnosis_.write_line = checkers_.log.write_line;
     if (failure) diagnosis_.findings.push_back(finding_for(*failure, size));
     diagnosis_.cut_short = failure && failure->detail() == Detail::unsupported;
@@ -69,6 +74,7 @@ class Diagnoser {
  private:
   void watch_launch(OpenLaunch& open) {
     const bool first = ++launches_seen_ == 1;
+    work_.count_launch();
     const StepCounter& counter = checkers_.counter;
     // Host code that chooses its own launches may look at their results.
     const bool needed_whole =
@@ -96,7 +102,7 @@ class Diagnoser {
       checkers_.unset.forget_global_memory();
       return needed_whole ? OpenLaunch::Treatment::run : OpenLaunch::Treatment::skip;
     };
-    open.run_blocks(choose, checkers_.all, most_steps_in_block(*plan_, open.launch));
+    open.run_blocks(choose, observers_, most_steps_in_block(*plan_, open.launch));
   }
 
   Workspace* workspace_;
@@ -104,6 +110,8 @@ class Diagnoser {
   std::string code_;
   Checkers checkers_;
   bool quick_;
+  WorkCounter work_;
+  std::vector<Observer*> observers_;
   Diagnosis diagnosis_;
   std::size_t launches_seen_ = 0;
 };

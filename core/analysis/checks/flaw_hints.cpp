@@ -87,7 +87,7 @@ std::string bounds_hint(const Tally& tally, Size size, std::string_view code) {
   if (tally.region.space > Space::scratch)
     return fmt::format("It has {}. Indices go from 0 to the number of its elements minus 1.",
                        counted(static_cast<double>(tally.region.bytes), "byte"));
-  if (tally.flaw == Flaw::before_start) return "Can the index be negative at the picture's edge?";
+  if (tally.flaw == Flaw::before_start) return "Can the index be negative at an edge?";
   const Checks checks = checks_before(code, tally.line);
   const std::size_t row_bytes =
       tally.region.bytes / static_cast<std::size_t>(std::min(size.width, size.height));
@@ -96,9 +96,9 @@ std::string bounds_hint(const Tally& tally, Size size, std::string_view code) {
   if (!checks.any)
     return tally.use == Use::read ? "Is the bounds check missing, or after the read?"
                                   : "Is the bounds check missing?";
-  return fmt::format("Are both x and y checked, each against its own size? {}",
-                     tally.use == Use::read ? "Is a neighbour's place clamped to the size minus 1?"
-                                            : "Is the row multiplied by the width?");
+  return fmt::format(
+      "Are both x and y checked, each against its own size? Is the row multiplied by the width?{}",
+      tally.use == Use::read ? " If it reads a neighbour, is that place clamped to the size minus 1?" : "");
 }
 
 std::string overlap_hint(const Tally& tally, std::string_view code) {
@@ -116,7 +116,7 @@ std::string overlap_hint(const Tally& tally, std::string_view code) {
     }
   }
   if (std::string hint = checks_before(code, tally.line).off_by_one; !hint.empty()) return hint;
-  return "The threads' indices overlap. Is blockIdx multiplied by blockDim, and the row by the width?";
+  return "The threads' indices overlap. Is blockIdx multiplied by blockDim, and the row by the width? If the index comes from the data, can two threads get the same one?";
 }
 
 }  // namespace warpglass

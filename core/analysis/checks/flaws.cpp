@@ -87,7 +87,7 @@ std::string sentence(const Tally& tally, Size size, bool sampled, std::string_vi
           threads("wait"), tally.line, tally.other_line);
     case Flaw::skipped_barrier:
       return fmt::format(
-          "{} a __syncthreads(){} that the rest of the block waits at, and work on. Move it out of the branch.",
+          "{} a __syncthreads(){} that the rest of the block waits at, and continue. Move it out of the branch.",
           threads("skip"), line);
     case Flaw::double_precision:
       return fmt::format(
@@ -98,7 +98,7 @@ std::string sentence(const Tally& tally, Size size, bool sampled, std::string_vi
                          tally.region.space == Space::local ? "" : "a place in ", buffer, line,
                          tally.hint.empty() ? unset_hint(tally.region.space) : tally.hint);
     case Flaw::division_by_zero:
-      return fmt::format("{} an integer by zero{}. A GPU goes on, with a result that means nothing.",
+      return fmt::format("{} an integer by zero{}. A GPU reports no error, and the result is meaningless.",
                          threads("divide"), line);
     case Flaw::wild_address:
       return fmt::format(

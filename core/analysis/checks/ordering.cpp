@@ -6,7 +6,7 @@ namespace warpglass {
 namespace {
 
 // As a lane, it stands for the whole warp, and as a warp for the whole block.
-constexpr unsigned all = warp_size;
+constexpr unsigned everyone = warp_size;
 
 std::uint64_t key_of(std::uint32_t block, unsigned warp, unsigned lane) {
   return std::uint64_t{block} << 16U | warp << 8U | lane;
@@ -66,9 +66,9 @@ bool HappensBefore::release(const WarpState& warp, unsigned lane, const void* pl
   if (own == 0 && (block.first_fence == 0 || block.first_fence > std::max(block.barrier, state.changed)))
     return false;
   released_[key_of(block.serial, warp.index, lane)] = own;
-  released_[key_of(block.serial, warp.index, all)] =
+  released_[key_of(block.serial, warp.index, everyone)] =
       std::max(state.all_met, state.has_details ? state.met[lane] : 0);
-  released_[key_of(block.serial, all, all)] = block.barrier;
+  released_[key_of(block.serial, everyone, everyone)] = block.barrier;
   places_[place] = ++clock_;
   return true;
 }
@@ -92,8 +92,8 @@ bool HappensBefore::released_to(Moment earlier, unsigned earlier_lane, const War
   const Warp& state = block.warps[warp.index];
   if (earlier.time >= std::max(block.acquired, state.has_details ? state.acquired[lane] : 0)) return false;
   return std::ranges::any_of(
-      std::array{key_of(earlier.block, earlier.warp, earlier_lane), key_of(earlier.block, earlier.warp, all),
-                 key_of(earlier.block, all, all)},
+      std::array{key_of(earlier.block, earlier.warp, earlier_lane),
+                 key_of(earlier.block, earlier.warp, everyone), key_of(earlier.block, everyone, everyone)},
       [&](std::uint64_t key) {
         const auto found = released_.find(key);
         return found != released_.end() && earlier.time < found->second;

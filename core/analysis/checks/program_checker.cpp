@@ -159,7 +159,7 @@ class ProgramChecker final : public LaunchChecker {
   static void as_use_after_free(Finding& finding, const Tally& tally) {
     finding.kind = FindingKind::use_after_free;
     finding.message = fmt::format(
-        "In {}, threads {} {}{} after it has gone. {}", printable(tally.launch.name),
+        "In {}, threads {} {}{} after it was freed. {}", printable(tally.launch.name),
         tally.use == Use::read ? "read" : "write",
         tally.region.name.empty() ? "a buffer" : fmt::format("the buffer `{}`", printable(tally.region.name)),
         on_line(tally.line), tally.hint);

@@ -17,7 +17,7 @@ std::string memory_cause(const LimitedJob& job) {
     return fmt::format(
         "Memory is the limit: the {} launches move {} times the bytes that one fused pass would.",
         job.launches, ratio_text(excess));
-  return fmt::format("Memory is the limit: {} have to come from it or go to it.",
+  return fmt::format("Memory is the limit: {} must be read from it or written to it.",
                      bytes_text(static_cast<std::size_t>(job.job_bytes)));
 }
 
@@ -30,7 +30,7 @@ std::string l2_cause(const LimitedJob& job) {
     return fmt::format(
         "The L2 cache is the limit: each of the {} launches goes through all of the data again.",
         job.launches);
-  return fmt::format("The L2 cache is the limit: the blocks move {} to it and from it.",
+  return fmt::format("The L2 cache is the limit: the blocks read and write {} through it.",
                      bytes_text(static_cast<std::size_t>(cost.l2_sectors * sector_bytes)));
 }
 
@@ -42,7 +42,7 @@ std::string l1_cause(const LimitedJob& job) {
         ratio_text(cost.conflict_ways()));
   if (cost.shared_turns > cost.l1_turns / 3 || cost.shared_requests > 2 * cost.requests)
     return fmt::format(
-        "Shared memory is the limit: each thread goes to it {} times, and it serves one warp at a time.",
+        "Shared memory is the limit: each thread accesses it {} times, and it serves one warp at a time.",
         grouped(cost.shared_requests * warp_size / job.launch.threads()));
   if (cost.requests < cost.l1_turns / 40 || cost.load_sectors + cost.store_sectors < cost.l1_turns / 2)
     return "The L1 cache is the limit: the threads' own arrays, constants and shuffles all go through it.";
@@ -51,7 +51,7 @@ std::string l1_cause(const LimitedJob& job) {
                        grouped(reads));
   if (cost.sector_use() < 0.6) return scattered_cause(cost, "L1");
   return fmt::format(
-      "The L1 cache is the limit: it looks up one line at a time, and a warp's access needs {}.",
+      "The L1 cache is the limit: it reads one cache line at a time, and a warp's access needs {} lines.",
       ratio_text(cost.l1_turns / cost.requests));
 }
 
@@ -63,7 +63,7 @@ std::string instructions_cause(const LimitedJob& job) {
         counted(threads, "thread"), warp_size - threads);
   if (cost.idle_lanes() > 0.35)
     return fmt::format(
-        "Instructions are the limit: threads of a warp go different ways, which leaves {} of the lanes waiting.",
+        "Instructions are the limit: threads of a warp take different branches, which leaves {} of the lanes waiting.",
         percent_text(cost.idle_lanes()));
   const char* kind = "";
   if (cost.on_integer_pipe > 0.5 * cost.issued) kind = ", mostly comparing and picking integers";
@@ -73,9 +73,10 @@ std::string instructions_cause(const LimitedJob& job) {
 }
 
 std::string latency_cause(const LimitedJob& job) {
-  if (job.has_straggler) return "The longest block is the limit: it runs on after the others have ended.";
+  if (job.has_straggler)
+    return "The longest block is the limit: it is still running after the others have ended.";
   const bool waits_for_loads = job.cost.path_from_memory > 1.3 * job.cost.path_from_l2;
-  const char* wait = waits_for_loads ? "the wait for memory" : "the wait of one instruction for another";
+  const char* wait = waits_for_loads ? "the wait for memory" : "the wait for earlier results";
   if (const double threads = job.launch.block.count(); threads < warp_size)
     return fmt::format("Latency is the limit: blocks of {} leave too few threads at work to hide {}.",
                        counted(threads, "thread"), wait);
@@ -89,7 +90,7 @@ std::string latency_cause(const LimitedJob& job) {
   if (const double each = job.cost.bytes_read / job.launch.threads();
       waits_for_loads && each > 0 && each <= 8)
     return fmt::format(
-        "Latency is the limit: a thread loads only {:.0f} bytes, too few in flight to keep the memory busy.",
+        "Latency is the limit: a thread loads only {:.0f} bytes, which is too little to keep the memory busy.",
         each);
   return fmt::format("Latency is the limit: even a full SM has too few warps to hide {}.", wait);
 }
@@ -114,7 +115,7 @@ std::string cause_of(Limit limit, const LimitedJob& job) {
       return fmt::format("Double precision is the limit: each thread does {} such operations.",
                          grouped(cost.on_double_pipe * warp_size / job.launch.threads()));
     case Limit::atomics:
-      return fmt::format("Its {} atomics on global memory are the limit: they queue up, one after another.",
+      return fmt::format("Its {} atomics on global memory are the limit: they have to wait for each other.",
                          grouped(cost.atomics));
     case Limit::latency: return latency_cause(job);
     case Limit::block_starts:
@@ -123,29 +124,32 @@ std::string cause_of(Limit limit, const LimitedJob& job) {
     case Limit::launch: break;
   }
   return job.launches > 1
-             ? fmt::format("Launching is the limit: each of the {} launches is too small to fill this GPU.",
-                           job.launches)
-             : "Launching is the limit: the job is too small to fill this GPU.";
+             ? fmt::format(
+                   "Launching is the limit: the kernels are so short that starting {} of them takes the most time.",
+                   job.launches)
+             : "Launching is the limit: the kernel is so short that starting it takes the most time.";
 }
 
 LimitWords words_for(Limit limit) {
   return std::array<LimitWords, 10>{
-      {{"Memory", "memory", "The bytes that come from the GPU's memory or go to it, at its bandwidth."},
+      {{"Memory", "memory",
+        "The time to read and write the bytes in the GPU's memory, at its full bandwidth."},
        {"L2 cache", "the L2 cache",
         "Every store and atomic goes to the L2 cache, and so does every load that misses L1."},
        {"L1, shared", "L1 and shared memory",
-        "An SM's L1 cache and shared memory are one unit. It serves 128 bytes a turn."},
+        "In an SM (streaming multiprocessor), the L1 cache and shared memory are one unit. It serves 128 bytes at a time."},
        {"Instructions", "instructions",
-        "An SM issues four instructions a cycle. Integer logic gets half of that rate."},
+        "An SM (streaming multiprocessor) starts four instructions per clock cycle. Integer logic runs at half of that rate."},
        {"Special units", "the special function units",
         "Divisions, roots, sines and conversions between integers and floats."},
        {"Doubles", "double precision",
         "Arithmetic in double precision. A GeForce has very few lanes for it."},
-       {"Atomics", "atomics", "Atomics on one line of global memory take turns."},
-       {"Latency", "latency", "A block's longest chain of waits, times the waves of blocks."},
-       {"Block starts", "starting blocks", "The GPU hands out blocks one at a time."},
+       {"Atomics", "atomics", "Atomics on the same cache line of global memory run one after another."},
+       {"Latency", "latency",
+        "The time of a block's longest chain of instructions that wait for each other, multiplied by the number of waves."},
+       {"Block starts", "starting blocks", "The GPU starts blocks one at a time."},
        {"Launch", "the launch itself",
-        "What a launch takes even if its kernel is empty. It adds to the rest."}}}
+        "The time that a launch takes even if its kernel is empty. It is added to the other times."}}}
       [static_cast<std::size_t>(limit)];
 }
 

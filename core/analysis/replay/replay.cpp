@@ -147,14 +147,15 @@ std::string Replay::describe(std::uint32_t block) const {
 std::string Replay::provenance() const {
   const Schedule& schedule = trace_->schedule;
   std::string text = trace_->setup.label() + ". ";
-  text += trace_->simulated()
-              ? "The order and the times come from a model, not from a GPU."
-              : fmt::format(
-                    "With probes the blocks span {}; without, the launch takes {}. The clock ticks every {}.",
-                    nanoseconds_text(span_ns_), duration_text(trace_->kernel_us),
-                    nanoseconds_text(schedule.tick_ns));
+  text +=
+      trace_->simulated()
+          ? "The order and the times come from a model, not from a GPU."
+          : fmt::format(
+                "With timing code added, the blocks take {}. Without it, the launch takes {}. The clock ticks every {}.",
+                nanoseconds_text(span_ns_), duration_text(trace_->kernel_us),
+                nanoseconds_text(schedule.tick_ns));
   if (schedule.every > 1)
-    text += fmt::format(" One block in {} is kept, and stands in for those after it.", schedule.every);
+    text += fmt::format(" One block in {} is recorded, and represents those after it.", schedule.every);
   return text;
 }
 

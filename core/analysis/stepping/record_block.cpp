@@ -103,7 +103,8 @@ StepRecord BlockRecorder::record(const Plan& plan, StepRequest request, const Se
     const BuiltKernel built = services.compiler->build({std::string(plan.variant->source()), plan.job.op},
                                                        plan.on_cuda(), progress.stop);
     if (!built.kernel)
-      fail(Cause::unavailable, "Stepping takes a debug build of the rung. {}", built.findings.at(0).message);
+      fail(Cause::unavailable, "Stepping needs a debug build of the variant. {}",
+           built.findings.at(0).message);
     std::tie(rung_, built_, built_for_gpu_) = std::tuple(plan.variant, built.kernel, plan.on_cuda());
   }
   RunRequest job = plan.job;

@@ -153,7 +153,10 @@ class Reader {
       expect(json.is_object());
       fields(value, [&](const char* name, auto& field) {
         field_ = name;
-        if (const auto found = json.find(name); found != json.end()) take(*found, field);
+        const auto found = json.find(name);
+        if (found == json.end()) return;
+        if (!is_a<std::remove_cvref_t<decltype(field)>, std::shared_ptr> || !found->is_null())
+          take(*found, field);
       });
     }
   }

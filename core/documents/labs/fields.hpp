@@ -15,7 +15,7 @@ constexpr auto names_of(Origin /*tag*/) { return std::array{"gpu", "cpu", "emula
 constexpr auto names_of(SweepPoint::State /*tag*/) {
   return std::array{"waiting", "right", "wrong", "refused"};
 }
-constexpr auto names_of(Pattern /*tag*/) { return std::array{"sample", "noise", "flat"}; }
+constexpr auto names_of(Pattern /*tag*/) { return std::array{"sample", "noise", "flat", "moving"}; }
 constexpr auto names_of(Transfer /*tag*/) { return std::array{"pageable", "pinned", "overlapped"}; }
 
 void fields(Size& value, auto&& visit) {
@@ -226,6 +226,8 @@ void fields(LabFile& value, auto&& visit) {
   visit("editor", value.editor);
   visit("run", value.run);
   visit("arrays", value.arrays);
+  visit("stages", value.stages);
+  visit("selected_stage", value.selected_stage);
 }
 
 }  // namespace warpglass

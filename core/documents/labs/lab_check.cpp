@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include "core/run/chains/chain.hpp"
 
 namespace warpglass {
 namespace {
@@ -133,6 +134,14 @@ void check_lab(const LabFile& lab) {
   if (const Operation& operation = find_operation(lab.job.op); !operation.is_filter())
     complete_settings(operation, lab.job.settings);
   expect(are_sound(find_operation(lab.job.op), lab.arrays), "an input array");
+  expect(lab.stages.empty() || (lab.stages.size() <= most_stages && lab.selected_stage < lab.stages.size()),
+         "the chain");
+  for (const Setup& stage : lab.stages) {
+    check(stage);
+    const Operation& operation = find_operation(stage.op);
+    expect(can_be_stage(operation), "a stage");
+    if (!operation.is_filter()) complete_settings(operation, stage.settings);
+  }
   if (lab.editor && lab.editor->op != program_name) find_operation(lab.editor->op);
   expect(!lab.run || lab.editor, "a program's text");
   if (lab.run) check(*lab.run);

@@ -25,6 +25,9 @@ struct LabFile {
   std::optional<LabKernel> editor{};  // the editor's text, where that is not the job's own source
   std::optional<Capture> run{};       // of the editor's text, if that is a whole program
   InputArrays arrays{};
+  // Of a chain, whose selected stage is the job. Empty for a single job.
+  std::vector<Setup> stages{};
+  std::size_t selected_stage = 0;
 
   // What belongs in the editor when the lab is opened.
   [[nodiscard]] std::optional<LabKernel> kernel() const {

@@ -32,7 +32,10 @@ std::string beside(const std::string& path) { return with_extension(path, ".figu
 const std::vector<std::shared_ptr<const Lesson>>& built_in_lessons() {
   static const auto all = [] {
     std::vector<std::shared_ptr<const Lesson>> lessons;
-    for (const std::string& file : embedded_names(lessons_folder)) {
+    std::vector<std::string> files = embedded_names(lessons_folder);
+    std::ranges::stable_sort(files, {},
+                             [](const std::string& file) { return file.find('-'); });  // 9 before 10
+    for (const std::string& file : files) {
       if (!file.ends_with(extension)) continue;
       const std::string path = std::string(lessons_folder) + file;
       Lesson lesson = reading(path, [&] { return parse_lesson(embedded_file(path), ""); });

@@ -37,6 +37,18 @@ const PerformanceReport& Experiment::why() {
   return *why_;
 }
 
+// Branches follow the data, so the usual few blocks can give half of the true share.
+double Experiment::idle_lanes() {
+  check_analyzable(*plan_);
+  return explain(plan_, nullptr, 200 * usual_accesses, progress_).cost.idle_lanes();
+}
+
+double Experiment::estimated_us() {
+  const auto estimate = estimate_of(plan_, nullptr, progress_);
+  if (!estimate || estimate->us <= 0) fail(Cause::unavailable, "{} has no estimate.", plan_->job.variant);
+  return estimate->us;
+}
+
 Backend& Experiment::checked_backend() {
   if (!result().correct() && plan_->variant->spec.kind != Kind::trap)
     fail(Cause::failed, "The result of {} is wrong, so it is not timed.", plan_->job.variant);

@@ -19,6 +19,9 @@ class Experiment {
   [[nodiscard]] const Launch& launch() const;
   const Result& result();
   const PerformanceReport& why();
+  double idle_lanes();
+
+  double estimated_us();
 
   // Medians, warm.
   double kernel_us();

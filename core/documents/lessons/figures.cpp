@@ -23,11 +23,16 @@ double from_verdict(Experiment& run) {
 double pixels(Experiment& run) { return static_cast<double>(run.plan().size.pixels()); }
 
 constexpr auto kinds = std::to_array<FigureKind>({
-    {"kernel", gpu, duration_text, [](Experiment& run) { return run.kernel_us(); }},
+    {"kernel", gpu, duration_text, [](Experiment& run) { return run.kernel_us(); }, nullptr,
+     [](Experiment& run) { return run.estimated_us(); }},
     {"upload", gpu, duration_text, [](Experiment& run) { return run.trip_us(&RoundTrip::upload); }},
     {"download", gpu, duration_text, [](Experiment& run) { return run.trip_us(&RoundTrip::download); }},
     {"round_trip", gpu, duration_text, [](Experiment& run) { return run.trip_us(&RoundTrip::total); }},
-    {"device_copy", gpu, duration_text, [](Experiment& run) { return run.device_copy_us(); }},
+    {"device_copy", gpu, duration_text, [](Experiment& run) { return run.device_copy_us(); }, nullptr,
+     [](Experiment& run) {
+       return 2 * static_cast<double>(run.plan().inputs.bytes()) /
+              (0.9e3 * gpu_models()[0].gigabytes_per_second);
+     }},
     {"claimed", gpu, duration_text, [](Experiment& run) { return run.result().claimed_us; }},
     {"host_allocate", gpu, duration_text, host_step<0>},
     {"host_device_allocate", gpu, duration_text, host_step<1>},
@@ -35,11 +40,14 @@ constexpr auto kinds = std::to_array<FigureKind>({
     {"host_launch", gpu, duration_text, host_step<3>},
     {"host_download", gpu, duration_text, host_step<4>},
     {"host_free", gpu, duration_text, host_step<5>},
-    {"sms", gpu, grouped, [](Experiment& run) -> double { return run.plan().multiprocessors; }},
+    {"sms", gpu, grouped, [](Experiment& run) -> double { return run.plan().multiprocessors; }, nullptr,
+     [](Experiment& /*run*/) -> double { return gpu_models()[0].multiprocessors; }},
     {"resident_threads", gpu, grouped,
      [](Experiment& run) -> double {
        return run.plan().multiprocessors * run.plan().backend->info().model.value_or(GpuModel{}).threads;
-     }},
+     },
+     nullptr,
+     [](Experiment& /*run*/) -> double { return gpu_models()[0].multiprocessors * gpu_models()[0].threads; }},
     {"cpu_plain", cpu, duration_text, [](Experiment& run) { return run.cpu_us("plain"); }},
     {"cpu_simd", cpu, duration_text, [](Experiment& run) { return run.cpu_us("best"); }},
     {"cpu_threads", cpu, grouped, [](Experiment& /*run*/) { return static_cast<double>(thread_count()); }},
@@ -56,7 +64,7 @@ constexpr auto kinds = std::to_array<FigureKind>({
     {"child_launches", counted_here, grouped,
      [](Experiment& run) { return static_cast<double>(run.result().child_launches.size()); }},
     {"sector_use", counted_here, percent_text, [](Experiment& run) { return run.why().cost.sector_use(); }},
-    {"idle_lanes", counted_here, percent_text, [](Experiment& run) { return run.why().cost.idle_lanes(); }},
+    {"idle_lanes", counted_here, percent_text, [](Experiment& run) { return run.idle_lanes(); }},
     {"lines", counted_here, grouped, nullptr,
      [](const JobWords& words) -> double {
        return lines_of_code(words.variant().source(words.job().backend));
@@ -86,6 +94,23 @@ class Bench {
     if (failure && (failure->cause() == Cause::cancelled || failure->cause() == Cause::device_lost))
       throw Failure(*failure);
     return failure;
+  }
+
+  // The CPU's figures are still measured. Returns whether every figure has a value.
+  bool estimate(const std::vector<Figure>& figures, Measured& into) {
+    const auto has_no_estimate = [](const Figure& figure) {
+      return figure.kind->source == gpu && figure.kind->estimate == nullptr;
+    };
+    if (std::ranges::any_of(figures, has_no_estimate)) return false;
+    const auto failure = attempt([&] {
+      for (const Figure& figure : figures) {
+        Experiment& run = experiment(figure.job, true);
+        into.values[figure.key()] =
+            figure.kind->source == gpu ? figure.kind->estimate(run) : figure.kind->measure(run);
+      }
+    });
+    if (failure && failure->cause() == Cause::cancelled) throw Failure(*failure);
+    return !failure;
   }
 
   std::string device;
@@ -148,6 +173,11 @@ Measured measure_figures(const std::vector<Figure>& figures, const RecordedFigur
   if (!failure) return measured;
   measured.recorded = std::ranges::all_of(
       times, [&](const Figure& figure) { return recorded.values.contains(figure.key()); });
+  if (!measured.recorded && !services.backends.has("cuda") && bench.estimate(times, measured)) {
+    measured.estimated = true;
+    measured.label = fmt::format("GPU times are estimated for {}, not measured", gpu_models()[0].name);
+    return measured;
+  }
   if (!measured.recorded) {
     measured.label.clear();
     measured.problem = failure->message();

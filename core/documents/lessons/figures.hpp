@@ -18,6 +18,8 @@ struct FigureKind {
   double (*measure)(Experiment&);
   // Instead of `measure`, for a figure that is known even where its back end is unavailable.
   double (*read)(const JobWords&) = nullptr;
+  // In place of a GPU's measurement, where there is no recording either.
+  double (*estimate)(Experiment&) = nullptr;
 };
 
 // Fails with the names that there are.
@@ -44,9 +46,10 @@ std::string recorded_figures_text(const RecordedFigures& recorded);
 
 struct Measured {
   std::map<std::string, double> values{};
-  bool recorded = false;  // the times are; counts never
-  std::string label{};    // where the times are from; empty if there are none
-  std::string problem{};  // why some figure is missing
+  bool recorded = false;   // the times are; counts never
+  bool estimated = false;  // the GPU's times are
+  std::string label{};     // where the times are from; empty if there are none
+  std::string problem{};   // why some figure is missing
 
   [[nodiscard]] std::optional<double> value(const Figure& figure) const {
     const auto found = values.find(figure.key());

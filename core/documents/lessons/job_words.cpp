@@ -5,6 +5,7 @@
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/model/variant.hpp"
+#include "core/run/chains/chain_words.hpp"
 
 namespace warpglass {
 namespace {
@@ -45,15 +46,16 @@ JobWords JobWords::with(std::string_view words) const {
   if (given.contains("pattern")) result.picture_file_.clear();
   for (const auto& [key, value] : given) result.words_[key] = value;
 
-  const RunRequest checked = result.job();
-  if (find_operation(checked.op).is_filter())
-    fail(Cause::bad_request, "A lesson runs only built-in variants, and filter has none.");
-  complete_settings(find_operation(checked.op), checked.settings);
-  const std::string backend = checked.backend == "auto" ? "cuda" : checked.backend;
-  if (checked.backend != "auto" && variants_on(checked.op, backend).empty() && backend != "cuda")
-    fail(Cause::bad_request, "{} has no variant for a back end \"{}\".", checked.op, printable(backend));
-  find_variant(checked.op, checked.variant,
-               backend == "cuda" && checked.variant == "best" ? "emulator" : backend);
+  for (const RunRequest& checked : result.chain()) {
+    if (find_operation(checked.op).is_filter())
+      fail(Cause::bad_request, "A job runs only built-in variants, and filter has none.");
+    complete_settings(find_operation(checked.op), checked.settings);
+    const std::string backend = checked.backend == "auto" ? "cuda" : checked.backend;
+    if (checked.backend != "auto" && variants_on(checked.op, backend).empty() && backend != "cuda")
+      fail(Cause::bad_request, "{} has no variant for a back end \"{}\".", checked.op, printable(backend));
+    find_variant(checked.op, checked.variant,
+                 backend == "cuda" && checked.variant == "best" ? "emulator" : backend);
+  }
   static_cast<void>(result.pattern());
   if (const auto wanted = result.size()) check_picture_size(wanted->width, wanted->height);
   return result;
@@ -72,20 +74,20 @@ std::optional<Size> JobWords::size() const {
   return words_.contains("size") ? std::optional(parse_size(word("size"), "size")) : std::nullopt;
 }
 
-RunRequest JobWords::job() const {
-  RunRequest job{
-      .op = word("op"),
-      .variant = word("variant"),
-      .backend = word("backend", "auto"),
-      .transfer = parse_choice(word("transfer", "pinned"), "transfer", all_transfers, transfer_name)};
-  if (words_.contains("block")) job.launch.block = parse_shape(word("block"), "block");
-  if (word("grid", "auto") != "auto") job.launch.grid = parse_shape(word("grid"), "grid");
-  job.launch.shared_bytes = static_cast<unsigned>(parse_whole(word("shmem", "0"), "shmem", 0, 1'000'000'000));
+Chain JobWords::chain() const {
+  ChainWords words{word("op"), word("variant"), word("block"), word("grid"), word("shmem")};
   for (const auto& [key, value] : words_) {
-    if (is_setting(key)) job.settings[key] = number_for(key, value);
+    if (is_setting(key)) words.settings[key] = number_for(key, value);
   }
-  return job;
+  Chain chain = parse_chain(words, "");
+  for (RunRequest& stage : chain) {
+    stage.backend = word("backend", "auto");
+    stage.transfer = parse_choice(word("transfer", "pinned"), "transfer", all_transfers, transfer_name);
+  }
+  return chain;
 }
+
+RunRequest JobWords::job() const { return chain().back(); }
 
 const Variant& JobWords::variant() const {
   const RunRequest wanted = job();
@@ -98,7 +100,7 @@ Picture JobWords::open_picture(const Progress& progress) const {
 }
 
 bool JobWords::is_its_picture(const Picture& picture) const {
-  return picture.image && picture.path == picture_file_ &&
+  return picture.image && !picture.is_camera() && picture.path == picture_file_ &&
          (!picture.is_sample() || picture.pattern == pattern()) &&
          picture.image.size() == size().value_or(picture.natural_size());
 }

@@ -3,6 +3,7 @@
 #include "core/media/picture.hpp"
 #include "core/model/run_request.hpp"
 #include "core/model/variant.hpp"
+#include "core/run/chains/chain.hpp"
 
 namespace warpglass {
 
@@ -14,7 +15,8 @@ class JobWords {
   [[nodiscard]] JobWords with(std::string_view words) const;
   void set_picture_file(std::string path) { picture_file_ = std::move(path); }
 
-  // Without its picture.
+  [[nodiscard]] Chain chain() const;
+  // The last stage, without its picture.
   [[nodiscard]] RunRequest job() const;
   // Known even where the back end is unavailable.
   [[nodiscard]] const Variant& variant() const;

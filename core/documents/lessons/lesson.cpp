@@ -1,5 +1,6 @@
 #include "core/documents/lessons/lesson.hpp"
 
+#include "core/analysis/performance_text.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass {
@@ -41,14 +42,19 @@ std::optional<double> value_of(const Quantity& quantity, const Measured& measure
 std::string text_of(const Quantity& quantity, const Measured& measured) {
   const auto value = value_of(quantity, measured);
   if (!value) return "(not measured)";
-  return quantity.over ? ratio_text(*value) + "×" : quantity.figure.kind->format(*value);
+  if (quantity.over)
+    return (measured.estimated && quantity.figure.timed() ? "≈ " : "") + ratio_text(*value) + "×";
+  const FigureKind& kind = *quantity.figure.kind;
+  return measured.estimated && kind.estimate != nullptr && kind.format == duration_text
+             ? estimate_text(*value)
+             : kind.format(*value);
 }
 
 std::string plain_text(const Paragraph& paragraph, const Measured& measured) {
   std::string text;
   for (const Phrase& phrase : paragraph) {
     if (phrase.quantity) text += text_of(*phrase.quantity, measured);
-    text += phrase.is_code ? "`" + phrase.text + "`" : phrase.text;
+    text += phrase.is_code ? "`" + phrase.text + "`" : phrase.text + (phrase.is_list_mark ? " " : "");
   }
   return text;
 }

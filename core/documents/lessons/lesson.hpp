@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/replay/replay.hpp"
+#include "core/documents/exercises/exercise_catalogue.hpp"
 #include "core/documents/lessons/figures.hpp"
 #include "core/documents/views.hpp"
 
@@ -17,6 +18,8 @@ struct Phrase {
   std::string text{};
   bool is_code = false;
   std::optional<Quantity> quantity{};  // in place of the text
+  bool is_bold = false;
+  bool is_list_mark = false;  // the bullet or the number that starts an item
 };
 
 using Paragraph = std::vector<Phrase>;
@@ -29,6 +32,7 @@ struct Bar {
 struct Listing {
   std::string title;
   std::string text;
+  bool is_fix = false;  // it would answer the step's question
 };
 
 // What is on the screen beside a step's words.
@@ -41,9 +45,21 @@ struct StepLayout {
   bool launch = false;
   bool verdict = false;
   bool times = false;
+  bool editor = false;
+  bool findings = false;
+  bool program = false;
+  bool race = false;  // the picture is a clip, on the CPU and on the GPU
 };
 
 enum class Outcome : std::uint8_t { right, wrong, refused };
+
+// A kernel or a program for the editor.
+struct StepFile {
+  std::string name;
+  std::string text;
+  std::string op;
+  bool is_example = false;  // and so may be run unasked
+};
 
 struct Step {
   int line = 0;
@@ -57,6 +73,8 @@ struct Step {
   std::vector<Bar> bars{};
   std::vector<Listing> code{};
   std::vector<Listing> sources{};
+  std::optional<StepFile> file{};
+  std::vector<ExerciseTitle> exercises{};
 
   StepLayout layout{.picture = true};
   std::optional<StepLayout> revealed_layout{};
@@ -64,8 +82,9 @@ struct Step {
   ColourBy colouring = ColourBy::sm;
   bool block_grid = false;
   std::optional<PixelAt> pixel{};
-  double zoom = 0;                   // about the pixel; zero fits the picture
-  std::vector<std::string> marks{};  // the lines of source that hold one of these light up
+  double zoom = 0;                       // about the pixel; zero fits the picture
+  std::vector<std::string> platforms{};  // whose sources the Platforms view starts with
+  std::vector<std::string> marks{};      // the lines of source that hold one of these light up
 
   [[nodiscard]] const StepLayout& layout_when(bool revealed) const {
     return revealed && revealed_layout ? *revealed_layout : layout;
@@ -73,7 +92,9 @@ struct Step {
   // Before the reveal or after it.
   [[nodiscard]] bool shows(Tab tab) const { return layout.tab == tab || layout_when(true).tab == tab; }
   [[nodiscard]] bool shows_live_run() const {
-    const auto live = [](const StepLayout& each) { return each.picture || each.tab || each.times; };
+    const auto live = [](const StepLayout& each) {
+      return each.picture || each.race || each.editor || each.findings || each.tab || each.times;
+    };
     return live(layout) || live(layout_when(true));
   }
   [[nodiscard]] std::vector<Quantity> quantities() const;

@@ -6,7 +6,10 @@
 #include "core/base/text.hpp"
 #include "core/base/text_file.hpp"
 #include "core/documents/lessons/prose.hpp"
+#include "core/model/user_program.hpp"
 #include "core/model/variant.hpp"
+#include "core/run/grading/kernel_file.hpp"
+#include "core/run/grading/starters.hpp"
 
 namespace warpglass {
 namespace {
@@ -14,13 +17,19 @@ namespace {
 constexpr std::string_view fence = "```";
 constexpr std::array keys{"job",  "picture",   "show",   "then", "view",  "colour",
                           "zoom", "highlight", "source", "bar",  "expect"};
+constexpr std::array keys_of_version_2{"kernel", "program", "exercise"};
+constexpr std::size_t most_exercises = 4;
 constexpr std::size_t most_bars = 10;
 constexpr std::size_t most_listings = 3;
 constexpr std::string_view trap_prefix = "The trap: ";
 
 StepLayout parse_layout(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, bool StepLayout::*>, 7> parts{
+  constexpr std::array<std::pair<std::string_view, bool StepLayout::*>, 11> parts{
       {{"picture", &StepLayout::picture},
+       {"race", &StepLayout::race},
+       {"editor", &StepLayout::editor},
+       {"findings", &StepLayout::findings},
+       {"program", &StepLayout::program},
        {"source", &StepLayout::source},
        {"code", &StepLayout::code},
        {"bars", &StepLayout::bars},
@@ -62,7 +71,7 @@ Listing source_of(const JobWords& words, bool after_trap) {
   else if (after_trap)
     title = "The fix: " + title;
   if (job.backend != "auto") title += " for " + job.backend;
-  return {title, essence_of(variant.source(job.backend))};
+  return {title, essence_of(variant.source(job.backend)), after_trap && variant.spec.kind != Kind::trap};
 }
 
 const char* outcome_name(Outcome outcome) {
@@ -75,10 +84,13 @@ void highlight(Step& step, std::string_view text) {
     step.block_grid = true;
   } else if (what == "pixel") {
     step.pixel = parse_pixel(rest, "pixel");
+  } else if (what == "platform" && is_listed("CUDA Library OpenACC OpenCL GLSL Python Fortran", rest)) {
+    step.platforms.emplace_back(rest);
   } else if (what == "line" && !rest.empty()) {
     step.marks.emplace_back(rest);
   } else {
-    fail(Cause::bad_file, R"(highlight takes "blocks", "pixel X,Y" or "line TEXT"; not "{}".)", text);
+    fail(Cause::bad_file,
+         R"(highlight takes "blocks", "pixel X,Y", "line TEXT" or "platform NAME"; not "{}".)", text);
   }
 }
 
@@ -132,7 +144,7 @@ bool reads_as_sentence(const Labelled& line) {
 
 class Parser {
  public:
-  explicit Parser(std::string folder) : folder_(std::move(folder)) {}
+  Parser(std::string folder, int version) : folder_(std::move(folder)), version_(version) {}
 
   void take(const TextLine& line) {
     const std::string_view text = trimmed(line.text);
@@ -179,7 +191,9 @@ class Parser {
     if (line.label == "predict" || line.label == "reveal") return false;
     const bool sentence = !exact && reads_as_sentence(line);
     const bool meant_as_key = in_keys_ && (exact || (!sentence && is_misspelt_key(line.label)));
-    if (!is_known_key(line.label) && !meant_as_key) return false;
+    const bool is_new_key =
+        version_ >= 2 && std::ranges::count(keys_of_version_2, line.label) != 0 && (exact || !sentence);
+    if (!is_known_key(line.label) && !is_new_key && !meant_as_key) return false;
     // The text above would have been worked out for another job.
     if (!in_keys_ && (exact || line.label == "job" || line.label == "picture")) {
       if (sentence) return false;
@@ -210,12 +224,20 @@ class Parser {
     const auto require = [&](bool holds, const std::string& cause) {
       if (!holds) throw Failure(Cause::bad_file, cause).on_line(done.line);
     };
-    if (done.sources.empty()) done.sources.push_back(source_of(done.job, false));
+    if (done.sources.empty())
+      done.sources.push_back(done.file ? Listing{done.file->name, done.file->text}
+                                       : source_of(done.job, false));
     require(!done.text.empty() || !done.question.empty(), "This step has no text.");
     require(done.question.empty() == done.answer.empty(), R"("Predict:" and "Reveal:" go together.)");
     require(!done.revealed_layout || !done.question.empty(), R"("then:" needs a "Predict:".)");
     require(done.zoom == 0 || done.pixel, R"("zoom:" needs a "highlight: pixel X,Y" to zoom in on.)");
+    if (done.file && done.file->op.empty()) done.file->op = done.job.job().op;
     for (const bool revealed : {false, true}) {
+      const StepLayout& layout = done.layout_when(revealed);
+      require(done.file || !(layout.editor || layout.findings),
+              R"(This step shows the editor or its findings, and has no "kernel:" or "program:".)");
+      require(!layout.program || (done.file && done.file->op == program_name),
+              R"(This step shows a program, and has no "program:".)");
       require(!done.layout_when(revealed).bars || !done.bars.empty(),
               "This step shows bars, and has no \"bar:\".");
       require(!done.layout_when(revealed).code || !done.code.empty(),
@@ -223,7 +245,8 @@ class Parser {
     }
     for (const std::string& mark : done.marks) {
       const auto holds = [&](const Listing& listing) { return listing.text.find(mark) != std::string::npos; };
-      require(std::ranges::any_of(done.sources, holds) || std::ranges::any_of(done.code, holds),
+      require((done.file && holds({"", done.file->text})) || std::ranges::any_of(done.sources, holds) ||
+                  std::ranges::any_of(done.code, holds),
               fmt::format("No line of this step's source or code holds \"{}\".", mark));
     }
   }
@@ -242,6 +265,18 @@ class Parser {
     now.job.set_picture_file(path);
   }
 
+  void take_file(bool is_program, const std::string& name) {
+    const std::vector<Example>& examples = is_program ? program_examples() : filter_examples();
+    const auto example = std::ranges::find(examples, name, &Example::name);
+    if (example != examples.end()) {
+      step().file = {name, std::string(example->text), std::string(is_program ? program_name : "filter"),
+                     true};
+    } else {
+      step().file = {display_name(name), read_kernel_file(path_in(folder_, name)).text,
+                     std::string(is_program ? program_name : "")};
+    }
+  }
+
   void take_bar(std::string_view value) {
     const std::size_t brace = value.find('{');
     if (brace == std::string_view::npos || !value.ends_with('}') || step().bars.size() == most_bars)
@@ -256,6 +291,14 @@ class Parser {
     Step& now = step();
     if (key == "job" || key == "picture") {
       take_job_key(key, value);
+    } else if (version_ >= 2 && (key == "kernel" || key == "program")) {
+      take_file(key == "program", std::string(value));
+    } else if (version_ >= 2 && key == "exercise") {
+      if (now.exercises.size() == most_exercises)
+        fail(Cause::bad_file, "A step has up to {} exercises.", most_exercises);
+      const std::string path = path_in(folder_, value);
+      now.exercises.push_back(
+          find_exercise(!folder_.empty() && file_status(path).is_folder ? path : std::string(value)));
     } else if (key == "show") {
       now.layout = parse_layout(value);
     } else if (key == "then") {
@@ -280,7 +323,9 @@ class Parser {
       now.sources.push_back(source_of(now.job.with(value), after_trap));
     } else {
       fail(Cause::bad_file, "There is no key \"{}\". Choose from {}.", key,
-           joined(std::vector<std::string>(keys.begin(), keys.end())));
+           joined({keys.begin(), keys.end()}) +
+               (version_ >= 2 ? ", " : "; and in version 2 of the format, ") +
+               joined({keys_of_version_2.begin(), keys_of_version_2.end()}));
     }
   }
 
@@ -297,16 +342,26 @@ class Parser {
       return;
     }
     const auto [label, rest] = split_label(text);
+    const bool is_labelled = label == "predict" || label == "reveal";
+    const auto [mark, item] = first_word(text);
+    const bool is_numbered = mark.size() > 1 && mark.size() <= 3 && mark.ends_with('.') &&
+                             mark.find_first_not_of("0123456789") == mark.size() - 1;
+    // A question stays one paragraph.
+    const bool is_item = version_ >= 2 && !is_labelled && paragraph_ != &now.question &&
+                         (mark == "-" || mark == "*" || is_numbered);
     if (label == "predict") {
       if (!now.question.empty()) fail(Cause::bad_file, "A step has one \"Predict:\".");
       paragraph_ = &now.question;
-    } else if (label == "reveal" || paragraph_ == nullptr) {
+    } else if (label == "reveal" || paragraph_ == nullptr || is_item) {
       paragraph_ = &(label == "reveal" || !now.answer.empty() ? now.answer : now.text).emplace_back();
     }
-    append_prose(*paragraph_, label == "predict" || label == "reveal" ? rest : text, now.job);
+    if (is_item)
+      paragraph_->push_back({.text = mark.ends_with('.') ? std::string(mark) : "•", .is_list_mark = true});
+    append_prose(*paragraph_, is_labelled ? rest : (is_item ? item : text), now.job, version_ >= 2);
   }
 
   std::string folder_;
+  int version_;
   Lesson lesson_;
   Step defaults_;
   Paragraph* paragraph_ = nullptr;  // that the next line continues
@@ -318,8 +373,9 @@ class Parser {
 }  // namespace
 
 Lesson parse_lesson(std::string_view text, const std::string& folder) {
-  Parser parser(folder);
-  const std::vector<TextLine> lines = lines_after_version(text, "lesson", 1);
+  int version = 0;
+  const std::vector<TextLine> lines = lines_after_version(text, "lesson", 2, &version);
+  Parser parser(folder, version);
   for (const TextLine& line : lines) {
     if (const auto failure = attempt([&] { parser.take(line); }))
       throw failure->on_line(failure->line() != 0 ? failure->line() : line.number);

@@ -22,13 +22,22 @@ Quantity parse_quantity(std::string_view text, const JobWords& job) {
   return quantity;
 }
 
-void append_prose(Paragraph& paragraph, std::string_view line, const JobWords& job) {
-  if (!paragraph.empty()) paragraph.push_back({" "});
+void append_prose(Paragraph& paragraph, std::string_view line, const JobWords& job, bool with_bold) {
+  if (!paragraph.empty() && !paragraph.back().is_list_mark) paragraph.push_back({" "});
+  bool bold = false;
   while (!line.empty()) {
-    const std::string_view words = line.substr(0, line.find_first_of("`{"));
-    if (!words.empty()) paragraph.push_back({std::string(words)});
+    if (with_bold && line.starts_with("**")) {
+      line.remove_prefix(2);
+      bold = !bold;
+      if (bold && line.find("**") == std::string_view::npos)
+        fail(Cause::bad_file, "A ** is not closed on its line.");
+      continue;
+    }
+    const std::string_view words =
+        line.substr(0, std::min(line.find_first_of("`{"), with_bold ? line.find("**") : line.size()));
+    if (!words.empty()) paragraph.push_back({.text = std::string(words), .is_bold = bold});
     line.remove_prefix(words.size());
-    if (line.empty()) break;
+    if (line.empty() || line.starts_with("**")) continue;
     const bool is_code = line.front() == '`';
     const std::size_t end = line.find(is_code ? '`' : '}', 1);
     if (end == std::string_view::npos) fail(Cause::bad_file, "A {} is not closed on its line.", line.front());

@@ -22,4 +22,14 @@ void check_result_export_name(const std::string& path);
 void export_result(const TimedResult& result, const ReportNames& names, const Review* review,
                    const std::string& path);
 
+struct MatlabFiles {
+  std::string ptx;
+  std::string script;
+};
+
+// Fails unless it is a rung with one launch, which takes the two pictures and numbers.
+MatlabFiles matlab_files(const Plan& plan, const std::string& ptx_name);
+// Whether that export needs the job's result, and not only its plan.
+bool is_report_name(const std::string& path);
+
 }  // namespace warpglass

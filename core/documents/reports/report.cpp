@@ -6,6 +6,7 @@
 #include "core/base/syntax.hpp"
 #include "core/base/text.hpp"
 #include "core/documents/reports/export.hpp"
+#include "core/documents/reports/html.hpp"
 #include "core/media/resample.hpp"
 #include "core/model/array_inputs.hpp"
 #include "core/run/launch_check.hpp"
@@ -14,18 +15,6 @@ namespace warpglass {
 namespace {
 
 // Every word that is not written out in this file goes through here.
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    if (std::string_view("<>&\"'\n\t").find(c) == std::string_view::npos) {
-      safe += c;
-    } else {
-      safe += fmt::format("&#{};", static_cast<int>(c));
-    }
-  }
-  return printable(safe);
-}
-
 std::string base64(std::span<const std::uint8_t> bytes) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text;
@@ -101,8 +90,7 @@ std::string verdict(const Result& result, const Review* review) {
   if (review == nullptr && !result.plan->variant->text.empty())
     html += "<p>Only this picture was checked, not the kernel itself.</p>\n";
   for (const Finding& finding : review != nullptr ? review->findings : Findings{}) {
-    html += fmt::format("<p><strong class=\"{}\">{}</strong> {}</p>\n", finding.fails() ? "bad" : "muted",
-                        finding.kind_name(), escaped(finding.message));
+    html += finding_html(finding);
   }
   if (!result.prints.empty()) html += "<h2>Printed</h2>\n<pre>" + escaped(result.prints) + "</pre>\n";
   return html;
@@ -167,19 +155,6 @@ std::string facts(const Result& result, const std::string& picture_name) {
   return html + "</table>\n";
 }
 
-std::string listing(std::string_view source) {
-  constexpr std::array classes{"plain", "keyword", "builtin", "number", "comment", "function"};
-  std::string html = "<h2>Source</h2>\n<pre id=\"source\">";
-  for (const SourceLine& line : highlight(source)) {
-    html += "<span class=\"line\"></span>";
-    for (const Token& token : line)
-      html += fmt::format("<span class=\"{}\">{}</span>", classes[static_cast<std::size_t>(token.kind)],
-                          escaped(token.text));
-    html += '\n';
-  }
-  return html + "</pre>\n";
-}
-
 }  // namespace
 
 std::string html_report(const TimedResult& result, const ReportNames& names, const Review* review) {
@@ -189,15 +164,10 @@ std::string html_report(const TimedResult& result, const ReportNames& names, con
   const std::string notice =
       names.notice.empty() ? ""
                            : fmt::format("<p><strong class=\"bad\">{}</strong></p>\n", escaped(names.notice));
-  return fmt::format(
-      "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n"
-      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
-      "<title>{0}</title>\n<style>\n{1}</style>\n<h1>{0}</h1>\n<p class=\"muted\">{2} Warpglass " WARPGLASS_VERSION
-      ", {3}.</p>\n{4}{5}{6}{7}{8}",
-      escaped(title), embedded_file("assets/report/style.css"),
-      escaped(plan.variant->lesson(plan.job.backend)), today(), notice + verdict(result, review),
-      pictures(result), times(result), facts(result, names.picture),
-      listing(plan.variant->source(plan.job.backend)));
+  return fmt::format("{}<p class=\"muted\">{} Warpglass " WARPGLASS_VERSION ", {}.</p>\n{}{}{}{}{}",
+                     page_start(title), escaped(plan.variant->lesson(plan.job.backend)), today(),
+                     notice + verdict(result, review), pictures(result), times(result),
+                     facts(result, names.picture), listing_html(plan.variant->source(plan.job.backend)));
 }
 
 }  // namespace warpglass

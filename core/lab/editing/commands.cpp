@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "core/base/language.hpp"
 #include "core/base/source_text.hpp"
 #include "core/lab/editing/search.hpp"
 
@@ -159,7 +160,8 @@ void break_line(TextBuffer& buffer) {
   const TextRange range = buffer.selection();
   const std::string_view start = line_before_selection(buffer);
   const std::string next = "\n" + std::string(margin_of(start));
-  const bool opens = start.ends_with('{');
+  const bool opens =
+      start.ends_with('{') || (start.ends_with(':') && language_of(buffer.text()) == Language::python);
   const std::string text = next + std::string(opens ? indent_unit(buffer) : "");
   buffer.replace(range, opens && buffer.text()[range.end()] == '}' ? text + next : text,
                  TextRange::at(range.begin() + text.size()));
@@ -201,19 +203,20 @@ void outdent(TextBuffer& buffer) {
 void toggle_comment(TextBuffer& buffer) {
   const auto [first, last] = selected_lines(buffer);
   std::size_t least_margin = nowhere;
+  const std::string mark(comment_mark(language_of(buffer.text())));
   bool all_comments = true;
   for (std::size_t number = first; number <= last; ++number) {
     const std::string_view line = buffer.line(number);
     const std::size_t margin = margin_of(line).size();
     if (margin == line.size()) continue;
     least_margin = std::min(least_margin, margin);
-    all_comments = all_comments && line.substr(margin).starts_with("//");
+    all_comments = all_comments && line.substr(margin).starts_with(mark);
   }
   edit_selected_lines(buffer, [&](std::string_view line) {
     const std::size_t margin = margin_of(line).size();
     if (margin == line.size()) return Edit{0, 0, ""};
-    if (!all_comments) return Edit{least_margin, least_margin, "// "};
-    return Edit{margin, margin + (line.substr(margin).starts_with("// ") ? 3 : 2), ""};
+    if (!all_comments) return Edit{least_margin, least_margin, mark + " "};
+    return Edit{margin, margin + mark.size() + (line.substr(margin).starts_with(mark + " ") ? 1 : 0), ""};
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/file_system.hpp"
 #include "core/base/files.hpp"
+#include "core/base/language.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass {
@@ -11,11 +12,15 @@ constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-bool is_kernel_name(const std::string& path) { return lower_case(path).ends_with(".cu"); }
+bool is_cuda_name(const std::string& path) { return lower_case(path).ends_with(".cu"); }
+
+bool is_kernel_name(const std::string& path) {
+  return is_cuda_name(path) || language_of("", path) != Language::cuda;
+}
 
 void check_kernel_name(const std::string& path) {
   if (!is_kernel_name(path))
-    fail(Cause::bad_request, "Cannot save \"{}\": end the name in .cu.", printable(path));
+    fail(Cause::bad_request, "Cannot save \"{}\": end the name in .cu, .py, .f90 or .ptx.", printable(path));
 }
 
 KernelFile decode_kernel_file(std::string_view bytes) {

@@ -16,6 +16,8 @@ struct KernelFile {
   bool editable = true;
 };
 
+bool is_cuda_name(const std::string& path);
+// In any of the languages.
 bool is_kernel_name(const std::string& path);
 void check_kernel_name(const std::string& path);
 // A failure names the file and the cause.

@@ -69,7 +69,7 @@ class CauseFinder {
     if (std::ranges::any_of(earlier, [](const Finding& other) {
           return other.kind == FindingKind::race || other.kind == FindingKind::out_of_bounds;
         }))
-      return "Mend the other findings first.";
+      return "Fix the other findings first.";
     if (std::string by_place = hint_from_places(); !by_place.empty()) return by_place;
     // Noise is tried first.
     switch (content) {

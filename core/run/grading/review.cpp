@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
+#include "core/run/grading/cells.hpp"
 #include "core/run/grading/output_findings.hpp"
 #include "core/run/grading/test_pictures.hpp"
 
@@ -58,6 +59,9 @@ class Reviewer {
       : job_(std::move(job)), runner_(services), stop_(std::move(stop)) {}
 
   Review report;
+  // Of the last try.
+  Diagnosis diagnosed;
+  std::optional<Result> computed;
 
   // Returns whether another picture is worth trying.
   bool try_picture(const TestPicture& picture, const Values& changes = {}) {
@@ -67,7 +71,7 @@ class Reviewer {
     for (const auto& [name, value] : changes) job.settings[name] = value;
     PlanPtr plan = make_plan(job, runner_.services());
     introduce(*plan, changes);
-    Diagnosis diagnosis;
+    Diagnosis& diagnosis = diagnosed = {};
     std::optional<Failure> failure = plan->refusal;
     if (!failure && job_.kernel->variant().runs_on("emulator"))
       failure = attempt([&] { diagnosis = job_.kernel->diagnose(*plan, stop_); });
@@ -92,6 +96,12 @@ class Reviewer {
   void introduce(const Plan& plan, const Values& changes) {
     size_ = plan.size;
     introduction_ = picture_.introduction();
+    if (const auto& exercise = plan.operation->exercise) {
+      const std::string values = exercise->case_for(*plan.values).values_text();
+      introduction_ = fmt::format("In case {}{}, ", plan.values->at(case_setting),
+                                  values.empty() ? "" : " (" + values + ")");
+      return;
+    }
     if (!plan.operation->takes_picture()) {
       std::vector<std::string> settings;
       settings.reserve(plan.settings.size());
@@ -122,6 +132,10 @@ class Reviewer {
     if (report.prints.empty()) report.prints = result.prints;
     if (result.failure) return result.failure;
     judge(result, diagnosis);
+    if (plan->operation->exercise) {
+      computed = result;
+      return std::nullopt;
+    }
     const bool is_timed = plan->operation->takes_arrays() ? report.device.empty() : plan->size == timed_size;
     if (!is_timed || report.grade() == Grade::fail) return std::nullopt;
     report.device = plan->backend->info().device;
@@ -139,16 +153,19 @@ class Reviewer {
                        counted(static_cast<double>(verdict.inexact), "pixel"),
                        verdict.inexact == 1 ? "is" : "are", verdict.max_error, operation.comparison.reason));
     }
-    if (result.launches().empty())
+    if (result.launches().empty() && result.plan->variant->takes_launch())
       add(FindingKind::invalid_launch,
-          "no kernel is launched. Host code cannot work on the device's memory itself.");
+          "no kernel is launched. Only a kernel can work on the device's memory.");
     if (verdict.stray_writes != 0 && !has(FindingKind::out_of_bounds))
       add(FindingKind::out_of_bounds,
           "the kernel writes outside the output. Check the index and the bounds check.", 0,
           static_cast<double>(verdict.stray_writes));
-    if (!operation.yields_picture()) {
+    if (!operation.yields_picture() || operation.exercise) {
       if (verdict.wrong + verdict.unwritten != 0)
-        add(FindingKind::wrong_value, "the result is wrong. " + verdict_text(verdict, operation), 0, 1);
+        add(operation.exercise && verdict.wrong == 0 ? FindingKind::unwritten : FindingKind::wrong_value,
+            operation.exercise ? wrong_cells_text(result)
+                               : "the result is wrong. " + verdict_text(verdict, operation),
+            0, 1);
       return;
     }
     if (verdict.unwritten != 0 && !has(FindingKind::unwritten)) add(unwritten_pixels(result, diagnosis));
@@ -235,6 +252,19 @@ BuiltKernel require_operation(BuiltKernel built, std::string_view op) {
             "This file solves another problem: your_rgba_to_greyscale computes gray, and {} was asked for.",
             op)}},
       built.form};
+}
+
+CaseReview review_case(const BuiltKernel& built, const std::string& backend, std::size_t number,
+                       const Services& services, const std::stop_token& stop) {
+  Reviewer reviewer({.op = std::string(exercise_name),
+                     .variant = std::string(users_variant),
+                     .backend = backend,
+                     .settings = {{case_setting, static_cast<double>(number)}},
+                     .kernel = built.kernel},
+                    services, stop);
+  const bool goes_on = reviewer.try_picture({Content::noise, least_size});
+  reviewer.report.complete = goes_on;
+  return {std::move(reviewer.report), std::move(reviewer.diagnosed), std::move(reviewer.computed)};
 }
 
 Review review(const BuiltKernel& built, RunRequest job, std::optional<Size> extra_size, const Settings& fixed,

@@ -30,6 +30,16 @@ struct Review {
 // A course file computes gray, whatever is asked of it. For any other `op`, this makes it a failed build.
 BuiltKernel require_operation(BuiltKernel built, std::string_view op);
 
+struct CaseReview {
+  Review review;
+  Diagnosis diagnosis;
+  std::optional<Result> result;  // nothing if it could not be run
+};
+
+// Judges a submission on one case of its exercise, counted from 1.
+CaseReview review_case(const BuiltKernel& built, const std::string& backend, std::size_t number,
+                       const Services& services, const std::stop_token& stop);
+
 // Judges a built kernel on pictures and sizes that are known to expose mistakes, and first at `extra_size`.
 // The job gives the back end, the settings and the launch. Other values are tried too, except for the
 // settings that are named in `fixed`.

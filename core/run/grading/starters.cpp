@@ -5,6 +5,7 @@
 #include "core/base/embedded.hpp"
 #include "core/base/text.hpp"
 #include "core/model/array_inputs.hpp"
+#include "core/model/exercise.hpp"
 
 namespace warpglass {
 namespace {
@@ -29,12 +30,12 @@ __global__ void my_filter(const uchar4* in, uchar4* out,
 }
 )";
 
-std::string as_comment(std::string_view text) {
+std::string as_comment(std::string_view text, const std::string& mark = "//") {
   std::string comment;
   for (std::size_t line_start = 0; const std::string_view word : words_of(text)) {
     if (comment.empty() || comment.size() - line_start + word.size() > 62) {
       line_start = comment.size();
-      comment += comment.empty() ? "//" : "\n//";
+      comment += comment.empty() ? mark : "\n" + mark;
     }
     comment.append(" ").append(word);
   }
@@ -103,6 +104,13 @@ std::vector<std::string> kernel_lengths(const Operation& operation) {
 
 std::string kernel_parameters(const Operation& operation) {
   std::vector<std::string> parameters;
+  if (operation.exercise) {
+    using Role = ExerciseArgument::Role;
+    for (const auto& [name, element, role, zeroed] : operation.exercise->arguments)
+      parameters.push_back(fmt::format("{}{}{} {}", role == Role::input ? "const " : "",
+                                       element_name(element), role == Role::number ? "" : "*", name));
+    return "(" + joined(parameters) + ")";
+  }
   if (operation.takes_arrays()) {
     for (const BufferDeclaration* input : inputs_in_kernel_order(operation))
       parameters.push_back(fmt::format("const {}* {}", element_name(input->element), input->name));
@@ -143,6 +151,45 @@ std::string starter_kernel(const Operation& operation) {
           std::string("Ctrl+Enter runs it.") +
           (operation.takes_picture() ? " A pixel's x, y, z and w are red, green, blue and alpha." : "")),
       head, parameters, operation.takes_picture() ? pixel : "", body_for(operation));
+}
+
+std::string numba_heading(const Operation& operation) {
+  std::vector<std::string> names{"src"};
+  if (operation.exercise) {
+    names.clear();
+    for (const ExerciseArgument& argument : operation.exercise->arguments) names.push_back(argument.name);
+    return fmt::format("def kernel({})", joined(names));
+  }
+  if (operation.inputs.empty() || operation.takes_arrays()) names.clear();
+  for (const BufferDeclaration* input :
+       operation.takes_arrays() ? inputs_in_kernel_order(operation) : std::vector<const BufferDeclaration*>{})
+    names.push_back(input->name);
+  names.emplace_back(operation.takes_picture() ? "dst" : "out");
+  for (const Parameter& parameter : operation.parameters) {
+    if (!operation.takes_arrays())
+      names.push_back((is_listed("x y", parameter.name) ? "centre_" : "") + parameter.name);
+  }
+  std::string name = "my_" + operation.name;
+  std::ranges::replace(name, '-', '_');
+  return fmt::format("def {}({})", name, joined(names));
+}
+
+std::string numba_starter(const Operation& operation) {
+  std::string body = "    i = cuda.grid(1)\n    if i < out.shape[0]:\n        out[i] = 0";
+  if (operation.outputs[0].axes.size() == 2 && operation.name != "softmax")
+    body =
+        "    column, row = cuda.grid(2)\n    if row < out.shape[0] and column < out.shape[1]:\n        out[row, column] = 0";
+  if (operation.takes_picture())
+    body = fmt::format("    x, y = cuda.grid(2)\n    if y < src.shape[0] and x < src.shape[1]:\n        {}",
+                       operation.yields_picture()
+                           ? "for channel in range(4):\n            dst[y, x, channel] = src[y, x, channel]"
+                           : "cuda.atomic.add(dst, 0, src[y, x, 1])");
+  return fmt::format(
+      "{}\nfrom numba import cuda, float32\n\n\n@cuda.jit\n{}:\n{}  # change this line\n",
+      as_comment(operation.is_filter() ? "Ctrl+Enter runs it. Each further parameter becomes a slider."
+                                       : operation.name + ": " + operation.definition,
+                 "#"),
+      numba_heading(operation), body);
 }
 
 const std::vector<Example>& filter_examples() {

@@ -14,6 +14,10 @@ std::vector<std::string> kernel_lengths(const Operation& operation);
 std::string kernel_parameters(const Operation& operation);
 std::string starter_kernel(const Operation& operation);
 
+// "def NAME(src, dst)"
+std::string numba_heading(const Operation& operation);
+std::string numba_starter(const Operation& operation);
+
 struct Example {
   std::string name;
   std::string summary;

@@ -20,20 +20,29 @@ bool has_ending(const FileNode& file, std::string_view endings) {
                              [&](std::string_view ending) { return name.ends_with(ending); });
 }
 
-bool is_kernel(const FileNode& node) { return !node.is_folder && is_kernel_name(node.path); }
-
-bool holds_kernel(const FileNode& node) {
-  return is_kernel(node) || std::ranges::any_of(node.children, holds_kernel);
-}
-
-bool reads_as_cuda(const FileNode& file) {
+// Empty if it cannot be read.
+std::string text_in(const FileNode& file) {
   std::string text;
   attempt([&] {
     text =
         file.zip ? decode_kernel_file(file.zip->at(file.path_in_zip)).text : read_kernel_file(file.path).text;
   });
-  return text.find("__global__") != std::string::npos;
+  return text;
 }
+
+// Students also hand in scripts, and the PTX that their compiler has left.
+bool is_kernel(const FileNode& node) {
+  if (node.is_folder || !has_ending(node, ".py .f90")) return !node.is_folder && is_cuda_name(node.path);
+  const std::string text = lower_case(text_in(node));
+  return std::ranges::any_of(std::array{"cuda.jit", "triton.jit", "!$acc"},
+                             [&](const char* mark) { return text.find(mark) != std::string::npos; });
+}
+
+bool holds_kernel(const FileNode& node) {
+  return is_kernel(node) || std::ranges::any_of(node.children, holds_kernel);
+}
+
+bool reads_as_cuda(const FileNode& file) { return text_in(file).find("__global__") != std::string::npos; }
 
 // Why a file that is no .cu file still needs a row; empty if it does not.
 std::string why_suspect(const FileNode& file) {
@@ -126,7 +135,7 @@ class Collector {
     }
     if (!left_out.empty())
       found_->notes.push_back(
-          fmt::format("In \"{}\", these have no row, as they are no .cu files and hold none: {}.",
+          fmt::format("In \"{}\", these have no row, as they are not .cu files and contain none: {}.",
                       printable(folder.path), names_in(left_out)));
   }
 
@@ -174,6 +183,7 @@ void gather_includes(const ZipContents& zip, const std::string& includer, std::s
 KernelSource Submission::source(const std::string& op) const {
   if (!zip) return source_of_file(path, op);
   KernelSource source{"", op};
+  if (!is_cuda_name(path)) source.name = path;
   const auto failure = attempt([&] { source.text = decode_kernel_file(zip->at(path_in_zip)).text; });
   if (failure) fail(failure->cause(), "Cannot open \"{}\": {}", printable(path), failure->message());
   const std::string folder = parent_folder(path_in_zip);

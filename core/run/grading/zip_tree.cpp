@@ -33,7 +33,7 @@ Archive open_archive(std::span<const std::uint8_t> bytes) {
                   zip_discard);
   if (archive) return archive;
   zip_source_free(source);
-  fail(Cause::bad_file, "it is damaged, cut short, or no zip file ({}).", zip_error_strerror(&error));
+  fail(Cause::bad_file, "it is damaged, incomplete, or not a zip file ({}).", zip_error_strerror(&error));
 }
 
 // Some of Windows' tools write backslashes.
