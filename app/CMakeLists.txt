@@ -8,7 +8,6 @@ endif()
 
 file(GLOB_RECURSE gui CONFIGURE_DEPENDS gui/*.cpp)
 warpglass_library(warpglass_gui ${gui} LINKS warpglass_lab warpglass_wiring warpglass_render imgui_backends PkgConfig::scripts)
-warpglass_precompile(warpglass_gui imgui.h)
 
 file(GLOB cli CONFIGURE_DEPENDS cli/*.cpp)
 warpglass_library(warpglass_cli ${cli} LINKS warpglass_gui CLI11::CLI11)

@@ -15,6 +15,7 @@ struct WindowOptions {
   std::optional<Tab> tab;
   std::optional<CompareMode> mode;
   bool block_grid = false;
+  bool race = false;
   PresentChoice present = PresentChoice::automatic;
   std::optional<Size> size;
   // Once the results are in, draw this many frames with vsync off, and close.

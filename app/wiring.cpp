@@ -64,6 +64,10 @@ Services make_services(std::string_view wanted) {
   return services;
 }
 
+std::unique_ptr<Backend> load_fortran(const LoneKernel& kernel, const std::string& library, bool offloads) {
+  return start_fortran(kernel, library, offloads);
+}
+
 Services make_child_services(bool with_gpu) {
   Services services;
   if (with_gpu) add_cuda_backend(services.backends, true);

@@ -2,10 +2,14 @@
 #pragma once
 
 #include "core/run/live_runner.hpp"
+#include "core/run/lone_kernel.hpp"
 #include "core/run/planning.hpp"
 #include "cuda/capture/module_loader.hpp"
 
 namespace warpglass {
+
+// The OpenACC back end, running a user's subroutine.
+std::unique_ptr<Backend> load_fortran(const LoneKernel& kernel, const std::string& library, bool offloads);
 
 // With `wanted` set to a back end that needs no GPU, the GPU is not started.
 Services make_services(std::string_view wanted = "auto");

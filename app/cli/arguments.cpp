@@ -26,6 +26,11 @@ std::string parse_path(Text text, Text what) {
   return text;
 }
 
+std::string parse_value(Text text, Text flag) {
+  if (text.empty()) fail(Cause::bad_request, "{} takes a value, and this one is empty.", flag);
+  return text;
+}
+
 void take_setting(Text text, Settings& settings) {
   const std::size_t equals = text.find('=');
   const auto value = equals == std::string::npos ? std::nullopt : parse_number(text.substr(equals + 1));
@@ -50,30 +55,29 @@ void add_gpu(CLI::App& app, Arguments& args, Text purpose) {
 }
 
 void add_json(CLI::App& app, Arguments& args) {
-  app.add_flag("--json", args.json, "Print one JSON document on standard output");
+  app.add_flag("--json", args.json, "Print JSON on standard output");
 }
 
 void add_problem(CLI::App& app, Arguments& args) {
-  RunRequest& job = args.job;
+  ChainWords& words = args.words;
   add(app, "--op", "NAME",
-      "The operation (gray), or filter for any picture kernel; `warpglass list` names them", [&](Text text) {
-        job.op = text;
+      "The operation (gray), filter for any picture kernel, or a chain such as blur,sobel; `warpglass list` names them",
+      [&](Text text) {
+        words.op = text;
         args.op_given = true;
       });
   add(app, "--backend", "NAME", "Where to run it (auto); `warpglass info` names them",
-      [&](Text text) { job.backend = text; });
+      [&](Text text) { args.job.backend = text; });
   add(app, "--block", "X[xY[xZ]]", "Threads in a block (the variant's own choice)",
-      [&](Text text) { job.launch.block = parse_shape(text, "--block"); });
-  add(app, "--grid", "auto|X[xY[xZ]]", "Blocks in the grid (auto)", [&](Text text) {
-    if (text != "auto") job.launch.grid = parse_shape(text, "--grid");
-  });
-  add(app, "--shmem", "BYTES", "Dynamic shared memory a block (what the kernel needs)", [&](Text text) {
-    job.launch.shared_bytes = static_cast<unsigned>(parse_whole(text, "--shmem", 0, 1 << 30));
-  });
+      [&](Text text) { words.block = parse_value(text, "--block"); });
+  add(app, "--grid", "auto|X[xY[xZ]]", "Blocks in the grid (auto)",
+      [&](Text text) { words.grid = parse_value(text, "--grid"); });
+  add(app, "--shmem", "BYTES", "Dynamic shared memory a block (what the kernel needs)",
+      [&](Text text) { words.shmem = parse_value(text, "--shmem"); });
   app.add_option_function<std::vector<std::string>>(
          "--set",
          [&](const std::vector<std::string>& all) {
-           for (Text text : all) take_setting(text, job.settings);
+           for (Text text : all) take_setting(text, words.settings);
          },
          "A parameter of the operation or the filter; may be repeated")
       ->type_name("KEY=VALUE")
@@ -90,14 +94,15 @@ void add_problem(CLI::App& app, Arguments& args) {
 
 void add_job(CLI::App& app, Arguments& args, Text default_variant) {
   RunRequest& job = args.job;
-  add(app, "IMAGE", "", "A picture, a lab (.wglab) or a kernel (.cu); without one, the built-in sample",
+  add(app, "IMAGE", "",
+      "A picture, a video, a lab (.wglab) or a kernel (.cu); without one, the built-in sample",
       [&](Text text) { args.image = parse_path(text, "picture"); });
   add_problem(app, args);
   add(app, "--variant", "NAME", "The way to compute it (" + default_variant + ")", [&](Text text) {
-    job.variant = text;
+    args.words.variant = parse_value(text, "--variant");
     args.variant_given = true;
   });
-  add(app, "--kernel", "FILE.cu", "Your own kernel, as the variant",
+  add(app, "--kernel", "FILE", "Your own kernel, as the variant: .cu, .py, .f90 or .ptx",
       [&](Text text) { args.kernel = parse_path(text, "kernel"); });
   app.add_flag("--lab-kernel", args.lab_kernel,
                "Run the kernel that the lab holds. It runs with your rights: read it first")
@@ -106,10 +111,16 @@ void add_job(CLI::App& app, Arguments& args, Text default_variant) {
       [&](Text text) { job.device = parse_whole(text, "--device", 0, 255); });
   add(app, "--transfer", "NAME", "pageable, pinned or overlapped copies to and from a GPU (pinned)",
       [&](Text text) { job.transfer = parse_choice(text, "--transfer", all_transfers, transfer_name); });
-  add(app, "--pattern", "NAME", "The built-in picture: sample, noise or flat (sample)",
+  add(app, "--pattern", "NAME", "The built-in picture: sample, noise, flat or moving (sample)",
       [&](Text text) { args.pattern = parse_choice(text, "--pattern", all_patterns, pattern_name); });
   add(app, "--recording", "NAME", "A built-in lab, recorded on a real GPU: " + joined(recording_names()),
       [&](Text text) { args.recording = parse_path(text, "recording"); });
+  add(app, "--camera", "N", "A camera in place of IMAGE; the first is 0", [&](Text text) {
+    args.camera = parse_whole(text, "--camera", 0, 255);
+  })->excludes("IMAGE", "--pattern", "--recording");
+  app.add_flag("--raw-colours,--raw-colors", args.colours.raw,
+               "Keep the file's values, and do not convert them to sRGB");
+  app.add_flag("--stretch", args.colours.stretch, "Brighten a 16-bit picture that uses little of its range");
   add(app, "--size", "WxH", "Resample the picture to this size",
       [&](Text text) { args.size = parse_size(text, "--size"); });
   add(app, "--repeat", "N", "Timed runs (up to 100, as fit in 0.3 s)",
@@ -146,6 +157,7 @@ void add_view(CLI::App& app, WindowOptions& window) {
       [&](Text text) { window.tab = parse_choice(text, "--tab", all_tabs, tab_name); });
   add(app, "--view", "NAME", "wipe, side-by-side, difference or output (as it was last)",
       [&](Text text) { window.mode = parse_choice(text, "--view", all_modes, mode_name); });
+  app.add_flag("--race", window.race, "Play a video on the CPU and the GPU side by side");
   app.add_flag("--show-blocks", window.block_grid, "Draw the grid of blocks over the picture");
 }
 
@@ -218,6 +230,17 @@ void add_lesson(CLI::App& app, Arguments& args) {
   add_json(lesson, args);
 }
 
+void add_exercise(CLI::App& app, Arguments& args) {
+  CLI::App& exercise =
+      *app.add_subcommand("exercise", "Solve an exercise in the window, or list or verify exercises");
+  add(exercise, "NAME", "", "A built-in exercise's name, or a folder with an exercise.toml",
+      [&](Text text) { args.exercise = parse_path(text, "exercise"); });
+  exercise.add_flag("--verify", args.verify, "Check the folder, its solutions and its mistakes")
+      ->excludes(exercise.add_flag("--list", args.list, "Name the exercises"));
+  add_window(exercise, args.window);
+  add_json(exercise, args);
+}
+
 void add_watch(CLI::App& app, Arguments& args) {
   CLI::App& watch =
       *app.add_subcommand("watch", "Build and run a whole CUDA program, and say what is wrong with it");
@@ -260,11 +283,14 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
       *app.add_subcommand("setup", "Download NVIDIA's compiler into your cache, unless one works already");
   setup.add_flag("--libraries", args.libraries, "Download NPP, cuBLAS, cuFFT and cuSPARSE too");
   setup.add_flag("--disassembler", args.disassembler, "Download nvdisasm too, for showing SASS");
+  setup.add_flag("--numba", args.numba, "Install Numba too, unless your Python has it");
+  setup.add_flag("--triton", args.triton, "Install Triton too, unless your Python has it");
   add_json(setup, args);
   add_json(*app.add_subcommand("list", "Operations and their variants"), args);
   CLI::App& run = *app.add_subcommand("run", "Compute, check and time one job");
   add_job(run, args, "best");
-  add(run, "-o,--output", "FILE", "Save the output: a picture, or numbers as .npy",
+  add(run, "-o,--output", "FILE",
+      "Save the output: a picture, a video (.mp4, .mov, .mkv), or numbers as .npy",
       [&](Text text) { args.output = parse_path(text, "output"); });
   CLI::App& bench = *app.add_subcommand("bench", "Time every variant, cold, beside a device copy");
   add_job(bench, args, "all of them");
@@ -273,21 +299,30 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
 
   add_studies(app, args);
   add_lesson(app, args);
+  add_exercise(app, args);
   CLI::App& exporter =
       *app.add_subcommand("export", "Save a job as an HTML report, or a rung as a standalone program");
   add_job(exporter, args, "best");
   exporter.remove_option(exporter.get_option("--json"));
-  add(exporter, "-o,--output", "FILE", "The report (.html) or the program (.cu)", [&](Text text) {
-    args.output = parse_path(text, "output");
-  })->required();
+  add(exporter, "-o,--output", "FILE",
+      "The report (.html), the program (.cu), or PTX with a Matlab script (.ptx)",
+      [&](Text text) { args.output = parse_path(text, "output"); })
+      ->required();
   CLI::App& check =
       *app.add_subcommand("check", "Judge kernel files and whole programs, and say what is wrong with them");
-  check.add_option("FILE", args.files, "A .cu file, or a folder or zip file to search for them")
+  check.add_option("FILE", args.files, "A kernel file, or a folder or zip file to search for them")
       ->type_name("")
       ->required();
   add_problem(check, args);
   add(check, "--size", "WxH", "A size to try besides the usual five",
       [&](Text text) { args.size = parse_size(text, "--size"); });
+  CLI::Option* graded =
+      add(check, "--exercise", "NAME", "Grade them on a built-in exercise, or on a folder's", [&](Text text) {
+        args.exercise = parse_path(text, "exercise");
+      })->excludes("--op", "--block", "--grid", "--shmem", "--set", "--input", "--size");
+  add(check, "-o,--output", "FOLDER", "Write each student's feedback.html and results.json there",
+      [&](Text text) { args.output = parse_path(text, "folder"); })
+      ->needs(graded);
   add_json(check, args);
   check.add_flag("--csv", args.csv, "Print comma-separated values on standard output")->excludes("--json");
 
@@ -315,7 +350,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     return std::nullopt;
   }
   if (is_kernel_name(args.image) && args.kernel.empty()) args.kernel = std::exchange(args.image, "");
-  if (!args.kernel.empty() && args.variant_given && args.job.variant != users_variant)
+  if (!args.kernel.empty() && args.variant_given && args.words.variant != users_variant &&
+      args.words.op.find(',') == std::string::npos)
     fail(Cause::bad_request, "Give a kernel file or --variant, not both.");
   if (is_array_name(args.image))
     fail(
@@ -331,9 +367,18 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   }
   if (args.opens_window()) {
     args.bare = argc == 1 || (app.parse_order().size() == 1 && args.window.size);
-    if (!args.variant_given) args.job.variant = "textbook";
+    if (!args.variant_given) args.words.variant = "textbook";
     if (!args.window.screenshot.empty() && !args.window.frames) args.window.frames = 3;
   }
+  args.chain = parse_chain(args.words, "--");
+  for (RunRequest& stage : args.chain) {
+    stage.backend = args.job.backend;
+    stage.device = args.job.device;
+    stage.transfer = args.job.transfer;
+  }
+  args.job = args.chain.back();
+  if (args.chain.size() > 1 && args.command == "check")
+    fail(Cause::bad_request, "check judges a kernel for one operation, not for a chain.");
   return args;
 }
 

@@ -3,8 +3,10 @@
 #include "app/window_options.hpp"
 #include "core/analysis/replay/replay.hpp"
 #include "core/base/timing.hpp"
+#include "core/media/colours.hpp"
 #include "core/media/patterns.hpp"
 #include "core/model/run_request.hpp"
+#include "core/run/chains/chain_words.hpp"
 
 namespace warpglass::cli {
 
@@ -13,7 +15,11 @@ struct Arguments {
   std::string image;
   std::optional<Pattern> pattern;
   std::optional<Size> size;
-  RunRequest job;  // without its picture
+  std::optional<int> camera;
+  ColourChoice colours;
+  ChainWords words;
+  Chain chain;
+  RunRequest job;  // the last stage
   bool op_given = false;
   bool variant_given = false;
   bool bare = false;  // no picture, job or lesson was asked for
@@ -24,9 +30,12 @@ struct Arguments {
   std::vector<std::string> files;
   std::vector<std::string> program_arguments;
   std::string lesson;
+  std::string exercise;
   std::size_t step = 1;
   bool libraries = false;
   bool disassembler = false;
+  bool numba = false;
+  bool triton = false;
   bool list = false;
   bool verify = false;
   std::string gpu;
@@ -43,7 +52,9 @@ struct Arguments {
   bool csv = false;
   WindowOptions window;
 
-  [[nodiscard]] bool opens_window() const { return command.empty() || command == "lesson"; }
+  [[nodiscard]] bool opens_window() const {
+    return command.empty() || command == "lesson" || command == "exercise";
+  }
   [[nodiscard]] bool takes_programs_launch() const {
     return command == "step" || command == "code" || command == "why";
   }

@@ -9,6 +9,22 @@
 namespace warpglass::cli {
 namespace {
 
+void add_grading(Json& json, const Exercise& exercise, const Grading& grading) {
+  json["score"] = grading.score;
+  json["max_score"] = exercise.points();
+  for (std::size_t i = 0; i < exercise.cases.size(); ++i) {
+    const GradedCase& graded = grading.cases[i];
+    Json counts;
+    for (std::size_t what = 0; what < graded.counts.size(); ++what)
+      counts[names_of(Count{})[what]] = graded.counts[what];
+    json["cases"].push_back({{"values", exercise.cases[i].values},
+                             {"points", exercise.cases[i].points},
+                             {"earned", graded.grade == Grade::pass ? exercise.cases[i].points : 0},
+                             {"verdict", grade_name(graded.grade)},
+                             {"counts", counts}});
+  }
+}
+
 void print_json_line(const Checked& checked) {
   const Review& review = checked.review;
   Json json{{"file", checked.file},
@@ -26,6 +42,7 @@ void print_json_line(const Checked& checked) {
   json["device"] = review.kernel_us > 0 ? Json(review.device) : Json();
   json["method"] = review.kernel_us > 0 ? Json(method_name(review.method)) : Json();
   json["kernel_us"] = figure_json(review.kernel_us);
+  if (checked.exercise) add_grading(json, *checked.exercise, checked.grading);
   fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
@@ -40,10 +57,16 @@ void print_csv_row(const Checked& checked) {
   }
   const int line = review.findings.empty() ? 0 : review.findings[0].line;
   const bool timed = review.kernel_us > 0;
-  fmt::print("{},{},{},{},{},{},{},{}\n", csv_text(printable(checked.file)), grade_name(review.grade()),
-             csv_text(joined(kinds[0], " ")), csv_text(joined(kinds[1], " ")),
-             line != 0 ? std::to_string(line) : "", csv_text(joined(messages, " | ")),
-             timed ? fmt::format("{:.3f}", review.kernel_us) : "", timed ? method_name(review.method) : "");
+  fmt::print(
+      "{},{},{},{},{},{},{},{}{}\n", csv_text(printable(checked.file)), grade_name(review.grade()),
+      csv_text(joined(kinds[0], " ")), csv_text(joined(kinds[1], " ")), line != 0 ? std::to_string(line) : "",
+      csv_text(joined(messages, " | ")), timed ? fmt::format("{:.3f}", review.kernel_us) : "",
+      timed ? method_name(review.method) : "",
+      checked.exercise
+          ? fmt::format(",{},{:g}",
+                        review.grade() == Grade::unchecked ? "" : fmt::format("{:g}", checked.grading.score),
+                        checked.exercise->points())
+          : "");
 }
 
 void print_text(const Checked& checked) {
@@ -53,6 +76,8 @@ void print_text(const Checked& checked) {
   if (review.kernel_us > 0)
     time = fmt::format("  {} at 1920x1080, {}", duration_text(review.kernel_us),
                        review.method == Method::emulated ? "emulated" : "on " + review.device);
+  if (checked.exercise)
+    time = fmt::format("  {:g} of {:g} points", checked.grading.score, checked.exercise->points());
   fmt::print("{}  {}{}\n", grade == Grade::fail ? "FAIL" : grade_name(grade), printable(checked.file), time);
   print_findings(review);
   for (const auto line : std::views::split(review.prints, '\n') | std::views::take(3)) {
@@ -88,7 +113,9 @@ void print_findings(const Review& review) {
 }
 
 CheckReport::CheckReport(const Arguments& args, std::size_t files) : args_(&args), files_(files) {
-  if (args.csv) fmt::print("file,verdict,faults,advice,line,messages,kernel_us,method\n");
+  if (args.csv)
+    fmt::print("file,verdict,faults,advice,line,messages,kernel_us,method{}\n",
+               args.exercise.empty() ? "" : ",score,max_score");
 }
 
 void CheckReport::print(const Checked& checked) {

@@ -2,7 +2,7 @@
 
 #include "app/cli/arguments.hpp"
 #include "app/cli/json.hpp"
-#include "core/run/grading/review.hpp"
+#include "core/run/grading/grading.hpp"
 
 namespace warpglass::cli {
 
@@ -11,6 +11,9 @@ struct Checked {
   std::string form{};
   Review review{};
   bool bad_input = false;  // it is missing, or is no text
+  // With --exercise.
+  std::shared_ptr<const Exercise> exercise{};
+  Grading grading{};
 };
 
 Json finding_json(const Finding& finding);

@@ -6,6 +6,7 @@
 #include "core/base/terminal.hpp"
 #include "core/base/text.hpp"
 #include "core/media/array_files.hpp"
+#include "core/media/video/conversion.hpp"
 #include "core/model/array_inputs.hpp"
 #include "core/model/filter.hpp"
 #include "core/model/user_program.hpp"
@@ -57,9 +58,17 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job), launch(ar
     OpenedLab opened = args.recording.empty() ? open_lab(args.image) : open_recording(args.recording);
     picture = args.size ? resized(opened.picture, *args.size) : opened.picture;
     lab = std::move(opened.file);
+  } else if (args.camera) {
+    picture = camera_picture(*args.camera, args.size);
   } else {
-    picture = args.pattern ? open_picture(*args.pattern, args.size) : open_picture(args.image, args.size);
+    picture = args.pattern ? open_picture(*args.pattern, args.size)
+                           : open_picture(args.image, args.size, {}, args.colours);
   }
+  if (const std::string warning = picture.colour_warning(); !warning.empty() && !args.opens_window())
+    say(warning + (picture.colours.brightest != 0 ? " Add --stretch to brighten it." : ""));
+  if (picture.clip && !args.opens_window() && !is_video_name(args.output))
+    say(fmt::format("{} moves, and only its first frame is used. `run -o FILE.mp4` converts every frame.",
+                    picture.name()));
   // The window can switch to any back end.
   services = make_services(args.opens_window() ? "auto" : job.backend);
   if (lab) job = job_for(*lab, services);
@@ -70,6 +79,11 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job), launch(ar
   }
   if (lab) job = with_flags(job, args);
   job.picture = picture.image;
+  if (args.chain.size() > 1 || (lab && !lab->stages.empty() && !args.op_given && !args.opens_window())) {
+    take_chain(args.chain, args.op_given ? std::vector<Setup>{} : lab.value().stages, args);
+    return;
+  }
+  if (lab && args.op_given) lab->stages.clear();
   if (args.lab_kernel && !(lab && lab->kernel()))
     fail(Cause::bad_request, "--lab-kernel takes a lab (.wglab) that holds a kernel, and this is none.");
   if (!args.command.empty()) choose_kernel(args);
@@ -78,7 +92,65 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job), launch(ar
     fail(Cause::bad_request, "What follows -- is for a whole program, and this is none.");
 }
 
+Chain CommandContext::chain() const {
+  Chain all = earlier_stages;
+  all.push_back(job);
+  all.back().picture = {};
+  return all;
+}
+
+void CommandContext::run_earlier_stages() {
+  if (earlier_stages.empty()) return;
+  job.picture = ChainRunner(services, earlier_stages)
+                    .run(picture.image, {}, earlier_stages.size() - 1, {})
+                    .stages.back()
+                    .outputs.picture();
+}
+
+void CommandContext::take_chain(Chain stages, const std::vector<Setup>& saved, const Arguments& args) {
+  if (!args.inputs.empty()) fail(Cause::bad_request, "A chain takes a picture, not --input.");
+  if (lab) lab->stages.clear();
+  if (!saved.empty()) stages.clear();
+  for (const Setup& setup : saved) {
+    RunRequest& stage = stages.emplace_back(job_for(setup, services));
+    if (!setup.source.empty() && args.lab_kernel)
+      stage = {.op = setup.op, .settings = setup.settings, .launch = setup.launch};
+    if (args.job.backend != "auto") stage = moved_to(stage, args.job.backend);
+    if (!setup.source.empty() && !args.lab_kernel)
+      notice =
+          "The lab's own kernels were not run: built-in ones stand in for them. To run them, read them in the window, then add --lab-kernel.";
+  }
+  if (!saved.empty()) stages.back() = with_flags(stages.back(), args);
+  if (!notice.empty()) say(notice);
+  bool took_file = args.kernel.empty();
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    job = stages[i];
+    const bool is_default = job.variant == "best" || job.variant == "textbook";
+    if (!saved.empty() && !saved[i].source.empty() && args.lab_kernel) {
+      build_kernel({saved[i].source, job.op}, args.image, true, args);
+    } else if (!args.kernel.empty() &&
+               (job.variant == users_variant || (job.op == filter_name && is_default))) {
+      build_kernel(source_of_file(args.kernel, job.op), args.kernel, true, args);
+      took_file = true;
+    } else if (job.op == filter_name) {
+      build_kernel({std::string(find_filter_example(job.variant).text), job.op}, job.variant, true, args);
+    }
+    job.picture = picture.image;
+    stages[i] = plan()->job;
+    stages[i].picture = {};
+  }
+  if (!took_file)
+    fail(Cause::bad_request,
+         "No stage is for --kernel. Add filter to --op, or name a stage's variant yours.");
+  earlier_stages.assign(stages.begin(), stages.end() - 1);
+  if (args.opens_window() || args.command == "run") return;
+  say(fmt::format("{} looks at the last stage, {}, on the output of the stages before it.", args.command,
+                  job.op));
+  run_earlier_stages();
+}
+
 void CommandContext::choose_kernel(const Arguments& args) {
+  if (!earlier_stages.empty()) return;
   if (!args.kernel.empty()) {
     KernelSource source = source_of_file(args.kernel, job.op);
     source.may_be_filter = !args.op_given;

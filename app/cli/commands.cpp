@@ -30,6 +30,7 @@ ExitStatus dispatch(const Arguments& args, gui::FrameObserver* observer) {
       {"record", record_command},   {"check", check_command}, {"export", export_command},
       {"setup", setup_command},     {"watch", watch_command}, {"step", step_command},
       {"code", code_command}};
+  if (args.command == "exercise") return exercise_command(args, observer);
   if (args.command == "lesson") return lesson_command(args, observer);
   if (args.command.empty() && !args.image.empty() && is_lesson_file(args.image)) {
     Arguments for_lesson = args;
@@ -46,7 +47,8 @@ int run_command_line(int argc, const char* const* argv, gui::FrameObserver* obse
   const auto failure = attempt([&] {
     answer_opencl_trial(argc, argv);
     if (argc == 4 && argv[1] == worker::worker_flag)
-      worker::serve({argv[2], std::string_view(argv[3]) == "gpu", make_child_services, cubin_loader()});
+      worker::serve(
+          {argv[2], std::string_view(argv[3]) == "gpu", make_child_services, cubin_loader(), load_fortran});
     if (const auto args = parse_arguments(argc, argv)) status = dispatch(*args, observer);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
       fail(Cause::bad_file, "Cannot write to standard output.");

@@ -34,6 +34,7 @@ ExitStatus check_command(const Arguments& args);
 ExitStatus watch_command(const Arguments& args);
 ExitStatus export_command(const Arguments& args);
 ExitStatus lesson_command(const Arguments& args, gui::FrameObserver* observer);
+ExitStatus exercise_command(const Arguments& args, gui::FrameObserver* observer);
 // Without a display it calls `headless`, or else runs the job.
 ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
                           const std::function<ExitStatus()>& headless = {});

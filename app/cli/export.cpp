@@ -2,8 +2,8 @@
 
 #include "app/cli/commands.hpp"
 #include "core/base/files.hpp"
+#include "core/base/language.hpp"
 #include "core/base/text.hpp"
-#include "core/run/grading/kernel_file.hpp"
 
 namespace warpglass::cli {
 
@@ -17,7 +17,7 @@ ExitStatus export_command(const Arguments& args) {
   ExitStatus status = right;
   // A program is for another machine, so what would be too slow here does not matter.
   if (plan->refusal && plan->refusal->cause() == Cause::invalid_launch) throw Failure(*plan->refusal);
-  if (!is_kernel_name(args.output)) {
+  if (is_report_name(args.output)) {
     result = Runner(context.services).run(plan, Method::warm, args.effort());
     status = status_of(result);
     if (context.job.kernel)
@@ -29,7 +29,10 @@ ExitStatus export_command(const Arguments& args) {
       result,
       {context.picture.name(), display_name(args.lab_kernel ? args.image : args.kernel), context.notice},
       reviewed ? &*reviewed : nullptr, args.output);
-  say("saved " + printable(args.output));
+  say("saved " + printable(args.output) +
+      (language_of("", args.output) == Language::ptx
+           ? ", and beside it a Matlab script, which has not been run"
+           : ""));
   return status;
 }
 

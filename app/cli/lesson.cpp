@@ -37,6 +37,8 @@ std::string step_text(const Step& step, const Measured& measured) {
   for (const Bar& bar : step.bars)
     lines.push_back(fmt::format("  {:>10}  {}", text_of(bar.quantity, measured), bar.label));
   for (const Listing& listing : step.code) lines.push_back(listing.title + "\n" + listing.text);
+  for (const ExerciseTitle& exercise : step.exercises)
+    lines.push_back(fmt::format("Exercise: {} ({})", exercise.title, printable(exercise.name)));
   if (!measured.label.empty()) lines.push_back("(" + measured.label + ".)");
   return joined(lines, "\n");
 }
@@ -58,6 +60,7 @@ bool verify_lesson(const Lesson& lesson, LessonVerifier& verifier, const Argumen
                                 {"reason", text_json(fault)},
                                 {"text", text},
                                 {"recorded", recorded},
+                                {"estimated", measured.estimated},
                                 {"stand_in", text_json(stand_in)}});
     if (!fault.empty())
       say(fmt::format("\"{}\", line {}: step {} is broken. {}", printable(lesson.name), step.line, index,
@@ -65,7 +68,8 @@ bool verify_lesson(const Lesson& lesson, LessonVerifier& verifier, const Argumen
     if (args.json) continue;
     if (args.verify) {
       fmt::print("{:<7}{} {}: {}{}{}\n", fault.empty() ? "ok" : "BROKEN", printable(lesson.name), index,
-                 step.title, recorded ? " (recorded times)" : "",
+                 step.title,
+                 recorded ? " (recorded times)" : (measured.estimated ? " (estimated times)" : ""),
                  stand_in.empty() ? "" : " (" + stand_in + ")");
     } else {
       fmt::print("{}. {}\n\n{}\n\n", index, step.title, text);

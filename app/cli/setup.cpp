@@ -6,7 +6,8 @@
 namespace warpglass::cli {
 
 ExitStatus setup_command(const Arguments& args) {
-  const Toolkit toolkit = install_toolkit({args.libraries, args.disassembler}, say, {});
+  const Toolkit toolkit =
+      install_toolkit({args.libraries, args.disassembler, args.numba, args.triton}, say, {});
   if (args.json) {
     print_json({{"compiler", compiler_json(toolkit)}});
   } else {

@@ -23,7 +23,7 @@ KernelSource source_of(const std::vector<std::string>& files) {
     read_kernel_file(file);
   }
   std::vector<std::string> others = files;
-  const auto first = std::ranges::find_if(others, is_kernel_name);
+  const auto first = std::ranges::find_if(others, is_cuda_name);
   if (first == others.end()) fail(Cause::bad_request, "A CUDA program has at least one .cu file.");
   KernelSource source = source_of_file(*first, std::string(program_name));
   others.erase(first);

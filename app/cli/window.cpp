@@ -29,6 +29,13 @@ void print_report(const gui::WindowReport& report, bool as_json) {
   json["present_reason"] = text_json(report.present_reason);
   json["live_frames"] = report.live_frames;
   json["cpu_runs"] = report.cpu_runs;
+  if (const Lane* lane = report.video.on_show()) {
+    json["video"] = {{"frames", lane->frames},
+                     {"dropped", lane->dropped},
+                     {"drawn", report.video.drawn},
+                     {"frames_per_s", figure_json(lane->rate)},
+                     {"checked_frames", report.video.verdict.checked}};
+  }
   Json& times = json["frame_ms"];
   if (!frames.empty())
     times = {{"median", median_json(frames)}, {"p99", median_json({percentile(frames, 0.99)})}};
@@ -43,7 +50,7 @@ void print_report(const gui::WindowReport& report, bool as_json) {
   job.variant = "textbook";
   job.launch = {};
   job.device = -1;
-  std::vector<std::string> words = job_flags(job, report.picture);
+  std::vector<std::string> words = job_flags({job}, report.picture);
   words.insert(words.begin(), "warpglass");
   words.push_back(fmt::format("--window={}x{}", report.window_size.width, report.window_size.height));
   if (args.window.present == PresentChoice::copy) words.emplace_back("--present=copy");
@@ -55,6 +62,7 @@ void print_report(const gui::WindowReport& report, bool as_json) {
 // The editor builds the kernel once the window is open. A mistake in the flags is refused before that.
 KernelStart kernel_to_open(const Arguments& args, CommandContext& context) {
   RunRequest& job = context.job;
+  if (!context.earlier_stages.empty()) return {};
   if (!args.kernel.empty()) read_kernel_file(args.kernel);
   const bool has_strange_setting = std::ranges::any_of(job.settings, [&](const auto& setting) {
     return find_operation(job.op).find_parameter(setting.first) == nullptr;
@@ -85,7 +93,10 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
   CommandContext context(args);
   const Services& services = context.services;
   const KernelStart kernel = kernel_to_open(args, context);
-  PlanPtr plan = make_plan(without_filter(context.job), services);
+  if (args.window.race && !context.picture.clip)
+    fail(Cause::bad_request, "--race needs a video, a camera or --pattern moving.");
+  if (args.window.race) on_the_cpu(context.chain());
+  PlanPtr plan = make_plan(context.job.kernel ? context.job : without_filter(context.job), services);
   if (args.window.frames && plan->refusal) throw Failure(*plan->refusal);
 
   gui::WindowReport report;
@@ -96,18 +107,21 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
     if (!args.window.screenshot.empty())
       fail(Cause::unavailable, "No screenshot, because {}", no_window->message());
     say(fmt::format("No window, because {} Running the same {} without one.", no_window->message(),
-                    headless ? "lesson" : "job"));
+                    headless ? args.command.empty() ? "lesson" : args.command : "job"));
     if (headless) return headless();
     context.choose_kernel(args);
+    context.run_earlier_stages();
     report.result = Runner(services).run(context.plan(), Method::warm, args.effort());
   } else {
     // Nothing here may keep the first picture alive while the user opens others.
     RunRequest job = std::exchange(plan, nullptr)->job;
+    Chain chain = context.earlier_stages.empty() ? Chain{} : context.chain();
     context.job = {};
-    report = gui::run_window(*window, services,
-                             {std::move(context.picture), std::move(job), std::move(context.lab), kernel,
-                              args.lesson, args.step - 1, args.bare, args.lab_kernel},
-                             args.window, preferences, observer);
+    report = gui::run_window(
+        *window, services,
+        {std::move(context.picture), std::move(job), std::move(context.lab), kernel, args.lesson,
+         args.step - 1, args.bare, args.lab_kernel, std::move(chain), args.exercise},
+        args.window, preferences, observer);
     window.reset();
     if (report.restart) restart(report, args);
     if (!args.window.frames && !args.json) return right;

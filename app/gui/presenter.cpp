@@ -52,14 +52,15 @@ Presenter::Presenter(std::unique_ptr<LiveRunner> live, PresentChoice choice) : l
 bool Presenter::is_live(const Snapshot& lab) const {
   const Result* result = lab.result();
   // A kernel that writes out of bounds is kept away from buffers without guard bands.
-  return live_ && lab.repeats() && lab.plan->on_cuda() && !lab.plan->variant->isolated && result != nullptr &&
-         result->outputs && result->verdict.stray_writes == 0 && is_short(lab) && !is_wrong_trap(lab);
+  return live_ && lab.repeats() && !lab.plays() && !lab.video.running && lab.plan->on_cuda() &&
+         !lab.plan->variant->isolated && result != nullptr && result->outputs &&
+         result->verdict.stray_writes == 0 && is_short(lab) && !is_wrong_trap(lab);
 }
 
 bool Presenter::uses_interop(const Snapshot& lab) const {
   const bool known_slow = !lab.readings.timings.kernel.empty() && !is_short(lab);
-  return lab.plan->on_cuda() && why_not_interop_.empty() && !known_slow && !lab.plan->variant->isolated &&
-         !is_wrong_trap(lab);
+  return lab.plan->on_cuda() && !lab.plays() && why_not_interop_.empty() && !known_slow &&
+         !lab.plan->variant->isolated && !is_wrong_trap(lab);
 }
 
 const char* Presenter::path(const Snapshot& lab) const {
@@ -69,7 +70,8 @@ const char* Presenter::path(const Snapshot& lab) const {
 
 bool Presenter::dispatches_directly(const Snapshot& lab) const {
   const Samples& kernel = lab.readings.timings.kernel;
-  return gl_live_ && lab.plan->job.backend == "gl" && (kernel.empty() || is_short(lab));
+  return gl_live_ && !lab.plays() && !lab.video.running && lab.plan->job.backend == "gl" &&
+         (kernel.empty() || is_short(lab));
 }
 
 // Once for each plan: a dispatch in every frame would disturb the timings, which another context takes.
@@ -93,6 +95,7 @@ std::string Presenter::reason(const Snapshot& lab) const {
   if (lab.plan->on_gpu() && !lab.plan->on_cuda())
     return "The output is copied from the GPU through the host.";
   if (!lab.plan->on_gpu()) return "The output is computed in host memory and copied to OpenGL.";
+  if (lab.plays()) return "Each frame goes up to the GPU, and its output comes back through the host.";
   if (lab.plan->variant->isolated)
     return "The kernel runs in a process of its own, so its output is copied through the host.";
   if (is_wrong_trap(lab)) return "This is the output that was checked, copied through the host.";
@@ -104,7 +107,7 @@ std::string Presenter::reason(const Snapshot& lab) const {
 
 void Presenter::update(Lab& lab) {
   const Snapshot& state = lab.snapshot();
-  if (failed_plan_ == state.plan->id) return;
+  if (failed_plan_ == state.plan->id && !state.video.running) return;
   const auto failure = attempt([&] {
     if (dispatches_directly(state)) dispatch(state);
     upload_still_pictures(state);
@@ -127,7 +130,12 @@ void Presenter::upload_still_pictures(const Snapshot& lab) {
   // The checked copy would only be uploaded to be replaced.
   if (!dispatches_directly(lab) || lab.shown() == nullptr)
     upload(lab.shown() != nullptr ? lab.shown()->outputs.picture() : Image{}, output_, output_id_);
-  upload(lab.picture.image, input_, input_id_);
+  // A race shows the CPU's output in the input's place.
+  if (lab.video.lanes.size() < 2) {
+    upload(lab.input(), input_, input_id_);
+  } else if (const auto& rival = lab.video.lanes[1].shown) {
+    upload(rival->outputs.picture(), input_, input_id_);
+  }
 }
 
 void Presenter::share_buffer_of(Size size) {

@@ -72,17 +72,21 @@ struct ViewState {
   bool emulated_ladder = false;    // in place of the estimates
   const void* base_pin = nullptr;  // what the history's pins are compared with
   Dialog dialog = Dialog::none;
-  std::string array_to_open;                          // the input's name
-  std::optional<std::size_t> finding;                 // that the user has chosen, to see its pixels
-  std::vector<std::size_t> platforms{0, 2, 3, 4, 1};  // the most recently chosen first
-  std::string gl_offer;             // a GPU that could run compute shaders, where there is no CUDA
-  std::uint64_t plane_on_show = 0;  // the plan that the camera is over
-  int type_zoom = 100;              // per cent
-  int zoom_step = 0;                // asked for, and not yet taken
+  std::string array_to_open;                                // the input's name
+  std::optional<std::size_t> finding;                       // that the user has chosen, to see its pixels
+  std::vector<std::size_t> platforms{0, 2, 3, 4, 1, 5, 6};  // the most recently chosen first
+  std::string gl_offer;                 // a GPU that could run compute shaders, where there is no CUDA
+  std::string colour_warning_seen_for;  // a picture's path
+  std::uint64_t plane_on_show = 0;      // the plan that the camera is over
+  int type_zoom = 100;                  // per cent
+  int zoom_step = 0;                    // asked for, and not yet taken
   bool presenting = false;
   int monitor = 0;  // to present on, from 1; zero leaves it open
   bool welcome = false;
+  std::size_t hints_shown = 0;
+  bool lists_exercises = false;  // in place of the lessons
   bool in_lesson = false;
+  bool lesson_races = false;
   CompareMode mode_before_lesson = CompareMode::wipe;
   int arrivals_seen = 0;
   int labs_seen = 0;

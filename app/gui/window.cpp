@@ -45,7 +45,7 @@ class Session {
         imgui_(window.handle()),
         lab_(services, std::move(start.picture), std::move(start.job),
              {render::max_texture_side(), options.frames ? "" : recent_files_path(),
-              options.frames ? "" : drafts_folder()},
+              options.frames ? "" : exercises_folder(), options.frames ? "" : drafts_folder()},
              glfwPostEmptyEvent),
         presenter_(make_live_runner(services), options.present) {
     if (!options.frames && !services.backends.has("cuda") && lab_.snapshot().plan->job.backend == "emulator")
@@ -68,7 +68,13 @@ class Session {
       view_.gl_offer.clear();
       lab_.send(command::OpenLesson{start.lesson, start.step});
     }
+    if (!start.exercise.empty()) {
+      view_.gl_offer.clear();
+      lab_.send(command::OpenExercise{start.exercise});
+    }
     if (!preferences.notice().empty()) lab_.send(command::ShowError{preferences.notice()});
+    if (!start.chain.empty()) lab_.set_chain(start.chain);
+    if (options.race) lab_.send(command::SetRacing{true});
     if (start.lab) lab_.adopt(*start.lab);
     if (start.run_labs_kernel) lab_.send(command::DismissNotice{});
     lab_.update();
@@ -153,6 +159,10 @@ class Session {
     report.result = {
         lab.result() != nullptr ? Result(*lab.result()) : Result{.plan = lab.plan, .failure = unfinished},
         lab.readings.timings};
+    report.video = lab.video;
+    if (const auto& sample = lab.video.verdict.result) report.result = {*sample};
+    if (!lab.video.lanes.empty() && lab.video.lanes[0].failure)
+      report.result.failure = lab.video.lanes[0].failure;
     if (lab.editor.build_failed) {
       const Finding& why = lab.editor.review->findings[0];
       report.result.failure = Failure(why.fails() ? Cause::bad_file : Cause::unavailable, why.message);
@@ -169,6 +179,12 @@ class Session {
   bool may_close() {
     const Snapshot& lab = lab_.snapshot();
     const int failed_before = lab.failed_saves;
+    if (lab.activity && lab.activity->can_be_stopped) {
+      lab_.send(command::ShowError{"A video is still being saved. Wait for it, or stop it first."});
+      view_.quit = false;
+      glfwSetWindowShouldClose(window_->handle(), GLFW_FALSE);
+      return false;
+    }
     for (lab_.update(); lab_.saving(); lab_.update()) glfwWaitEventsTimeout(0.05);
     const auto& draft = lab.editor.draft;
     const bool loses_text = draft && draft->unsaved && !draft->autosaved && !view_.quit_confirmed;
@@ -209,8 +225,8 @@ class Session {
     if (const int step = std::exchange(view_.zoom_step, 0); step != 0) {
       const int zoom = next_zoom(window_->framebuffer_size(), view_.type_zoom, view_.presenting, step);
       if (std::exchange(view_.type_zoom, zoom) == zoom)
-        lab_.send(
-            command::ShowNote{step > 0 ? "The type is as large as fits." : "The type is at its smallest."});
+        lab_.send(command::ShowNote{step > 0 ? "The text is as large as fits."
+                                             : "The text is at its smallest size."});
     }
     apply_theme(view_.light_theme, scale_for(window_->framebuffer_size(), view_.type_zoom, view_.presenting));
     const bool paused = lab_.snapshot().paused;

@@ -5,6 +5,7 @@
 #include "core/documents/labs/lab_file.hpp"
 #include "core/documents/preferences.hpp"
 #include "core/lab/editor_state.hpp"
+#include "core/lab/video/video_state.hpp"
 #include "core/media/picture.hpp"
 #include "core/run/result.hpp"
 
@@ -32,6 +33,7 @@ struct WindowReport {
   Samples frame_ms;
   std::string present;
   std::string present_reason;
+  VideoState video;
 
   bool restart = false;
   Size window_size;
@@ -47,6 +49,8 @@ struct WindowStart {
   std::size_t step = 0;
   bool may_welcome = false;
   bool run_labs_kernel = false;
+  Chain chain;  // empty for a single job
+  std::string exercise;
 };
 
 WindowReport run_window(NativeWindow& window, const Services& services, WindowStart start,

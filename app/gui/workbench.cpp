@@ -5,6 +5,7 @@
 #include "app/gui/lesson/lesson_view.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/shortcuts.hpp"
+#include "app/gui/video/video_panels.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -26,6 +27,7 @@ void right_column(Frame& frame, Rect area) {
   area = area.inset(px(16), px(12));
   verdict_panel(frame, area);
   timing_panel(frame, area);
+  if (frame.lab.chain.is_chain() && area.height() >= px(90)) switches_panel(frame, area);
   if (area.height() >= px(150)) speed_panel(frame, area);
   if (area.height() >= px(90)) rolling_panel(frame, area);
 }
@@ -70,9 +72,11 @@ void follow_lab(Frame& frame) {
     view.show(frame.lab.studies.trace.answer ? Tab::replay : Tab::history);
   }
   const int drafts = frame.lab.editor.drafts_opened;
-  if (std::exchange(view.drafts_seen, drafts) != drafts) {
+  if (std::exchange(view.drafts_seen, drafts) != drafts &&
+      (frame.lab.editor.draft || view.workspace != WorkspaceId::teach)) {
     view.show(Tab::editor);
     view.finding.reset();
+    view.hints_shown = 0;
   }
 }
 

@@ -27,24 +27,25 @@ class SpareChild {
   SpareChild& operator=(const SpareChild&) = delete;
   ~SpareChild() { closing_.request_stop(); }
 
-  void start(int architecture) {
+  void start(int architecture, std::string_view text) {
     const std::scoped_lock lock(mutex_);
     if (child_.valid()) return;
-    child_ = std::async(std::launch::async, [architecture, stop = closing_.get_token()] {
-      Ready ready{nullptr, architecture};
-      attempt([&] {
-        const user::Build build{{}, find_toolkit()};
-        auto child = std::make_unique<Child>(architecture != 0);
-        throw_failure(child
-                          ->call({.action = Action::warm_up,
-                                  .build = build,
-                                  .architecture = build.toolkit.builds_for_gpu() ? architecture : 0},
-                                 stop)
-                          .answer);
-        ready.child = std::move(child);
-      });
-      return ready;
-    });
+    child_ =
+        std::async(std::launch::async, [architecture, like = std::string(text), stop = closing_.get_token()] {
+          Ready ready{nullptr, architecture};
+          attempt([&] {
+            const user::Build build{{like}, find_toolkit()};
+            auto child = std::make_unique<Child>(architecture != 0);
+            throw_failure(child
+                              ->call({.action = Action::warm_up,
+                                      .build = build,
+                                      .architecture = build.toolkit.builds_for_gpu() ? architecture : 0},
+                                     stop)
+                              .answer);
+            ready.child = std::move(child);
+          });
+          return ready;
+        });
   }
 
   // A new one, if there is no spare that suits.
@@ -68,6 +69,18 @@ class SpareChild {
   std::future<Ready> child_;
 };
 
+void require_compilers(const Toolkit& toolkit, std::vector<std::string>& notes) {
+  if (toolkit.cxx.empty())
+    fail(Cause::unavailable, "That takes g++, and none was found. Install it: sudo apt install g++");
+  if (!toolkit.nvcc.empty()) return;
+  if (toolkit.clang.empty())
+    fail(
+        Cause::unavailable,
+        "That takes a CUDA compiler, which `warpglass setup` downloads, or else clang: sudo apt install clang");
+  notes.emplace_back(
+      "There is no CUDA compiler, so clang has built it, for the emulator. `warpglass setup` downloads one.");
+}
+
 BuiltKernel build_in_child(const KernelSource& source, int architecture, SpareChild& spare,
                            const std::stop_token& stop) {
   std::unique_ptr<Child> child;
@@ -81,17 +94,10 @@ BuiltKernel build_in_child(const KernelSource& source, int architecture, SpareCh
   // None of the user's code runs yet, and its errors come back as findings. So a failure is this computer's.
   auto failure = attempt([&] {
     const Toolkit toolkit = build.toolkit = find_toolkit();
-    built.setup_would_help = toolkit.nvcc.empty();
-    if (toolkit.cxx.empty())
-      fail(Cause::unavailable, "That takes g++, and none was found. Install it: sudo apt install g++");
-    if (toolkit.nvcc.empty() && toolkit.clang.empty())
-      fail(
-          Cause::unavailable,
-          "That takes a CUDA compiler, which `warpglass setup` downloads, or else clang: sudo apt install clang");
-    if (toolkit.nvcc.empty()) {
-      built.notes.emplace_back(
-          "There is no CUDA compiler, so clang has built it, for the emulator. `warpglass setup` downloads one.");
-    } else if (architecture != 0 && !toolkit.builds_for_gpu()) {
+    const bool is_cuda = language_of(source.text, source.name) == Language::cuda;
+    built.setup_would_help = is_cuda && toolkit.nvcc.empty();
+    if (is_cuda) require_compilers(toolkit, built.notes);
+    if (architecture != 0 && !toolkit.builds_for_gpu() && !built.setup_would_help) {
       built.notes.emplace_back(
           "It ran on the emulator. For the GPU, both Warpglass and your kernel have to be built with CUDA 12.8 or newer.");
     }
@@ -100,6 +106,7 @@ BuiltKernel build_in_child(const KernelSource& source, int architecture, SpareCh
                         .build = build,
                         .architecture = toolkit.builds_for_gpu() ? architecture : 0})
                 .build;
+    build.source.exercise = source.exercise;  // in place of the child's copy, which the window would not know
   });
   throw_if_cancelled(stop);
   if (failure) {
@@ -134,7 +141,9 @@ class ChildCompiler final : public KernelCompiler {
     return build_in_child(source, for_gpu ? architecture_ : 0, spare_, stop);
   }
 
-  void prepare(bool for_gpu) const override { spare_.start(for_gpu ? architecture_ : 0); }
+  void prepare(bool for_gpu, std::string_view text) const override {
+    spare_.start(for_gpu ? architecture_ : 0, text);
+  }
 
   std::string install(const std::function<void(std::string_view)>& say,
                       const std::stop_token& stop) const override {

@@ -34,7 +34,7 @@ constexpr auto names_of(Space /*tag*/) {
 }
 constexpr auto names_of(LoneKernel::Number /*tag*/) { return std::array{"integer", "single", "real"}; }
 constexpr auto names_of(LoneKernel::Role /*tag*/) {
-  return std::array{"input", "output", "width", "height", "count", "channels", "setting"};
+  return std::array{"input", "output", "width", "height", "count", "channels", "setting", "zero"};
 }
 constexpr auto names_of(LoneKernel::Axis /*tag*/) { return std::array{"columns", "rows", "elements"}; }
 constexpr auto names_of(Use /*tag*/) { return std::array{"read", "write", "atomic"}; }
@@ -68,15 +68,25 @@ WARPGLASS_FIELDS(KernelCode, ptx, sass, why_no_sass, registers, spilled_bytes, s
 WARPGLASS_FIELDS(LineCost, line, instructions, sectors, conflict_ways, idle_lanes)
 WARPGLASS_FIELDS(CodeListing, title, gpu, architecture, launches, launch, blocks, sampled_blocks, was_cut_off,
                  source, files, code, lines)
-WARPGLASS_FIELDS(Diagnosis, findings, sampled, cut_short, write_line, launch_line, overlap_hint)
-WARPGLASS_FIELDS(Toolkit, cxx, clang, nvcc, nvcc_host_cxx, version, library_roots, disassembler)
+WARPGLASS_FIELDS(Diagnosis, findings, sampled, cut_short, write_line, launch_line, overlap_hint, counts)
+WARPGLASS_FIELDS(Toolkit, cxx, clang, nvcc, nvcc_host_cxx, version, cache, library_roots, disassembler)
 WARPGLASS_FIELDS(SourceFlaw, unset, line, name, use)
 WARPGLASS_FIELDS(FilterParameter, name, whole, min, max, start, range_is_stated, help)
-WARPGLASS_FIELDS(LoneKernel::Argument, name, role, number, setting, buffer)
+WARPGLASS_FIELDS(LoneKernel::Argument, name, role, number, setting, buffer, dimensions, element_bytes,
+                 is_picture, zeroed)
 WARPGLASS_FIELDS(LoneKernel, name, arguments, x_axis, count_setting, input_pixel_bytes, output_pixel_bytes,
-                 zeroed_bytes, filter_parameters, grid_settings, repeats_setting)
+                 zeroed_bytes, filter_parameters, grid_settings, repeats_setting, fixed_block, tile,
+                 shared_bytes, has_launch_of_exercise)
 WARPGLASS_FIELDS(IncludedFile, path, text)
-WARPGLASS_FIELDS(KernelSource, text, op, folder, includes, may_be_filter, name, linked_files)
+constexpr auto names_of(ElementType /*tag*/) {
+  return std::array{"rgba8", "int32", "uint64", "float32", "float64", "uint8", "float16"};
+}
+constexpr auto names_of(ExerciseArgument::Role /*tag*/) { return std::array{"input", "output", "number"}; }
+WARPGLASS_FIELDS(WorkLimit, what, is_most, bound, hint)
+WARPGLASS_FIELDS(ExerciseArgument, name, element, role, zeroed)
+WARPGLASS_FIELDS(ExerciseCase, values, points, shapes, bytes, grid, block, shared_bytes, limits)
+WARPGLASS_FIELDS(Exercise, name, title, task, entry, has_launch, tolerance, arguments, cases)
+WARPGLASS_FIELDS(KernelSource, text, op, folder, includes, may_be_filter, name, linked_files, exercise)
 constexpr auto names_of(BufferView::Style /*tag*/) {
   return std::array{"cells", "line", "heat_map", "picture"};
 }
@@ -89,9 +99,10 @@ WARPGLASS_FIELDS(Rerun, bytes, difference, only_rounding)
 namespace user {
 
 WARPGLASS_FIELDS(GpuCode, bytes, entry)
+WARPGLASS_FIELDS(FortranCode, library, offloads)
 WARPGLASS_FIELDS(PtxBuilds, optimised, debug)
 WARPGLASS_FIELDS(Build, source, toolkit, form, modules, source_flaws, lone, entry, host_code, gpu, findings,
-                 binding, notes, sources, all_text, gpu_libraries, launch)
+                 binding, notes, sources, all_text, gpu_libraries, launch, language, fortran)
 
 }  // namespace user
 
@@ -106,7 +117,7 @@ WARPGLASS_FIELDS(WorkerRequest, action, build, architecture, job, poison, method
                  accesses, pixel, program, step, launch)
 WARPGLASS_FIELDS(RemoteFailure, cause, message, pixels_that_fit, line)
 WARPGLASS_FIELDS(Launched, name, grid, block, shared_bytes)
-WARPGLASS_FIELDS(Description, lesson, block, rules, strides)
+WARPGLASS_FIELDS(Description, lesson, block, rules, strides, device, on_gpu)
 WARPGLASS_FIELDS(Answer, failure, build, description, stray_writes, unwritten, unwritten_channels, launches,
                  samples, round_trip, trace, why, inspection, diagnosis, rerun, capture, steps, listing,
                  more_follow)

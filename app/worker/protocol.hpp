@@ -76,6 +76,9 @@ struct Description {
   Dim3 block;
   LaunchRules rules;
   bool strides = false;
+  // Where a Fortran subroutine has been seen to run.
+  std::string device{};
+  bool on_gpu = false;
 };
 
 struct Answer {

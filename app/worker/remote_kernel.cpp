@@ -18,7 +18,11 @@ const char* lasting(const std::string& name) {
   return names.insert(name).first->c_str();
 }
 
-BackendInfo as_run_by_child(BackendInfo info) {
+BackendInfo as_run_by_child(BackendInfo info, const Description& description) {
+  if (!description.device.empty()) {
+    info.device = description.device;
+    info.processor = description.on_gpu ? Processor::gpu : Processor::cpu;
+  }
   if (info.processor == Processor::emulated_gpu)
     info.device = "PTX interpreter on " + counted(thread_count(), "CPU thread");
   return info;
@@ -37,6 +41,7 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
                      .strides = description_.strides};
     if (!build_.modules.empty()) variant_.host_code["emulator"] = nullptr;
     if (!build_.gpu.bytes.empty()) variant_.host_code["cuda"] = nullptr;
+    if (!build_.fortran.library.empty()) variant_.host_code["openacc"] = nullptr;
     user::describe_build(variant_, build_);
   }
 
@@ -63,7 +68,7 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
   class RemoteBackend final : public Backend {
    public:
     RemoteBackend(RemoteKernel& kernel, Backend& local)
-        : Backend(as_run_by_child(local.info())), kernel_(&kernel), local_(&local) {}
+        : Backend(as_run_by_child(local.info(), kernel.description_)), kernel_(&kernel), local_(&local) {}
 
     [[nodiscard]] std::size_t pixels_that_fit() const override { return local_->pixels_that_fit(); }
 

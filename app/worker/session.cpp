@@ -14,6 +14,7 @@
 #include "cuda/capture/program/program_run.hpp"
 #include "cuda/capture/program/saved_launch.hpp"
 #include "cuda/capture/workspace.hpp"
+#include "cuda/compiler/languages/languages.hpp"
 
 namespace warpglass::worker {
 namespace {
@@ -59,9 +60,27 @@ Session::Session(SessionSetup setup)
 
 void Session::warm_up(const WorkerRequest& request) {
   user::Build build = request.build;
+  if (language_of(build.source.text) == Language::python) {
+    const user::BuildFolder folder(setup_.folder);
+    user::warm_up_python(setup_.folder, build);
+    starting_.wait();
+    return;
+  }
   build.source = {starter_kernel(find_operation("copy")), "copy"};
   static_cast<void>(user::BuildFolder(setup_.folder).build(std::move(build), request.architecture));
   starting_.wait();
+}
+
+void Session::load_fortran(Answer& answer) {
+  std::unique_ptr<Backend> backend =
+      setup_.load_fortran(build_.lone, build_.fortran.library, build_.fortran.offloads);
+  answer.description.device = backend->info().device;
+  answer.description.on_gpu = backend->info().processor == Processor::gpu;
+  services_.backends.add(std::move(backend));
+  Variant variant;
+  variant.host_code["openacc"] = nullptr;
+  user::describe_build(variant, build_);
+  register_loaded_variant(variant);
 }
 
 void Session::load(Answer& answer) {
@@ -72,6 +91,10 @@ void Session::load(Answer& answer) {
     services_ = {};
     services_.backends.add(capture::load_saved_launch(build_, info));
     services_.analyzer = make_recorder(capture::make_saved_workspace);
+    return;
+  }
+  if (!build_.fortran.library.empty()) {
+    load_fortran(answer);
     return;
   }
   // If nothing was built, the child runs a built-in trap.

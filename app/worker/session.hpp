@@ -13,6 +13,8 @@ struct SessionSetup {
   bool with_gpu = false;
   Services (*make_services)(bool with_gpu) = nullptr;
   capture::CubinLoader load_cubin = nullptr;
+  std::unique_ptr<Backend> (*load_fortran)(const LoneKernel&, const std::string& library,
+                                           bool offloads) = nullptr;
 };
 
 // The child's side: it builds or loads one kernel, and runs it as asked.
@@ -26,6 +28,7 @@ class Session {
  private:
   void warm_up(const WorkerRequest& request);
   void load(Answer& answer);
+  void load_fortran(Answer& answer);
   [[nodiscard]] Capture watch(const WorkerRequest& request) const;
   PlanPtr plan_for(RunRequest job);
   void screen_small_picture(RunRequest job);

@@ -17,6 +17,10 @@ struct ArrayTextures {
   // A sparse matrix is far larger than its vectors, so it has a camera of its own.
   Camera sparse_camera;
   std::tuple<const Operation*, Size, Size> framed{};
+  // An exercise's inputs, expected outputs and actual outputs.
+  using ExerciseColumn = std::vector<ArrayView>;
+  std::array<ExerciseColumn, 3> columns;
+  std::tuple<std::shared_ptr<const Exercise>, std::shared_ptr<const Grading>, std::size_t> columns_show;
 };
 
 void array_stage(Frame& frame, Rect area);

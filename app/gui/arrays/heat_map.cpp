@@ -54,7 +54,7 @@ void draw_heat_map(Frame& frame, const Placement& place, const ArrayView& view) 
     }
   });
   const Rect shown = place.visible();
-  if (!shows_numbers(place) || shown.width() <= 0) return;
+  if (!shows_numbers(place) || shown.width() <= 0 || view.buffer.type().element == ElementType::rgba8) return;
   const ClipTo clip(shown);
   const PixelAt first = place.pixel_at(shown.min);
   const PixelAt last = place.pixel_at(shown.max);

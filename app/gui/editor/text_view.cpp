@@ -27,6 +27,7 @@ void draw_wave(Rect box, ImU32 colour) {
 void TextView::refresh(const TextBuffer& buffer) {
   if (std::exchange(revision_, buffer.revision()) == buffer.revision()) return;
   inside_comment_ = lines_inside_comments(buffer.text());
+  language_ = language_of(buffer.text());
   coloured_.clear();
   code_.clear();
   columns_ = 0;
@@ -98,7 +99,7 @@ void TextView::draw_backgrounds(const TextBuffer& buffer, std::size_t line, cons
 
 void TextView::draw_tokens(const TextBuffer& buffer, std::size_t line) {
   auto [known, is_new] = coloured_.try_emplace(line);
-  if (is_new) known->second = highlight_line(buffer.line(line), inside_comment_[line]);
+  if (is_new) known->second = highlight_line(buffer.line(line), inside_comment_[line], language_);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const auto first = static_cast<std::size_t>(std::max(0.0f, (text_area_.min.x - origin_.x) / cell_.x - 2));
   std::size_t column = 0;

@@ -58,6 +58,7 @@ class TextView {
   // These follow from the text, and are worked out once for each revision.
   std::uint64_t revision_ = 0;
   std::size_t columns_ = 0;
+  Language language_ = Language::cuda;
   std::vector<bool> inside_comment_;
   std::map<std::size_t, SourceLine> coloured_;  // only lines that have been in view
   std::string code_;                            // only once the caret is at a bracket

@@ -153,11 +153,11 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
   const float height_to_follow = look.large ? std::floor(area.height()) : 0;
   if ((area.height() < px(400) || look.large) && ScrollArea::needs_placing({0, height_to_follow})) {
     const auto in_code = std::ranges::find(rows, listing.first_function.value_or(0), &Row::line);
-    const auto lit = std::find_if(in_code, rows.end(),
+    const auto lit = std::find_if(look.marks.empty() ? in_code : rows.begin(), rows.end(),
                                   [&](const Row& row) { return lights_up(listing.lines[row.line], look); });
     const auto above = static_cast<std::ptrdiff_t>(area.height() / line_height / 3);
     const auto first = look.large && lit != rows.end()
-                           ? std::max(in_code - rows.begin(), lit - rows.begin() - above)
+                           ? std::max(lit < in_code ? 0 : in_code - rows.begin(), lit - rows.begin() - above)
                            : in_code - rows.begin();
     ImGui::SetScrollY(line_height * static_cast<float>(first));
   }

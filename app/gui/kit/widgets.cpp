@@ -95,16 +95,19 @@ bool toggle(Rect area, std::string_view name, bool on) {
   return state.clicked;
 }
 
-bool numbered_card(Rect area, int number, std::string_view title, std::string_view text) {
+bool numbered_card(Rect area, int number, std::string_view title, std::string_view text, ImU32 colour) {
   const Touch state = touch(title, area);
   fill(area, state.hovered ? palette().raised : palette().card, px(9));
-  Rect words = area.inset(px(18), px(14));
-  const ImVec2 badge = words.cut_left(px(40)).centre();
-  draw_dot(badge, px(20), palette().gpu);
-  draw_text(badge, std::to_string(number), {Font::lesson_strong, palette().on_accent}, Align::centre);
-  words.cut_left(px(18));
-  draw_text(words.cut_top(words.height() * 0.55f), title, {Font::lesson_strong});
-  draw_text(words, text, muted(Font::body));
+  const bool roomy = area.height() >= px(80);
+  Rect words = area.inset(px(roomy ? 18 : 10), px(roomy ? 14 : 6));
+  const float radius = px(roomy ? 20 : 15);
+  const ImVec2 badge = words.cut_left(2 * radius).centre();
+  draw_dot(badge, radius, colour);
+  draw_text(badge, std::to_string(number), {roomy ? Font::lesson_strong : Font::strong, palette().on_accent},
+            Align::centre);
+  words.cut_left(px(roomy ? 18 : 10));
+  draw_text(words.cut_top(words.height() * 0.55f), title, {roomy ? Font::lesson_strong : Font::strong});
+  draw_text(words, text, muted(roomy ? Font::body : Font::small));
   return state.clicked;
 }
 

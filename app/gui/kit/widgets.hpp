@@ -39,7 +39,8 @@ bool button_at_right(Rect& row, std::string_view label, Look look = Look::plain)
 std::optional<std::size_t> segmented(Rect& row, std::span<const std::string_view> labels, std::size_t chosen);
 bool toggle(Rect area, std::string_view name, bool on);
 // A large button, with a title and a line under it.
-bool numbered_card(Rect area, int number, std::string_view title, std::string_view text);
+bool numbered_card(Rect area, int number, std::string_view title, std::string_view text,
+                   ImU32 colour = palette().gpu);
 
 // A button that opens a list below itself. While it returns true, add menu items and end with
 // ImGui::EndPopup().

@@ -81,8 +81,13 @@ void bar_chart(const LessonState& lesson_state, Rect area) {
     fill(track, faded(palette().raised, 0.6f), px(5));
     if (!value) continue;
     const bool on_cpu = bar.quantity.figure.kind->source == FigureKind::Source::cpu;
-    fill({track.min, {track.min.x + std::max(px(3), track.width() * scale.share(*value)), track.max.y}},
-         on_cpu ? palette().cpu : palette().gpu, px(5));
+    const Rect length{track.min,
+                      {track.min.x + std::max(px(3), track.width() * scale.share(*value)), track.max.y}};
+    if (is_estimate(bar.quantity, lesson_state)) {
+      fill_hatched(length, palette().estimate);
+    } else {
+      fill(length, on_cpu ? palette().cpu : palette().gpu, px(5));
+    }
   }
 }
 

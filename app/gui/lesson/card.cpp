@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "app/gui/lesson/lesson_view.hpp"
 #include "core/base/text.hpp"
 #include "core/documents/lessons/catalogue.hpp"
@@ -11,7 +13,8 @@ void flow(Rect& area, const std::vector<Paragraph>& paragraphs, const LessonStat
           ProseFonts fonts, bool draw) {
   for (const Paragraph& paragraph : paragraphs) {
     flow_prose(area, paragraph, lesson_state, fonts, draw);
-    area.cut_top(std::round(font_size(fonts.words) / 2));
+    area.cut_top(
+        std::round(font_size(fonts.words) / (!paragraph.empty() && paragraph[0].is_list_mark ? 4 : 2)));
   }
 }
 
@@ -117,6 +120,25 @@ void draw_buttons(Frame& frame, Rect row) {
   if (button_at_left(row, other, Look::quiet)) frame.view.presenting = !frame.view.presenting;
 }
 
+// The step's exercises, and its own file.
+void draw_actions(Frame& frame, Rect& area) {
+  const Step& step = frame.lab.lesson_state.step();
+  for (const ExerciseTitle& exercise : std::views::reverse(step.exercises)) {
+    area.cut_bottom(px(4));
+    if (button(area.cut_bottom(px(28)), "Solve: " + exercise.title))
+      frame.send(command::OpenExercise{exercise.name});
+  }
+  if (!step.file || frame.lab.lesson_state.arriving) return;
+  area.cut_bottom(px(4));
+  Rect row = area.cut_bottom(px(30));
+  const EditorState& editor = frame.lab.editor;
+  if (button_at_right(row, "Edit it")) frame.view.show(Tab::editor);
+  if (editor.run_text.empty() && !editor.building && button_at_right(row, "Run it", Look::primary))
+    frame.send(command::RunKernel{});
+  draw_text(row, step.file->name + (editor.run_text.empty() && !editor.building ? " has not run" : ""),
+            muted());
+}
+
 void draw_footnote(Rect& area, const std::string& text, ImU32 colour) {
   Rect place =
       area.cut_bottom(std::max(text_size(text, Font::small, area.width()).y, font_size(Font::small)) + px(8));
@@ -127,6 +149,7 @@ void draw_origin(Rect& area, const LessonState& lesson_state) {
   const Measured* measured = lesson_state.measured.get();
   std::string text = measured == nullptr ? "Measuring…" : measured->label;
   ImU32 colour = measured != nullptr && measured->recorded ? palette().warning : palette().muted;
+  if (measured != nullptr && measured->estimated) colour = palette().estimate;
   if (measured != nullptr && !measured->problem.empty()) {
     text = measured->problem;
     colour = palette().bad;
@@ -151,6 +174,7 @@ void lesson_card(Frame& frame, Rect area) {
   area.cut_top(px(10));
   draw_buttons(frame, area.cut_bottom(px(34)));
   draw_origin(area, lesson_state);
+  draw_actions(frame, area);
   area.cut_bottom(px(4));
   draw_words(area, lesson_state);
 }

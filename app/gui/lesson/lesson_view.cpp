@@ -3,11 +3,16 @@
 #include "app/gui/kit/code_view.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/player.hpp"
+#include "app/gui/program/program_view.hpp"
+#include "core/run/platforms.hpp"
 
 namespace warpglass::gui {
 namespace {
 
-void draw_listings(Rect area, const std::vector<Listing>& listings, const Step& step, bool compared) {
+// While the class is asked, a trap's fix is left out, since it is the answer.
+void draw_listings(Rect area, std::span<const Listing> listings, const Step& step, bool compared,
+                   bool asking = false) {
+  while (asking && listings.back().is_fix) listings = listings.first(listings.size() - 1);
   const ScopedId id(&step);
   // Each gets room by its length, but no less than a third of what the longest gets.
   const auto lines_in = [](const Listing& listing) {
@@ -54,8 +59,24 @@ void draw_scenery(Frame& frame, Rect area, const StepLayout& layout, const Step*
   const Rect whole = area;
   draw_side(frame, area, layout);
   std::vector<std::function<void(Rect)>> parts;
-  if (layout.picture) parts.emplace_back([&](Rect part) { stage(frame, part); });
-  if (layout.source) parts.emplace_back([&](Rect part) { draw_listings(part, step->sources, *step, true); });
+  if (layout.picture || layout.race) parts.emplace_back([&](Rect part) { stage(frame, part); });
+  if (layout.source)
+    parts.emplace_back(
+        [&](Rect part) { draw_listings(part, step->sources, *step, true, frame.lab.lesson_state.asking()); });
+  if (layout.editor) parts.emplace_back([&](Rect part) { editor_panel(frame, part.inset(0, px(6))); });
+  if (layout.findings)
+    parts.emplace_back([&](Rect part) { findings_panel(frame, part.inset(px(12), px(8))); });
+  if (layout.program) {
+    parts.emplace_back([&](Rect part) {
+      if (!frame.lab.program.is_open) {
+        draw_text(part, frame.lab.editor.building ? "Compiling the program…" : "The program has not run yet.",
+                  muted(Font::body), Align::centre);
+        return;
+      }
+      const Rect row = part.cut_bottom(px(38)).inset(px(12), px(4));
+      program_panels(frame, part, row);
+    });
+  }
   if (layout.code) parts.emplace_back([&](Rect part) { draw_listings(part, step->code, *step, false); });
   if (layout.bars) parts.emplace_back([&](Rect part) { bar_chart(frame.lab.lesson_state, part); });
   if (const auto tab = layout.tab) {
@@ -87,6 +108,7 @@ void follow_lesson(Frame& frame) {
   if (!lesson_state.lesson) {
     if (!std::exchange(view.in_lesson, false)) return;
     view.open_tab(Tab::source);
+    if (!frame.lab.editor.draft) view.drafts_seen = frame.lab.editor.drafts_opened;
     if (view.workspace == WorkspaceId::teach) view.workspace = WorkspaceId::explore;
     view.camera = {};
     view.block_grid = view.inspection_held = false;
@@ -100,6 +122,7 @@ void follow_lesson(Frame& frame) {
     view.welcome = false;
   }
   if (!arrived) return;
+  view.drafts_seen = frame.lab.editor.drafts_opened;
   const Step& step = lesson_state.step();
   view.mode = step.mode;
   view.wipe = 0.5f;
@@ -110,6 +133,10 @@ void follow_lesson(Frame& frame) {
   if (const Size size = frame.lab.plan->inspected_size(); step.pixel && step.zoom > 0)
     view.camera = {step.zoom * px(100) / 100, (step.pixel->x + 0.5) / size.width,
                    (step.pixel->y + 0.5) / size.height};
+  const std::vector<Platform> platforms = platforms_of("gray", frame.lab.backends);
+  std::ranges::stable_partition(view.platforms, [&](std::size_t i) {
+    return std::ranges::count(step.platforms, platforms[i].name) != 0;
+  });
   frame.player.colour_by(step.colouring);
   frame.player.playing = true;
 }
@@ -120,6 +147,8 @@ void lesson_view(Frame& frame, Rect area) {
   ViewState& view = frame.view;
   view.open_tab(layout.tab.value_or(Tab::source));
   request_extras(frame, !lesson_state.step().shows_live_run());
+  if (!lesson_state.arriving && std::exchange(view.lesson_races, layout.race) != layout.race)
+    frame.send(command::SetRacing{layout.race});
 
   Rect card = area.cut_left(std::clamp(std::round(area.width() * 0.33f), px(400), px(520)));
   fill(card.cut_right(1), palette().border);

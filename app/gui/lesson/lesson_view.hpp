@@ -16,7 +16,8 @@ void presentation_view(Frame& frame, Rect area);
 void lesson_card(Frame& frame, Rect area);
 void bar_chart(const LessonState& lesson_state, Rect area);
 
-// Recorded times have a colour of their own.
+bool is_estimate(const Quantity& quantity, const LessonState& lesson_state);
+// Recorded and estimated times have colours of their own.
 ImU32 colour_of(const Quantity& quantity, const LessonState& lesson_state);
 
 struct ProseFonts {

@@ -19,12 +19,14 @@ std::vector<Word> words_in(const Paragraph& paragraph, const LessonState& lesson
                            float width) {
   std::vector<Word> words(1);
   for (const Phrase& phrase : paragraph) {
+    if (phrase.is_list_mark) continue;
     if (const auto& quantity = phrase.quantity) {
       words.back().push_back({lesson_state.measured ? text_of(*quantity, *lesson_state.measured) : "…",
                               {fonts.numbers, colour_of(*quantity, lesson_state)}});
       continue;
     }
-    const Style style = phrase.is_code ? Style{fonts.code, palette().function} : Style{fonts.words};
+    const Style style = phrase.is_code ? Style{fonts.code, palette().function}
+                                       : Style{phrase.is_bold ? fonts.numbers : fonts.words};
     if (phrase.is_code && text_size(phrase.text, style.font).x < 0.7f * width) {
       words.back().push_back({phrase.text, style});
       continue;
@@ -42,9 +44,16 @@ std::vector<Word> words_in(const Paragraph& paragraph, const LessonState& lesson
 
 }  // namespace
 
+bool is_estimate(const Quantity& quantity, const LessonState& lesson_state) {
+  const auto is_gpus = [](const Figure& figure) { return figure.kind->source == FigureKind::Source::gpu; };
+  return lesson_state.measured && lesson_state.measured->estimated &&
+         (is_gpus(quantity.figure) || (quantity.over && is_gpus(*quantity.over)));
+}
+
 ImU32 colour_of(const Quantity& quantity, const LessonState& lesson_state) {
   if (!quantity.figure.timed()) return palette().text;
   if (lesson_state.measured && lesson_state.measured->recorded) return palette().warning;
+  if (is_estimate(quantity, lesson_state)) return palette().estimate;
   return quantity.figure.kind->source == FigureKind::Source::cpu && !quantity.over ? palette().cpu
                                                                                    : palette().gpu;
 }
@@ -53,11 +62,18 @@ void flow_prose(Rect& area, const Paragraph& paragraph, const LessonState& lesso
                 bool draw) {
   const float line_height = std::round(font_size(fonts.words) * 1.16f);
   const float space = text_size(" ", fonts.words).x;
+  const bool is_item = !paragraph.empty() && paragraph[0].is_list_mark;
+  const float indent = is_item ? std::round(font_size(fonts.words) * 1.1f) : 0;
   Rect line = area.cut_top(line_height);
-  for (const Word& word : words_in(paragraph, lesson_state, fonts, area.width())) {
+  const Rect mark = line.cut_left(indent);
+  if (is_item && draw) draw_text(mark.left_middle(), paragraph[0].text, {fonts.numbers, palette().gpu});
+  for (const Word& word : words_in(paragraph, lesson_state, fonts, area.width() - indent)) {
     float width = 0;
     for (const Piece& piece : word) width += text_size(piece.text, piece.style.font).x;
-    if (width > line.width() && line.min.x > area.min.x) line = area.cut_top(line_height);
+    if (width > line.width() && line.min.x > area.min.x + indent) {
+      line = area.cut_top(line_height);
+      line.cut_left(indent);
+    }
     for (const Piece& piece : word) {
       const Rect place = line.cut_left(std::min(text_size(piece.text, piece.style.font).x, line.width()));
       if (!draw) continue;

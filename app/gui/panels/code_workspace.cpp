@@ -1,4 +1,5 @@
 // The editor on the left. On the right the picture, above its sliders, its verdict and its findings.
+#include "app/gui/exercise/exercise_view.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/series_look.hpp"
 #include "app/gui/program/program_view.hpp"
@@ -50,7 +51,7 @@ void pane_row(Frame& frame, Rect row) {
     pane = static_cast<CodePane>(*chosen);
   if (!prints_of(frame.lab).empty()) draw_dot(prints_corner, px(3), palette().gpu);
   row.cut_left(px(8));
-  draw_kernel_time(frame.lab, row);
+  if (!frame.lab.editor.exercise) draw_kernel_time(frame.lab, row);
 }
 
 }  // namespace
@@ -68,6 +69,7 @@ void code_workspace(Frame& frame, Rect area) {
   const Rect above{whole.min + ImVec2(0, px(8)), {whole.max.x, area.max.y}};
   const CodePane pane = frame.view.code_pane;
   if (pane < CodePane::step) {
+    if (frame.lab.editor.exercise) task_card(frame, left);
     editor_panel(frame, left);
     drag_divider(share, divider, whole);
   }
@@ -86,6 +88,11 @@ void code_workspace(Frame& frame, Rect area) {
   std::array{findings_panel, prints_panel, launch_pane}[static_cast<std::size_t>(pane)](
       frame, area.cut_bottom(std::round(whole.height() * 0.27f) - px(38)).inset(px(12), px(2)));
   verdict_strip(frame, area.cut_bottom(px(70)).inset(px(12), px(5)));
+  if (frame.lab.editor.exercise) {
+    exercise_stage(frame, area);
+    notices(frame, area);
+    return;
+  }
   if (const float height = std::min(settings_height(frame, 2), px(90)); height > 0) {
     Rect sliders = area.cut_bottom(height + px(8)).inset(px(16), px(4));
     settings_panel(frame, sliders, 2, height);

@@ -31,7 +31,7 @@ const char* purpose_of(Tab tab) {
       "What limits this launch.",
       "Every variant's time, from the simplest to the fastest.",
       "The time of every block shape.",
-      "Time against the picture's size, for the CPU and the GPU.",
+      "How the time grows with the picture's size, on the CPU and on the GPU.",
       "Three ways of copying the picture to the GPU and back.",
       "Results that you have pinned or kept.",
       "One block, line by line, forwards and backwards, with every value.",

@@ -13,9 +13,11 @@ void new_menu(Frame& frame, Rect area) {
   if (!begin_dropdown(area, "New", "New")) return;
   const Plan& plan = *frame.lab.plan;
   if (menu_item("A filter")) frame.send(command::NewKernel{"filter"});
-  if (!plan.operation->is_filter() && menu_item("A starter for " + plan.job.op))
+  if (plan.operation->has_baselines() && menu_item("A starter for " + plan.job.op))
     frame.send(command::NewKernel{plan.job.op});
   if (can_be_copied(plan) && menu_item("A copy of " + plan.job.variant)) frame.send(command::CopyKernel{});
+  if (!plan.operation->exercise && menu_item("A Numba starter for " + plan.job.op))
+    frame.send(command::NewKernel{plan.job.op, "", true});
   const auto examples = [&](const char* title, const char* op, const std::vector<Example>& all) {
     ImGui::Separator();
     ImGui::TextDisabled("%s", title);
@@ -34,7 +36,7 @@ void kernel_menu(Frame& frame, Rect area) {
   const auto& draft = editor.draft;
   if (!begin_dropdown(area, "Kernel file", draft ? draft->name() + (draft->unsaved ? " •" : "") : "No file"))
     return;
-  if (menu_item("Open a .cu file…", "Ctrl+O")) frame.view.dialog = Dialog::open;
+  if (menu_item("Open a .cu, .py, .f90 or .ptx file…", "Ctrl+O")) frame.view.dialog = Dialog::open;
   if (menu_item("Save as…", nullptr, false, draft.has_value())) frame.view.dialog = Dialog::save_kernel;
   if (menu_item(draft && draft->unsaved ? "Discard the unsaved text" : "Close", nullptr, false,
                 draft.has_value()))
@@ -77,7 +79,7 @@ void draw_invitation(Frame& frame, Rect area) {
   draw_text(middle.cut_top(px(44)), "Write a kernel of your own", {Font::large});
   draw_paragraph(
       middle,
-      "It runs like any variant, and is checked for mistakes that a picture hides. A file that you open runs again whenever you save it.",
+      "It runs like any variant, and is checked for mistakes that a picture does not show. A file that you open runs again whenever you save it.",
       muted(Font::body));
   middle.cut_top(px(14));
   Rect row = middle.cut_top(px(34));
@@ -141,8 +143,10 @@ void editor_panel(Frame& frame, Rect area) {
   }
   const Draft& draft = *editor.draft;
   row.cut_left(px(8));
-  operation_menu(frame, row.cut_left(px(136)), draft);
-  row.cut_left(px(8));
+  if (!editor.exercise) {
+    operation_menu(frame, row.cut_left(px(136)), draft);
+    row.cut_left(px(8));
+  }
   const bool run = button_at_left(row, "Run", Look::primary);
   const bool save = button_at_left(row, "Save", draft.file.editable ? Look::plain : Look::disabled);
 

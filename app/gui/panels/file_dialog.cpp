@@ -6,6 +6,7 @@
 #include "core/analysis/replay/export.hpp"
 #include "core/base/file_system.hpp"
 #include "core/base/files.hpp"
+#include "core/base/language.hpp"
 #include "core/base/text.hpp"
 #include "core/documents/labs/lab_file.hpp"
 #include "core/documents/recent_files.hpp"
@@ -33,6 +34,15 @@ constexpr SaveKind save_numbers{Dialog::save,
                                 check_array_name,
                                 [](const Frame&, const std::string& path) -> Command { return command::SaveOutput{path}; }};
 
+constexpr SaveKind save_clip{Dialog::save,
+                             "Save the output",
+                             ".mp4",
+                             "End the name in .mp4, .mov or .mkv for every frame, or in .png for this one.",
+                             [](const std::string& path) {
+                               if (!is_video_name(path)) check_save_name(path);
+                             },
+                             save_numbers.command};
+
 constexpr std::array save_kinds{
     SaveKind{Dialog::save, "Save the output", ".png",
              "The name's ending picks the format: .png, .jpg, .bmp or .ppm.", check_save_name,
@@ -46,9 +56,11 @@ constexpr std::array save_kinds{
     SaveKind{Dialog::export_report, "Export a report", ".html",
              "One page with the pictures, the verdict, the times and the source.", check_report_name,
              [](const Frame&, const std::string& path) -> Command { return command::Export{path}; }},
-    SaveKind{Dialog::export_program, "Export as a program", ".cu",
-             "One file with a main(), which nvcc builds by itself.", check_kernel_name,
-             [](const Frame&, const std::string& path) -> Command { return command::Export{path}; }},
+    SaveKind{
+        Dialog::export_program, "Export as a program", ".cu",
+        "A .cu file has a main(), and nvcc builds it by itself. A .ptx file comes with a script for Matlab.",
+        check_result_export_name,
+        [](const Frame&, const std::string& path) -> Command { return command::Export{path}; }},
     SaveKind{Dialog::export_replay, "Export the replay", ".gif",
              "End the name in .gif or .png for an animation, or .json for Perfetto.", check_export_name,
              [](const Frame& frame, const std::string& path) -> Command {
@@ -91,15 +103,19 @@ void FileDialog::start(const Frame& frame) {
   saving_ = kind != save_kinds.end() ? kind : nullptr;
   if (frame.view.dialog == Dialog::save && !frame.lab.plan->operation->yields_picture())
     saving_ = &save_numbers;
-  const std::string stem = picture.is_sample() ? "sample" : file_stem(picture.path);
+  else if (frame.view.dialog == Dialog::save && picture.clip && !picture.is_camera())
+    saving_ = &save_clip;
+  const std::string stem = picture.path.empty() ? "sample" : file_stem(picture.path);
   typed_ = saving_ ? fmt::format("{}-{}{}", stem, frame.lab.plan->job.op, saving_->ending) : "";
   if (frame.view.dialog == Dialog::save_lab && picture.path.ends_with(lab_extension))
     typed_ = file_name(picture.path);
-  if (frame.view.dialog == Dialog::save_kernel)
-    typed_ = "my_" + frame.lab.editor.draft.value_or(Draft{}).op + ".cu";
+  if (frame.view.dialog == Dialog::save_kernel) {
+    const Draft draft = frame.lab.editor.draft.value_or(Draft{});
+    typed_ = "my_" + draft.op + ending_of(language_of(draft.file.text, draft.path));
+  }
   recent_ = read_recent_files(recent_files_path());
   std::erase_if(recent_, [](const std::string& path) { return !file_status(path).exists; });
-  if (!picture.is_sample()) folder_ = parent_folder(resolve_typed_path(picture.path, "."));
+  if (!picture.path.empty()) folder_ = parent_folder(resolve_typed_path(picture.path, "."));
   enter(folder_.empty() ? resolve_typed_path("", ".") : folder_);
 }
 

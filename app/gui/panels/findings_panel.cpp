@@ -32,6 +32,13 @@ void step_to(Frame& frame, const Finding& finding) {
                             .race = finding.race};
   frame.view.show(Tab::step);
   const ProgramState& program = frame.lab.program;
+  if (const auto& grading = frame.lab.editor.grading) {
+    const auto of_case = std::ranges::find_if(grading->cases, [&](const GradedCase& each) {
+      return std::ranges::count(each.findings, finding.message, &Finding::message) != 0;
+    });
+    if (of_case != grading->cases.end())
+      frame.send(command::ChooseCase{static_cast<std::size_t>(of_case - grading->cases.begin())});
+  }
   if (!program.is_open) {
     if (finding.size != frame.lab.picture.image.size() && finding.size.pixels() != 0 &&
         frame.lab.plan->operation->takes_picture())
@@ -69,9 +76,10 @@ void draw_finding(Frame& frame, Rect card, const Review& review, const Finding& 
   if (finding.block_index && !finding.kernel.empty() && !frame.lab.program.running &&
       button_at_right(head, "Step there"))
     step_to(frame, finding);
-  if (const auto& draft = frame.lab.editor.draft;
-      finding.kind == FindingKind::wrong_value && draft && !review.binding.empty() &&
-      frame.lab.plan->operation->yields_picture() && button_at_right(head, "Run as a filter")) {
+  if (const auto& draft = frame.lab.editor.draft; finding.kind == FindingKind::wrong_value && draft &&
+                                                  !review.binding.empty() && !frame.lab.editor.exercise &&
+                                                  frame.lab.plan->operation->yields_picture() &&
+                                                  button_at_right(head, "Run as a filter")) {
     frame.send(command::EditKernel{draft->file.text, "filter"});
     frame.send(command::RunKernel{});
   }
@@ -166,6 +174,7 @@ void findings_panel(Frame& frame, Rect area) {
     if (built) draw_paragraph(area, editor.binding, muted());
     draw_text(area.cut_top(px(30)),
               built || editor.building ? "Looking for hidden mistakes…"
+              : editor.exercise        ? "Any mistakes will be listed here."
                                        : "Run a kernel of your own, and its verdict appears here.",
               muted());
     return;

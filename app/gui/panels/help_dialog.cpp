@@ -27,11 +27,13 @@ void draw_keys(Rect area) {
 void draw_terms(Rect area) {
   const std::span<const Term> all = glossary();
   const std::size_t rows = (all.size() + 1) / 2;
-  const float height = std::floor(area.height() / static_cast<float>(rows));
-  std::array columns{area.cut_left(area.width() / 2), area};
+  const float height = px(38);
+  const ScrollArea scroll("terms", area, {0, height * static_cast<float>(rows)});
+  Rect page = scroll.content;
+  std::array columns{page.cut_left(page.width() / 2), page};
   for (std::size_t i = 0; i < all.size(); ++i) {
     Rect row = columns[i / rows].cut_top(height);
-    draw_text(row.cut_left(px(104)).cut_top(font_size(Font::small)), all[i].word,
+    draw_text(row.cut_left(px(128)).cut_top(font_size(Font::small)), all[i].word,
               {Font::strong, palette().gpu});
     row.cut_right(px(12));
     draw_paragraph(row, all[i].meaning, {Font::small});

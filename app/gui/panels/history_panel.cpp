@@ -49,7 +49,7 @@ void draw_figures(Frame& frame, Rect area, const Pin& pin, bool can_be_base) {
   if (can_be_base)
     tooltip(
         area,
-        "Click to compare the others with this one. Only right results of one problem, timed the same way, are compared.");
+        "Click to compare the others with this one, by kernel time without the copies. Only correct results of the same problem, timed the same way, are compared.");
   if (!pin.correct) draw_text(area, "wrong", {Font::small, palette().bad}, Align::right);
   if (base == nullptr) return;
   const double speed = speed_over(pin, *base).value_or(1);

@@ -106,8 +106,8 @@ void draw_request(Rect row, const Request& request, unsigned lane, float sector_
   tooltip(
       row,
       shared
-          ? "Shared memory's 32 banks. A cell is one turn of a bank; the inspected lane's is the bright one."
-          : "Each box is a 32-byte sector that must be moved, filled where the warp uses it. The inspected lane's bytes stand out.");
+          ? "Shared memory's 32 banks. Each cell is one access to a bank. The bright cell belongs to the inspected lane."
+          : "Each box is a 32-byte sector that must be moved. The filled parts are the bytes that the warp uses. The inspected lane's bytes are highlighted.");
   const Font face = row.height() >= px(76) && row.width() >= px(500) ? Font::middle : Font::small;
   Rect words = row.cut_top(font_size(face) + px(5));
   const std::vector<Sector> sectors = sectors_of(request);
@@ -198,7 +198,7 @@ void inspect_panel(Frame& frame, Rect area) {
   if (found.spare_threads != 0) total += "; the block has " + counted(found.spare_threads, "spare thread");
   tooltip(foot, "All of this comes from running the block on the interpreter, with every access recorded.");
   foot.cut_right(px(8));
-  draw_paragraph(foot, total + (frame.view.inspection_held ? ". Click to let go." : ". Click to hold."),
+  draw_paragraph(foot, total + (frame.view.inspection_held ? ". Click to release." : ". Click to hold."),
                  muted());
   draw_requests(area, found);
 }

@@ -31,7 +31,7 @@ void block_sliders(Frame& frame, Rect& area, LaunchRequest& launch) {
   const Dim3 most = plan.backend->info().limits.block;
   Dim3 block = plan.block();
   constexpr const char* help =
-      "blockDim: the threads of a block. They run on one SM, in warps of 32, and can share memory.";
+      "blockDim: the threads of a block. They run on one SM (streaming multiprocessor), in warps of 32, and can share memory.";
   count_slider(frame, area,
                axis_spec("Block x", rules.min_block.x, std::min(rules.max_block.x, most.x), block.x), block.x,
                help);
@@ -57,7 +57,7 @@ void grid_sliders(Frame& frame, Rect& area, LaunchRequest& launch, Dim3 grid) {
       plan.variant->spec.strides || plan.variant->spec.footprint.shape == Footprint::Shape::run;
   const auto widest = static_cast<unsigned>(linear ? size.pixels() / warp_size : size.width);
   constexpr const char* help =
-      "gridDim: the blocks of the launch. Automatic, it is what the variant's own code chooses.";
+      "gridDim: the blocks of the launch. When it is automatic, the variant's own code chooses it.";
 
   SliderSpec x = axis_spec(
       "Grid x", 1,
@@ -131,7 +131,7 @@ void launch_panel(Frame& frame, Rect& area) {
                           .doubling = true};
   count_slider(
       frame, panel, shared, launch.shared_bytes,
-      "Bytes of dynamic shared memory a block. The more each block takes, the fewer fit on an SM at once. "
+      "Bytes of dynamic shared memory per block. The more each block takes, the fewer fit on an SM at once. "
       "A kernel gets at least what it needs.");
   if (launch != LaunchRequest{} && button_at_right(heading, "Reset", Look::quiet)) launch = {};
   if (launch != plan.job.launch) frame.send(command::SetLaunch{launch});

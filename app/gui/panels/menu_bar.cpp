@@ -29,13 +29,27 @@ void draw_logo(Rect area) {
   ImGui::GetWindowDrawList()->AddCircle(centre, px(12), palette().gpu, 0, px(2));
 }
 
+void camera_items(Frame& frame) {
+  static std::vector<CameraName> known;
+  if (ImGui::IsWindowAppearing()) known = cameras();
+  if (known.empty()) menu_item("No camera is plugged in", nullptr, false, false);
+  const auto& clip = frame.lab.picture.clip;
+  for (const CameraName& camera : known) {
+    if (menu_item(fmt::format("Camera {}", camera.number), camera.name.c_str(),
+                  clip && clip->camera == camera.number))
+      frame.send(command::OpenCamera{camera.number});
+  }
+  ImGui::Separator();
+}
+
 void file_menu(Frame& frame) {
-  if (menu_item("Open a picture, lab, kernel or program…", "Ctrl+O")) frame.view.dialog = Dialog::open;
+  if (menu_item("Open a picture, video, lab, kernel or program…", "Ctrl+O")) frame.view.dialog = Dialog::open;
   for (const Pattern pattern : all_patterns) {
     const bool shown = frame.lab.picture.is_sample() && frame.lab.picture.pattern == pattern;
     if (menu_item(Picture{.pattern = pattern}.name(), nullptr, shown))
       frame.send(command::OpenPattern{pattern});
   }
+  camera_items(frame);
   if (menu_item("Save the output…", "Ctrl+S", false, frame.lab.shown() != nullptr))
     frame.view.dialog = Dialog::save;
   if (menu_item("Save the lab…", "Ctrl+Shift+S")) frame.view.dialog = Dialog::save_lab;
@@ -56,6 +70,12 @@ void view_menu(Frame& frame) {
   if (menu_item("Light theme", "T", view.light_theme)) view.light_theme = !view.light_theme;
   if (menu_item("Pause the measuring", "Space", frame.lab.paused))
     frame.send(command::SetPaused{!frame.lab.paused});
+  const Picture& picture = frame.lab.picture;
+  if (menu_item("The file's raw colours", picture.colours.space.c_str(), picture.choice.raw,
+                !picture.colours.space.empty()))
+    frame.send(command::ChooseColours{{!picture.choice.raw, picture.choice.stretch}});
+  if (picture.colours.brightest != 0 && menu_item("Stretch the range", nullptr, picture.choice.stretch))
+    frame.send(command::ChooseColours{{picture.choice.raw, !picture.choice.stretch}});
   ImGui::Separator();
   if (menu_item("Present", "F5")) view.presenting = true;
   const std::vector<std::string> monitors = monitor_names();
@@ -77,6 +97,12 @@ void lessons_menu(Frame& frame) {
       frame.send(command::OpenLesson{lesson->name});
   }
   ImGui::Separator();
+  if (menu_item("The exercises")) {
+    frame.send(command::CloseLesson{});
+    frame.view.in_lesson = false;
+    frame.view.lists_exercises = true;
+    frame.view.workspace = WorkspaceId::teach;
+  }
   if (menu_item("Open a lesson file…")) frame.view.dialog = Dialog::open;
   if (menu_item("Close the lesson", nullptr, false, current != nullptr)) frame.send(command::CloseLesson{});
 }
@@ -152,6 +178,10 @@ void menu_bar(Frame& frame, Rect area) {
   if (const auto chosen = segmented(row, workspaces, static_cast<std::size_t>(frame.view.workspace)))
     frame.view.workspace = static_cast<WorkspaceId>(*chosen);
   tooltip({corner, {row.min.x, row.max.y}}, "The workspaces: Ctrl+1, Ctrl+2 and Ctrl+3");
+  if (frame.lab.picture.is_camera() && frame.lab.video.running) {
+    draw_dot(row.cut_left(px(24)).centre(), px(6), palette().bad);
+    row.cut_left(draw_text(row, "Camera on", {Font::strong, palette().bad}));
+  }
   backend_chooser(frame, row);
 }
 

@@ -32,11 +32,13 @@ std::string_view banner(Rect& area, std::string_view text, ImU32 colour,
   return pressed;
 }
 
-void draw_activity(Rect& area, const Activity& activity) {
+void draw_activity(Frame& frame, Rect& area, const Activity& activity) {
   const Rect card = area.cut_top(px(58)).inset(std::max(0.0f, (area.width() - px(420)) / 2), 0);
+  const ScrollArea layer("activity", card, {0, 0});
   fill(card, palette().panel, px(9));
   outline(card, palette().raised, px(9));
   Rect inside = card.inset(px(16), px(10));
+  if (activity.can_be_stopped && button_at_right(inside, "Stop")) frame.send(command::StopSaving{});
   const Rect track = inside.cut_bottom(px(6));
   inside.cut_bottom(px(6));
   draw_text(inside, activity.text);
@@ -63,6 +65,17 @@ void draw_compiler_offer(Frame& frame, Rect& area) {
   if (!answer.empty()) frame.send(command::AnswerCompilerOffer{answer == "Download it"});
 }
 
+void draw_colour_warning(Frame& frame, Rect& area) {
+  const Picture& picture = frame.lab.picture;
+  const std::string warning = picture.colour_warning();
+  if (warning.empty() || frame.view.colour_warning_seen_for == picture.path) return;
+  const std::string_view answer = picture.colours.brightest != 0 && !picture.choice.stretch
+                                      ? banner(area, warning, palette().warning, {"Stretch it", "Leave it"})
+                                      : banner(area, warning, palette().warning, {"OK"});
+  if (answer == "Stretch it") frame.send(command::ChooseColours{{picture.choice.raw, true}});
+  if (!answer.empty()) frame.view.colour_warning_seen_for = picture.path;
+}
+
 }  // namespace
 
 void notices(Frame& frame, Rect area) {
@@ -82,6 +95,7 @@ void notices(Frame& frame, Rect area) {
     if (!answer.empty()) device.clear();
   }
   draw_compiler_offer(frame, area);
+  draw_colour_warning(frame, area);
   if (const auto& offer = lab.offer) {
     const std::string accept = "Work at " + with_times_sign(size_text(offer->size));
     const std::string_view answer = banner(area, offer->reason, palette().warning, {accept, "Cancel"});
@@ -93,7 +107,7 @@ void notices(Frame& frame, Rect area) {
     if (!banner(area, notice->text, colour, {"Dismiss"}).empty() || expired)
       frame.send(command::DismissNotice{});
   }
-  if (lab.activity) draw_activity(area, *lab.activity);
+  if (lab.activity) draw_activity(frame, area, *lab.activity);
 }
 
 }  // namespace warpglass::gui

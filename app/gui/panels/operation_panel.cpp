@@ -1,5 +1,6 @@
 #include "app/gui/kit/slider.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/video/video_panels.hpp"
 #include "core/model/array_inputs.hpp"
 #include "core/model/filter.hpp"
 
@@ -10,7 +11,7 @@ std::vector<const Parameter*> parameters_with_controls(const Plan& plan) {
   const Operation& operation = *plan.operation;
   std::vector<const Parameter*> parameters;
   for (const Parameter& parameter : operation.parameters) {
-    if (is_fixed_by(plan.job.arrays, operation, parameter.name)) continue;
+    if (is_fixed_by(plan.job.arrays, operation, parameter.name) || operation.exercise) continue;
     // The picture itself is the control for a plane's place.
     if (!display_of(operation).plane || parameter.whole) parameters.push_back(&parameter);
   }
@@ -19,9 +20,11 @@ std::vector<const Parameter*> parameters_with_controls(const Plan& plan) {
 
 void time_control(Frame& frame, Rect row, float label_width) {
   const Snapshot& lab = frame.lab;
-  const Plan& shown = lab.readings.frame ? *lab.readings.frame->plan : *lab.plan;
-  tooltip(row,
-          "The seconds that the kernel gets. They stand still while the lab is paused, and during a study.");
+  const ShownResult* moving = lab.video.on_show() != nullptr ? lab.shown() : lab.readings.frame.get();
+  const Plan& shown = moving != nullptr && moving->plan->operation->moves() ? *moving->plan : *lab.plan;
+  tooltip(
+      row,
+      "The time in seconds that is passed to the kernel. It stops while the lab is paused, and during a study.");
   draw_text(row.cut_left(label_width), time_setting, muted());
   if (button(row.cut_right(px(72)).inset(0, px(2)), lab.paused ? "Play" : "Pause"))
     frame.send(command::SetPaused{!lab.paused});
@@ -77,10 +80,15 @@ void settings_panel(Frame& frame, Rect& area, std::size_t columns, float most_he
 
 void operation_panel(Frame& frame, Rect& area) {
   const Plan& plan = *frame.lab.plan;
-  draw_heading(area, "OPERATION");
+  const ChainChoice& chain = frame.lab.chain;
+  Rect heading =
+      draw_heading(area, chain.is_chain() ? fmt::format("STAGE {}", chain.selected + 1) : "OPERATION");
+  if (can_be_stage(*plan.operation))
+    add_stage_button(frame, heading.cut_right(button_width("Add a stage")).inset(0, px(1)));
   if (begin_dropdown(area.cut_top(px(32)), "Operation", plan.job.op)) {
     for (const Operation* operation : operations_with_filter()) {
-      if (menu_item(operation->name, nullptr, operation->name == plan.job.op))
+      if (menu_item(operation->name, nullptr, operation->name == plan.job.op,
+                    !chain.is_chain() || can_be_stage(*operation)))
         frame.send(command::SelectOperation{operation->name});
       tooltip({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, operation->summary);
     }

@@ -7,7 +7,6 @@ namespace warpglass::gui {
 namespace {
 
 void draw_time(Rect area, const Snapshot& lab, const Platform& platform) {
-  const BackendInfo& info = *std::ranges::find(lab.backends, platform.backend, &BackendInfo::name);
   const auto entry = lab.readings.platforms.find(platform.name);
   if (entry == lab.readings.platforms.end()) {
     draw_text(area, "measuring", faint());
@@ -17,32 +16,34 @@ void draw_time(Rect area, const Snapshot& lab, const Platform& platform) {
   } else {
     const std::array colours{palette().gpu, palette().emulated, palette().cpu};
     const std::array places{"GPU", "emulated", "CPU"};
-    const auto kind = static_cast<std::size_t>(info.processor);
-    tooltip(area, info.device);
-    area.cut_left(
-        draw_text(area, duration_text(median(entry->second.kernel)), {Font::strong, colours[kind]}) + px(8));
+    const auto kind = static_cast<std::size_t>(entry->second.processor);
+    tooltip(area, entry->second.device);
+    draw_text(area.cut_top(px(22)), duration_text(median(entry->second.kernel)),
+              {Font::strong, colours[kind]});
     draw_text(area, places[kind], {Font::small, colours[kind]});
   }
 }
 
 // Returns whether it was clicked.
 bool draw_card(Rect card, const Snapshot& lab, const Platform& platform, bool shown) {
-  const Touch state = platform.variant != nullptr ? touch(platform.name, card) : Touch{};
+  const Touch state = platform.exists() ? touch(platform.name, card) : Touch{};
   fill(card, state.hovered ? palette().raised : palette().card, px(8));
   if (shown) outline(card, palette().faint, px(8));
   Rect inside = card.inset(px(8), px(5));
   Rect title = inside.cut_top(px(26));
-  title.cut_left(draw_text(title, platform.name,
-                           {Font::strong, platform.variant != nullptr ? palette().text : palette().faint}) +
-                 px(4));
-  if (platform.variant == nullptr) {
+  title.cut_left(
+      draw_text(title, platform.name, {Font::strong, platform.exists() ? palette().text : palette().faint}) +
+      px(4));
+  if (!platform.exists()) {
     draw_text(inside.cut_top(px(26)), "none for " + lab.plan->job.op, faint());
     return false;
   }
-  const std::string lines = counted(lines_of_code(platform.variant->source(platform.backend)), "line");
+  const std::string lines = counted(lines_of_code(platform.source()), "line");
   if (text_size(lines, Font::small).x <= title.width()) draw_text(title, lines, muted(), Align::right);
-  draw_time(inside.cut_top(px(26)), lab, platform);
-  draw_paragraph(inside, platform.vocabulary, muted());
+  draw_time(inside.cut_top(px(40)), lab, platform);
+  tooltip(card, fmt::format("{}: {}", platform.name, platform.vocabulary));
+  if (text_size(platform.vocabulary, Font::small).x <= inside.width())
+    draw_text(inside, platform.vocabulary, muted());
   return state.clicked;
 }
 
@@ -52,8 +53,8 @@ void platforms_panel(Frame& frame, Rect area) {
   const std::vector<Platform> platforms = platforms_of(frame.lab.plan->job.op, frame.lab.backends);
   std::vector<std::size_t>& recent = frame.view.platforms;
   std::vector<std::size_t> shown = recent;
-  std::erase_if(shown, [&](std::size_t i) { return platforms[i].variant == nullptr; });
-  Rect cards = area.cut_top(px(area.width() < px(1100) ? 108 : 92)).inset(px(8), px(4));
+  std::erase_if(shown, [&](std::size_t i) { return i >= platforms.size() || !platforms[i].exists(); });
+  Rect cards = area.cut_top(px(104)).inset(px(8), px(4));
   // As many sources as can be read; where that is not all, a click brings another in.
   const auto columns = static_cast<std::size_t>(std::max(1.0f, area.width() / px(540)));
   shown.resize(
@@ -85,8 +86,8 @@ void platforms_panel(Frame& frame, Rect area) {
     fill(part.cut_top(1), palette().border);
     Rect title = part.cut_top(px(26)).inset(px(16), 0);
     title.cut_left(draw_text(title, platform.name, {Font::strong}) + px(10));
-    draw_text(title, platform.variant->lesson(platform.backend), muted());
-    code_view(part, platform.name, essence_of(platform.variant->source(platform.backend)));
+    draw_text(title, platform.lesson(), muted());
+    code_view(part, platform.name, essence_of(platform.source()));
   }
 }
 

@@ -5,6 +5,7 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/study_parts.hpp"
 #include "core/analysis/performance_text.hpp"
+#include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
 
 namespace warpglass::gui {
@@ -17,8 +18,9 @@ struct HeatColumn {
 
 constexpr std::array<HeatColumn, 4> heat_columns{
     {{"INSTR", "PTX instructions that the line runs in the whole launch, each counted once for its warp."},
-     {"SECT", "Sectors of 32 bytes that it asks of global memory."},
-     {"BANK", "The turns that shared memory takes over its worst request."},
+     {"SECT", "The number of 32-byte sectors that the line requests from global memory."},
+     {"BANK",
+      "The number of turns that shared memory needs for the line's worst request. More than 1 means a bank conflict."},
      {"IDLE", "The share of lanes that wait while it runs."}}};
 
 float heat_width() { return px(41); }
@@ -158,6 +160,11 @@ void draw_code(Frame& frame, Rect area, Rect head, const Study<CodeListing>& stu
       return cost.instructions * cost.conflict_ways + cost.sectors;
     });
     linked = {&listing, hottest != listing.lines.end() ? hottest->line : 0};
+    if (const LessonState& lesson = frame.lab.lesson_state; lesson.lesson) {
+      const std::vector<std::string>& marks = lesson.lesson->steps[lesson.index].marks;
+      if (const std::size_t mark = marks.empty() ? nowhere : listing.source.find(marks[0]); mark != nowhere)
+        linked.line = line_at(listing.source, mark);
+    }
   }
   head.cut_left(draw_text(head, printable(listing.title), {Font::strong}) + px(12));
   draw_text(head, fmt::format("sm_{}: {}", listing.architecture, registers_text(listing.code)),

@@ -81,7 +81,7 @@ void scaling_panel(Frame& frame, Rect area) {
   if (!scaling) {
     draw_text(
         area,
-        "Times the CPU and this kernel from a tiny size to a large one, to find where a GPU starts to win.",
+        "Finds the size at which a GPU starts to beat a CPU loop and SIMD (one instruction on several values).",
         muted(Font::body), Align::centre);
     return;
   }

@@ -33,6 +33,8 @@ void step_by(Frame& frame, StepView::Unit unit, int direction) {
   const bool of_program = frame.lab.program.is_open && frame.view.workspace == WorkspaceId::code;
   if (frame.view.shows(Tab::step)) {
     (of_program ? frame.program.view : frame.view).step.move(unit, direction);
+  } else if (unit == StepView::Unit::line && !frame.view.shows(Tab::replay)) {
+    frame.send(command::StepVideo{direction});
   } else if (unit == StepView::Unit::line) {
     frame.player.step(direction);
   }
@@ -118,7 +120,7 @@ constexpr std::array table{
                if (f.view.shows(Tab::replay)) f.player.toggle();
                f.view.show(Tab::replay);
              }},
-    Shortcut{",", "Step back: the replay, or a line", GLFW_KEY_COMMA, 0,
+    Shortcut{",", "Back: a frame, a block or a line", GLFW_KEY_COMMA, 0,
              [](Frame& f) { step_by(f, StepView::Unit::line, -1); }},
     Shortcut{".", "Step on", GLFW_KEY_PERIOD, 0, [](Frame& f) { step_by(f, StepView::Unit::line, 1); }},
     Shortcut{"[", "Back to a barrier", GLFW_KEY_LEFT_BRACKET, 0,
@@ -134,7 +136,7 @@ constexpr std::array table{
                f.view.show(Tab::history);
              }},
     Shortcut{"T", "Light or dark", GLFW_KEY_T, 0, [](Frame& f) { f.view.light_theme = !f.view.light_theme; }},
-    Shortcut{"Space", "Pause the measuring", GLFW_KEY_SPACE, 0,
+    Shortcut{"Space", "Pause the video or the measuring", GLFW_KEY_SPACE, 0,
              [](Frame& f) { f.send(command::SetPaused{!f.lab.paused}); }},
     Shortcut{"Esc", "Dismiss, or stop presenting", GLFW_KEY_ESCAPE, 0, escape},
     Shortcut{"F1", "This list", GLFW_KEY_F1, 0, [](Frame& f) { f.view.dialog = Dialog::shortcuts; }},

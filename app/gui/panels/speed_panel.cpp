@@ -12,7 +12,7 @@ void draw_speedup(Rect card, std::string_view title, std::optional<double> over_
   fill(card, palette().card, px(9));
   tooltip(
       card,
-      "How many times as fast as the CPU's vector code on all cores, and as the plain loop on one. Below 1, the CPU wins.");
+      "The large number compares the GPU with SIMD code (one instruction on several values) on all CPU cores. The small one compares it with a plain loop on one core. Below 1, the CPU is faster. Kernel alone leaves out the copies to and from the GPU.");
   Rect inside = card.inset(px(11), px(7));
   draw_text(inside.cut_top(px(20)), title, muted());
   const ImU32 winner = over_simd.value_or(1) >= 1 ? palette().gpu : palette().cpu;
@@ -36,7 +36,7 @@ void draw_bandwidth(Rect area, const Speedups& speedups, const Timings& timings)
             Align::right);
   fill({track.min, {track.min.x + track.width() * static_cast<float>(std::min(share, 1.0)), track.max.y}},
        palette().gpu, px(3));
-  tooltip(whole, fmt::format("The input read once and the output written once, over the kernel's time. "
+  tooltip(whole, fmt::format("The bytes of the input and the output, divided by the kernel's time. "
                              "CUDA's own copy of this picture, timed the same way, takes {}.",
                              duration_text(median(timings.device_copy))));
 }

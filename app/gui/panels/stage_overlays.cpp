@@ -99,7 +99,7 @@ std::string draw_footprints(const Placement& place, const Plan& plan) {
     case Footprint::Shape::none: break;
   }
   return launch->grid.count() == 1 ? "One block covers the whole picture"
-                                   : "Blocks do not own regions of this output";
+                                   : "Blocks do not map to areas of this output";
 }
 
 std::string channels(Pixel p) { return fmt::format("{:3} {:3} {:3} {:3}", p.r, p.g, p.b, p.a); }
@@ -159,10 +159,11 @@ void draw_difference_legend(Rect stage) {
 
 void draw_readout(Rect stage, const Snapshot& lab, PixelAt at, bool of_output) {
   const Result* result = lab.shown();
-  const bool same_shape =
-      result != nullptr && result->plan->operation->yields_picture() && !result->plan->operation->transposes;
+  const bool same_shape = result != nullptr && result->plan->operation->yields_picture() &&
+                          !result->plan->operation->transposes &&
+                          result->plan->output_size == lab.input().size();
   std::string text = fmt::format("x {}, y {}", at.x, at.y);
-  if (!of_output || same_shape) text += "\nin  " + channels(lab.picture.image.row(at.y)[at.x]);
+  if (!of_output || same_shape) text += "\nin  " + channels(lab.input().row(at.y)[at.x]);
   if (result != nullptr && (of_output || same_shape)) {
     const Pixel out = result->outputs.picture().row(at.y)[at.x];
     text += "\nout " + (out == result->poison ? "never written" : channels(out));

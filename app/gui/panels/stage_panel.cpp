@@ -1,10 +1,12 @@
 #include "app/gui/arrays/array_stage.hpp"
+#include "app/gui/exercise/exercise_view.hpp"
 #include "app/gui/kit/landmarks.hpp"
 #include "app/gui/panels/findings_look.hpp"
 #include "app/gui/panels/inspector_overlay.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/stage_overlays.hpp"
 #include "app/gui/presenter.hpp"
+#include "app/gui/video/video_panels.hpp"
 
 namespace warpglass::gui {
 namespace {
@@ -18,7 +20,7 @@ struct Scene {
 };
 
 Scene arrange(const Frame& frame, Rect stage) {
-  const Size in = frame.lab.picture.image.size();
+  const Size in = frame.lab.input().size();
   const Camera& camera = frame.view.camera;
   const Result* result = frame.presenter.output() != nullptr && frame.lab.plan->operation->yields_picture()
                              ? frame.lab.shown()
@@ -30,7 +32,8 @@ Scene arrange(const Frame& frame, Rect stage) {
 
   if (display_of(*result->plan->operation).plane) scene.mode = CompareMode::output;  // it has no input
   // Pictures of different shapes cannot be laid over each other.
-  if (result->plan->operation->transposes) scene.mode = CompareMode::side_by_side;
+  if (result->plan->operation->transposes || result->plan->output_size != in)
+    scene.mode = CompareMode::side_by_side;
   if (scene.mode == CompareMode::side_by_side) {
     Rect right = stage;
     const Rect left = right.cut_left(std::round(stage.width() / 2));
@@ -154,8 +157,13 @@ void stage_panel(Frame& frame, Rect area) {
   mark_control("Output picture", scene.output.visible());
 
   frame.panes.push_back(pane_of(scene.input, frame.presenter.input()));
-  draw_pixel_values(scene.input, frame.lab.picture.image, std::nullopt);
-  draw_label(scene.input, "Input", Align::left);
+  draw_pixel_values(scene.input, frame.lab.input(), std::nullopt);
+  const ChainChoice& chain = frame.lab.chain;
+  draw_label(scene.input,
+             chain.selected > 0 && !frame.lab.video.running
+                 ? "Input, from " + chain.stages[chain.selected - 1].job.op
+                 : "Input",
+             Align::left);
   if (scene.result != nullptr) draw_output(frame, scene, area);
 
   if (frame.view.shows(Tab::inspect)) {
@@ -179,11 +187,20 @@ bool explores_plane(const Frame& frame) {
 }
 
 void stage(Frame& frame, Rect area) {
-  frame.stage = area;
   const Operation& operation = *frame.lab.plan->operation;
+  if (frame.lab.chain.is_chain() && area.height() > px(200)) chain_row(frame, area.cut_top(px(58)));
+  if (frame.lab.picture.clip && operation.takes_picture() && operation.reads_input)
+    transport_bar(frame, area.cut_bottom(px(44)));
+  frame.stage = area;
+  if (frame.lab.video.lanes.size() > 1) {
+    race_stage(frame, area);
+    return;
+  }
   const bool on_plane = explores_plane(frame);
   if (!on_plane) frame.view.plane_on_show = 0;
-  if (operation.takes_arrays()) {
+  if (operation.exercise && frame.lab.editor.exercise && !frame.view.shows(Tab::inspect)) {
+    if (!replay_stage(frame, area)) exercise_stage(frame, area);
+  } else if (operation.takes_arrays()) {
     if (!replay_stage(frame, area)) array_stage(frame, area);
   } else if (!operation.takes_picture()) {
     numbers_panel(frame, area);

@@ -7,8 +7,11 @@ void status_bar(Frame& frame, Rect area) {
   const Snapshot& lab = frame.lab;
   Rect row = area.inset(px(16), 0);
   Rect name = row;
-  row.cut_right(draw_text(name.cut_right(row.width() / 3), lab.picture.name(), muted(), Align::right) +
-                px(24));
+  std::string colours = lab.picture.colours.space;
+  if (!colours.empty()) colours = lab.picture.choice.raw ? ", raw values" : ", converted from " + colours;
+  row.cut_right(
+      draw_text(name.cut_right(row.width() / 3), lab.picture.name() + colours, muted(), Align::right) +
+      px(24));
 
   std::string text = frame.presenter.reason(lab);
   if (lab.plan->backend->info().processor == Processor::emulated_gpu) {

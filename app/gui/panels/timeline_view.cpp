@@ -103,11 +103,11 @@ void draw_running(Rect strip, const Chart& chart, const Player& player, ImU32 co
          faded(colour, chart.ns_at(x) <= player.now_ns ? 0.75f : 0.25f));
   }
   draw_text(ImVec2(strip.min.x - px(6), strip.centre().y), "running", faint(), Align::right);
-  tooltip(strip,
-          fmt::format(
-              "Blocks running at once; the top is {}.\nDrag to scrub. The wheel zooms, with Shift the rows "
-              "alone; the right button pans, and a double click shows all.",
-              grouped(most)));
+  tooltip(
+      strip,
+      fmt::format(
+          "The number of blocks that run at once, up to {}. An SM (streaming multiprocessor) runs several.\nDrag to move in time. The wheel zooms; with Shift it zooms only the rows. The right button pans, and a double click shows all.",
+          grouped(most)));
 }
 
 }  // namespace

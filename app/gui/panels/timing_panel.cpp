@@ -2,6 +2,7 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/series_look.hpp"
 #include "app/gui/panels/study_parts.hpp"
+#include "app/gui/video/video_panels.hpp"
 #include "core/analysis/performance_text.hpp"
 
 namespace warpglass::gui {
@@ -30,7 +31,7 @@ void draw_bar(Rect row, const SeriesLook& look, const Samples& samples, const Lo
   if (samples.size() > 1)
     draw_text(spread, fmt::format("±{:.0f}%", 50 * (high - low) / middle), faint(), Align::right);
   draw_text(words, duration_text(middle), {Font::strong}, Align::right);
-  tooltip(whole, fmt::format("{}\nMedian of the last {}; eight in ten took {} to {}.", look.help,
+  tooltip(whole, fmt::format("{}\nMedian of the last {}; 80% of them took {} to {}.", look.help,
                              counted(static_cast<double>(samples.size()), "run"), duration_text(low),
                              duration_text(high)));
 }
@@ -48,10 +49,11 @@ void draw_estimate(Frame& frame, Rect card, bool refused) {
   model_chooser(frame, words);
   if (is_known) {
     draw_text(inside, estimate_text(estimate->us), {Font::large, palette().estimate}, Align::right);
-    tooltip(inside,
-            fmt::format(
-                "{}. It comes from the counted work and a model of the hardware, and is no measurement.\n{}",
-                estimate->label(), estimate->cause));
+    tooltip(
+        inside,
+        fmt::format(
+            "{}. It comes from the counted work and a model of the hardware, and is not a measurement.\n{}",
+            estimate->label(), estimate->cause));
     return;
   }
   draw_text(inside, estimate || refused ? "none" : "counting", faint(), Align::right);
@@ -82,6 +84,11 @@ void draw_axis(Rect row, const LogAxis& axis) {
 
 void timing_panel(Frame& frame, Rect& area) {
   const Snapshot& lab = frame.lab;
+  if (lab.plays()) {
+    playing_panel(frame, area);
+    area.cut_top(area.height());  // the measurements of one frame, which would follow, are not being made
+    return;
+  }
   const bool refused = lab.result() != nullptr && lab.result()->failure;
   const bool emulated = lab.plan->job.backend == "emulator";
   if (emulated) {
@@ -98,7 +105,8 @@ void timing_panel(Frame& frame, Rect& area) {
     if (emulated && series == Series::round_trip) continue;
     std::string_view if_empty = refused ? "not run" : "measuring";
     if (series == Series::cpu_plain && !lab.plan->times_plain_loop()) if_empty = "too slow to time";
-    if (series < Series::round_trip && lab.plan->operation->is_filter()) if_empty = "none for a filter";
+    if (series < Series::round_trip && !lab.plan->operation->has_baselines())
+      if_empty = lab.plan->operation->exercise ? "none for an exercise" : "none for a filter";
     if (series == Series::round_trip && !lab.plan->on_gpu()) if_empty = "needs a GPU";
     draw_bar(area.cut_top(px(40)), look_of(series, *lab.plan), lab.readings.samples(series), axis, if_empty);
   }

@@ -6,9 +6,10 @@ namespace {
 
 // In the order of Span::Lane, and of Transfer.
 constexpr std::array lane_names{"upload", "kernel", "download"};
-constexpr std::array explanations{"Ordinary memory: the driver copies it through a pinned buffer of its own.",
-                                  "Page-locked memory, which the GPU fetches by itself.",
-                                  "Bands on three streams: one travels up while another travels down."};
+constexpr std::array explanations{
+    "Ordinary memory: the driver copies it through a pinned buffer of its own.",
+    "Pinned (page-locked) memory, which the GPU can copy without the CPU's help.",
+    "The picture is cut into bands, on three streams. One band is copied to the GPU while another is copied back."};
 
 ImU32 lane_colour(std::size_t lane) {
   return std::array{blended(palette().gpu, palette().panel, 0.4f), palette().text, palette().gpu}[lane];

@@ -46,6 +46,16 @@ Wording word(const Result* result) {
   return wording;
 }
 
+Wording word_for_clip(const Snapshot& lab) {
+  const VideoState& video = lab.video;
+  const Lane lane = video.lanes.empty() ? Lane{} : video.lanes[0];
+  if (const Result failed{.plan = lab.plan, .failure = lane.failure}; failed.failure) return word(&failed);
+  Wording wording = word(video.verdict.result ? &*video.verdict.result : nullptr);
+  wording.text = video.verdict.text(lane.frames);
+  if (lab.chain.is_chain()) wording.subject = "Every stage, on " + lab.picture.name();
+  return wording;
+}
+
 Wording word_for_unbuilt(const Snapshot& lab, const Review& review) {
   const std::string on_show = fmt::format(
       "The picture and the times are those of {}.",
@@ -81,7 +91,7 @@ Wording word_for_user(const Frame& frame, Wording of_picture) {
   if (review->grade() == Grade::pass && is_filter)
     return {
         "Passes",
-        "Every pixel is written, and no check finds a fault. A filter has no reference, so the look is yours to judge.",
+        "Every pixel is written, and no check finds a fault. A filter has no reference, so check the picture by eye.",
         p.good, Sign::tick};
   if (review->grade() == Grade::pass) return of_picture;
   if (review->grade() == Grade::unchecked)
@@ -92,6 +102,29 @@ Wording word_for_user(const Frame& frame, Wording of_picture) {
           fmt::format("This picture is {}, but the kernel has a fault: {}. See the findings.", good,
                       review->findings[0].kind_name()),
           p.bad, Sign::cross};
+}
+
+Wording word_for_exercise(const EditorState& editor) {
+  const Palette& p = palette();
+  if (editor.building) return {"Compiling", "", p.muted, Sign::dots, "Your work"};
+  if (editor.build_failed) {
+    const bool unchecked = editor.review->grade() == Grade::unchecked;
+    return {unchecked ? "Unchecked" : "Not built", "The findings say why.", unchecked ? p.warning : p.bad,
+            unchecked ? Sign::question : Sign::cross, "Your work"};
+  }
+  if (!editor.grading)
+    return {editor.run_text.empty() ? "Not run yet" : "Grading",
+            editor.run_text.empty() ? "Ctrl+Enter grades every case." : "", p.muted, Sign::dots, "Your work"};
+  const Review& review = editor.grading->review;
+  const std::string score =
+      fmt::format("{:g} of {}", editor.grading->score, counted(editor.exercise->points(), "point"));
+  if (review.grade() == Grade::pass)
+    return {"Solved", score + ". Every case is right, and no check finds a fault.", p.good, Sign::tick,
+            "Your work"};
+  if (review.grade() == Grade::unchecked)
+    return {"Unchecked", "The findings say why.", p.warning, Sign::question, "Your work"};
+  return {score, fmt::format("It has a fault: {}. See the findings.", review.findings[0].kind_name()), p.bad,
+          Sign::cross, "Your work"};
 }
 
 Wording word_for_program(const Snapshot& lab) {
@@ -132,10 +165,10 @@ Wording word_for_rerun(const Result* result) {
   if (result->failure || !result->rerun) return word(result);
   const Rerun& rerun = *result->rerun;
   if (rerun.difference.empty())
-    return {"The same", "Every buffer holds what the program got.", p.good, Sign::tick};
+    return {"The same", "Every buffer matches the program's own run.", p.good, Sign::tick};
   if (rerun.only_rounding)
     return {"Nearly the same",
-            "Floats round in another way in another order, or in the debug build that is checked. " +
+            "Floats round differently when the order changes, or in the debug build that is checked. " +
                 rerun.difference,
             p.good, Sign::tick};
   return {"Different", rerun.difference, p.bad, Sign::cross};
@@ -152,7 +185,7 @@ Wording word_for_trap(const Snapshot& lab, Wording of_picture, bool with_times) 
   std::string harm = plan.variant->spec.lesson;
   const bool timed = with_times && !kernel.empty();
   if (timed && result->claimed_us > 0) {
-    harm = fmt::format("Its stopwatch says {}, and it takes {}.", duration_text(result->claimed_us),
+    harm = fmt::format("Its own timer says {}, but it really takes {}.", duration_text(result->claimed_us),
                        duration_text(median(kernel)));
   } else if (timed && plan.on_gpu() && plan.job.launch == LaunchRequest{} &&
              fixed != lab.readings.ladder.end() && !fixed->second.kernel.empty()) {
@@ -194,8 +227,11 @@ const Result* result_to_word(const Snapshot& lab) {
 
 Wording wording_for_strip(const Frame& frame) {
   if (frame.lab.plan->variant->program_bytes != 0) return word_for_rerun(frame.lab.result());
-  if (frame.lab.program.is_open && frame.view.workspace == WorkspaceId::code)
+  if (frame.lab.editor.exercise && frame.view.workspace == WorkspaceId::code)
+    return word_for_exercise(frame.lab.editor);
+  if (frame.lab.program.is_open && frame.view.workspace != WorkspaceId::explore)
     return word_for_program(frame.lab);
+  if (frame.lab.plays()) return word_for_user(frame, word_for_clip(frame.lab));
   // A lesson has its own measurement of the harm, and a second one beside it would differ a little.
   return word_for_trap(
       frame.lab,
@@ -224,8 +260,10 @@ void verdict_strip(Frame& frame, Rect area) {
 }
 
 void verdict_panel(Frame& frame, Rect& area) {
-  const Result* result = result_to_word(frame.lab);
-  const Wording wording = word_for_trap(frame.lab, word_for_user(frame, word(result)), true);
+  const Result* result = frame.lab.plays() ? nullptr : result_to_word(frame.lab);
+  const Wording wording = frame.lab.plays()
+                              ? word_for_user(frame, word_for_clip(frame.lab))
+                              : word_for_trap(frame.lab, word_for_user(frame, word(result)), true);
   const std::string text = with_times_sign(wording.text);
   const std::size_t fitting = result != nullptr && result->failure ? result->failure->pixels_that_fit() : 0;
   const float text_height =

@@ -20,7 +20,7 @@ constexpr std::array suggestions{
                  frame.view.show(Tab::replay);
                }},
     Suggestion{"Write your own filter",
-               "Change a short kernel, and learn of the bugs that the picture hides.",
+               "Change a short kernel, and find bugs that the picture does not show.",
                [](Frame& frame) { frame.send(command::NewKernel{"filter"}); }}};
 
 }  // namespace

@@ -35,7 +35,7 @@ void draw_terms(Rect area, const Estimate& estimate) {
   Rect head = area.cut_top(px(24));
   tooltip(
       head,
-      "Of a cold run, from the counted work and a model of the hardware. Each bar is the time that one limit alone would take. They overlap, so the longest decides.");
+      "An estimate for a run with empty caches, from the counted work and a model of the hardware. Each bar is the time that one limit alone would take. These times overlap, so the longest one matters most.");
   head.cut_right(
       draw_text(head, estimate_text(estimate.us), {Font::strong, palette().estimate}, Align::right) + px(8));
   draw_text(head, "Estimate for " + printable(estimate.gpu), {Font::small, palette().estimate});
@@ -63,8 +63,8 @@ void draw_roofline(Rect area, const PerformanceReport& report) {
   constexpr double least = 0.03;
   const double intensity = std::max(report.arithmetic / report.bytes, least);
   const double reached = report.kernel_us > 0 ? intensity * report.bytes / report.kernel_us / 1e3 : 0;
-  PlotAxis x{"operations a byte", short_number, least, std::max(ridge * 20, intensity)};
-  PlotAxis y{"Operations a second", [](double billions) { return short_number(billions * 1e9); },
+  PlotAxis x{"operations per byte", short_number, least, std::max(ridge * 20, intensity)};
+  PlotAxis y{"Operations per second", [](double billions) { return short_number(billions * 1e9); },
              least * bandwidth, peak * 3};
   y.include(reached);
   const LogPlot plot(area, x, y);
@@ -94,9 +94,8 @@ void draw_roofline(Rect area, const PerformanceReport& report) {
       words, {Font::small, colour}, leftwards ? Align::right : Align::left);
   tooltip(
       plot.inside(),
-      "A kernel can go no faster than the memory feeds it (the slope) or than its lanes compute (the flat). Operations "
-      "are the source's floating-point arithmetic and CUDA intrinsics, without index arithmetic. Bytes are the input "
-      "and the output, once each.");
+      "A kernel's speed is limited by the memory's bandwidth (the sloping line) and by the GPU's arithmetic (the flat line). Operations "
+      "are the source's floating-point arithmetic and CUDA intrinsics, without index arithmetic. Bytes are the input and the output, each counted once.");
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ void launch_pane(Frame& frame, Frame* rerun, Rect area) {
   if (rerun == nullptr) {
     const char* why =
         program.recorded
-            ? "This run came in a lab. Read the program and press Run, and its launches can be run again."
+            ? "This run was loaded from a lab file. Read the program and press Run. Then its launches can be run again."
             : "Choose a launch in the strip.";
     if (program.launch && !program.recorded) frame.send(command::StartRerun{});
     if (!program.launch || program.recorded) draw_text(area, why, muted(Font::body), Align::centre);
