@@ -1,0 +1,3 @@
+__global__ void square(const int* x, int* y, int n) {
+  // Find this thread's element, and write its square.
+}

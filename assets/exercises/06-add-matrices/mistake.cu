@@ -1,0 +1,9 @@
+// Mistake: the index uses rows as the length of a row.
+__global__ void add_matrices(const int* a, const int* b, int* c, int rows,
+                             int cols) {
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  int col = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows || col >= cols) return;
+  int i = row * rows + col;
+  c[i] = a[i] + b[i];
+}

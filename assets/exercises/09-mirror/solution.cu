@@ -1,0 +1,7 @@
+__global__ void mirror(const uchar4* in, uchar4* out, int width,
+                       int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height) return;
+  out[y * width + x] = in[y * width + (width - 1 - x)];
+}
