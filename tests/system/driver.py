@@ -48,7 +48,7 @@ class Window:
         self.attach()
 
     def attach(self) -> None:
-        self.settle()
+        self.wait(lambda state: (state["result"] is not None or state["video"]["lanes"]) and not state["busy"], "a result")
         self.id = self.xdotool("search", "--onlyvisible", "--name", "^Warpglass").split()[-1]
         self.xdotool("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id, "mousemove", 600, 10)
 

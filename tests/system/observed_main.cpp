@@ -45,6 +45,15 @@ class StateWriter final : public gui::FrameObserver {
     state["pictures"] = pictures_;
     state["program"] =
         lab.program.capture && !lab.program.running ? Json(lab.program.capture->launches) : Json();
+    state["video"] = {{"plays", lab.video.running},
+                      {"seconds", lab.picture.time.start},
+                      {"drawn", lab.video.drawn},
+                      {"checked", lab.video.verdict.checked},
+                      {"lanes", Json::array()}};
+    for (const Lane& lane : lab.video.lanes)
+      state["video"]["lanes"].push_back(
+          {{"frames", lane.frames}, {"dropped", lane.dropped}, {"seconds", lane.time.start}});
+    for (const Stage& stage : lab.chain.stages) state["stages"].push_back(stage.job.op);
     state["building"] = lab.editor.building;
     state["present"] = frame.presenter.path(lab);
     state["live_frames"] = frame.presenter.live_frames();

@@ -64,7 +64,7 @@ class Filters(Checking):
         self.assertGreaterEqual(len(names), 6)
         rows = self.check(ROOT / "assets" / "filters", *FILTER, status=0)
         self.assertEqual(sorted(rows), sorted(names))
-        self.assertNotIn("walk along a row", str(rows))
+        self.assertNotIn("move along a row", str(rows))
         run_json("run", "--op", "copy", "--size", "96x64", "-o", self.folder / "copy.png")
         for name in names:
             run_json("run", *FILTER, "--variant", name, "--size", "96x64", "-o", self.folder / f"{name}.png")

@@ -17,7 +17,7 @@ class Lessons(WithWindow):
 
     def test_the_course_is_listed(self):
         lessons = run_json("lesson", "--list")["lessons"]
-        self.assertGreaterEqual(len(lessons), 8)
+        self.assertGreaterEqual(len(lessons), 16)
         self.assertTrue(all(each["steps"] >= 4 and each["title"] for each in lessons))
 
     def test_a_version_1_lesson_counts_here_and_labels_recorded_times(self):
@@ -27,6 +27,16 @@ class Lessons(WithWindow):
         self.assertEqual(timed["recorded"], not has_gpu())
         self.assertRegex(timed["text"], "Measured just now" if has_gpu() else r"(?s)takes 12\.5 µs.*Recorded on A made-up GPU, 2026-01-31")
 
+    def test_without_a_recording_a_time_is_a_labelled_estimate(self):
+        step = run_json("lesson", self.write(HEAD + "job: size=640x480\nIt takes {kernel}."), "--verify")["lessons"][0]["results"][0]
+        self.assertEqual((step["estimated"], step["recorded"]), (not has_gpu(), False))
+        self.assertRegex(step["text"], "Measured just now" if has_gpu() else "(?i)estimate")
+
+    def test_a_teachers_kernel_is_held_to_what_the_step_expects(self):
+        self.write("__global__ void k(const uchar4* in, uchar4* out, int width, int height) {}", "mine.cu")
+        step = "warpglass lesson 2\n# Title\n## Step\nkernel: mine.cu\nshow: editor\nexpect: {}\n\nText."
+        self.assertEqual([run("lesson", self.write(step.format(what)), "--verify").returncode for what in ("right", "wrong")], [1, 0])
+
     def test_line_ends_and_a_byte_order_mark_change_nothing(self):
         shutil.copy(FIXTURE.with_suffix(".figures"), self.folder / "mine.figures")
         for text in [b"\xef\xbb\xbf" + FIXTURE.read_bytes().replace(b"\n", b"\r\n"), FIXTURE.read_bytes().replace(b"\n", b" \t\r")]:
@@ -34,7 +44,7 @@ class Lessons(WithWindow):
 
     def test_a_faulty_file_is_refused_with_its_line(self):
         for text, pattern in [
-            ("# Title\n", "line 1: .*must start with"), ("warpglass lesson 2\n", "line 1: .*version 2"),
+            ("# Title\n", "line 1: .*must start with"), ("warpglass lesson 3\n", "line 1: .*version 3"),
             (HEAD + "job: op=grey\n\nx", 'line 4: .*"grey"'), (HEAD + "job: radius=3\n\nx", "line 4: .*no setting"),
             (HEAD + "job: backend=metal\n\nx", "line 4: .*metal"), (HEAD + "shwo: picture\n\nx", 'line 4: .*no key "shwo"'),
             (HEAD + "\nOne.\nTwo {speed}.", 'line 6: .*no figure "speed"'), (HEAD + "\n{kernel variant=none}", "line 5: .*no variant"),
@@ -73,7 +83,7 @@ class Lessons(WithWindow):
                  ("job: size=8x8 block=64x64", "4,096 threads"), ("job: size=8x8\nhighlight: pixel 9,9", "outside"),
                  ("job: size=8x8\nbar: x {blocks / unwritten}", "divides by zero"),
                  ("job: size=64x64 op=mandelbrot variant=adaptive\nshow: picture inspect", "cannot be followed")]
-        for keys, cause in cases + ([] if has_gpu() else [("job: size=8x8\nbar: x {kernel}", "need a GPU")]):
+        for keys, cause in cases + ([] if has_gpu() else [("job: size=8x8\nbar: x {upload}", "need a GPU")]):
             done = run("lesson", self.write(HEAD + keys + "\n\nText."), "--verify")
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stderr, "line 3: step 1 is broken.*" + cause)

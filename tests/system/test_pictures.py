@@ -23,7 +23,7 @@ class Pictures(InFolder):
 
     def assert_opens(self, path, expected, tolerance=0):
         done = run("run", path, *COPY, "-o", self.folder / "out.png")
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual((done.returncode, "" if "only its first frame is used" in done.stderr else done.stderr), (0, ""))
         self.assert_close(self.folder / "out.png", expected, tolerance)
 
     def assert_not_opened(self, path, pattern):

@@ -36,7 +36,7 @@ class ProgramWindow(WithWindow):
         window.see("0 becomes 2")
         window.see("line 3: ")
         window.click("Why")
-        window.see("the job is too small to fill this GPU")
+        window.see("the kernel is so short that starting it takes the most time")
 
     def test_the_type_and_the_shape_can_be_changed(self):
         window = self.open_program(DOUBLING)

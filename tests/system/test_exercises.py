@@ -1,0 +1,170 @@
+"""Setting, grading and solving exercises."""
+
+import csv
+import io
+import json
+import shutil
+import unittest
+import zipfile
+
+from checking import Checking
+from driver import WithWindow
+from program import ROOT, run, run_json
+
+BUILT_IN = ROOT / "assets/exercises"
+FIXTURES = ROOT / "tests/fixtures"
+SCALE = FIXTURES / "exercise-1"
+KERNEL = """__global__ void scale(const float* x, float* y, int rows, int cols, float gain) {
+  int col = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row >= rows || col >= cols) return;
+  int i = row * cols + col;
+  y[i] = gain * x[i] + 1;
+}
+"""
+HOST = """void solve(const float* x, float* y, int rows, int cols, float gain) {
+  scale<<<dim3((cols + 63) / 64, rows), 64>>>(x, y, rows, cols, gain);
+}
+"""
+NUMBA = """from numba import cuda, float32
+
+@cuda.jit
+def scale(x, y, gain):
+    col, row = cuda.grid(2)
+    if row < x.shape[0] and col < x.shape[1]:
+        y[row, col] = gain * x[row, col] + float32(1)
+"""
+
+
+class BuiltIn(unittest.TestCase):
+    def test_each_solution_passes_and_each_starter_and_mistake_fails(self):
+        folders = sorted(path.parent for path in BUILT_IN.glob("*/exercise.toml"))
+        self.assertGreaterEqual(len(folders), 24)
+        self.assertEqual([each["name"] for each in run_json("exercise", "--list")["exercises"]], [each.name[3:] for each in folders])
+        for folder in folders:
+            with self.subTest(folder.name):
+                files = {each["file"]: each for each in run_json("exercise", folder, "--verify")["exercises"][0]["files"]}
+                self.assertEqual([files[name]["verdict"] for name in ("solution.cu", "starter.cu", "mistake.cu")], ["pass", "fail", "fail"])
+                self.assertNotIn("compile-error", str(files))
+
+
+class Grading(Checking):
+    def copy(self, old="", new="", file="exercise.toml"):
+        folder = shutil.copytree(SCALE, self.folder / "mine", dirs_exist_ok=True)
+        self.assertIn(old, (folder / file).read_text())
+        (folder / file).write_text((folder / file).read_text().replace(old, new, 1))
+        return folder
+
+    def test_a_class(self):
+        expected = {
+            "kernel.cu": (KERNEL, 3.5, None),
+            "host.cu": (KERNEL + HOST, 3.5, None),
+            "numba.py": (NUMBA, 3.5, None),
+            "fixed_gain.cu": (KERNEL.replace("gain * x", "0.5f * x"), 1, "wrong-value"),
+            "reads_twice.cu": (KERNEL.replace("gain * x[i]", "gain * (x[i] + x[i]) / 2"), 0, "over-limit"),
+            "by_columns.cu": (KERNEL.replace("row * cols + col", "col * rows + row"), 1, "over-limit"),
+            "adds_to_unset.cu": (KERNEL.replace("y[i] =", "y[i] +="), 0, "uninitialised"),
+            "no_guard.cu": (KERNEL.replace("return;", "{}"), 0, "out-of-bounds"),
+            "integers.cu": (KERNEL.replace("float* y", "int* y"), 0, "compile-error"),
+            "=<i>typo.cu": (KERNEL.replace("+ 1;", "+ 1"), 0, "compile-error"),
+        }
+        with zipfile.ZipFile(self.folder / "class.zip", "w") as archive:
+            for name, (text, _, _) in expected.items():
+                archive.writestr(name, text)
+        rows = self.check(self.folder / "class.zip", "--exercise", SCALE, "-o", self.folder / "feedback", status=1)
+        for name, (_, score, kind) in expected.items():
+            with self.subTest(name):
+                row = rows[name.rsplit(".", 1)[0]]
+                self.assertEqual((row["score"], row["max_score"]), (score, 3.5))
+                kinds = [each["kind"] for each in row["findings"]]
+                self.assertIn(kind, kinds or [None])
+        self.assertEqual(rows["kernel"]["cases"][1]["counts"]["global-reads"], 9 * 64)
+        self.assertRegex(rows["fixed_gain"]["findings"][0]["message"], r"In case 2 .* of the 576 cells are wrong\. y\[0\]\[0\] is")
+        results = [json.loads(path.read_text()) for path in (self.folder / "feedback").glob("*/results.json")]
+        self.assertEqual(sorted(each["score"] for each in results), sorted(score for _, score, _ in expected.values()))
+        self.assertTrue(all(each["score"] == sum(test["score"] for test in each["tests"]) for each in results))
+        pages = "".join(path.read_text() for path in (self.folder / "feedback").glob("*/feedback.html"))
+        self.assertEqual([text in pages for text in ("Read each cell once.", "Scale &#60;b&#62;&#38; shift", "<i>typo")], [True, True, False])
+
+    def test_one_file_for_an_autograder(self):
+        done = run("check", self.write("a.cu", KERNEL), "--exercise", SCALE / "exercise.toml", "--csv", "-o", self.folder / "out")
+        row = next(csv.DictReader(io.StringIO(done.stdout)))
+        self.assertEqual((done.returncode, row["score"], row["max_score"]), (0, "3.5", "3.5"))
+        self.assertEqual(json.loads((self.folder / "out/results.json").read_text())["score"], 3.5)
+
+    def test_gray_is_not_sepia_and_atomics_are_no_tree(self):
+        gray = """__global__ void sepia(const uchar4* in, uchar4* out, int width, int height) {
+          int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+          if (x >= width || y >= height) return;
+          uchar4 p = in[y * width + x];
+          unsigned char g = .299f * p.x + .587f * p.y + .114f * p.z;
+          out[y * width + x] = make_uchar4(g, g, g, p.w);
+        }"""
+        self.assertEqual(self.check(self.write("gray.cu", gray), "--exercise", "sepia", status=1)["gray"]["score"], 0)
+        row = self.check(BUILT_IN / "17-tree-sum/mistake.cu", "--exercise", "tree-sum", status=1)["mistake"]
+        self.assertEqual((row["score"], row["findings"][0]["kind"]), (0, "over-limit"))
+
+    def test_a_faulty_folder_is_refused_with_its_line(self):
+        for old, new, pattern in [
+            ("format = 1", "format = 2", "line 1: .*version 2"), ("hints", "hint", 'line 4: .*no key "hint"'),
+            ('"solve"', '"solve', "line 5: "), ("[32, 2]", "[32, 64]", "line 6: .*1,024"),
+            ("ceil(cols / 32)", "cols / 32", r"line 6: .*ceil\(\)"), ("ceil(rows / 2)", "ceil(row / 2)", "line 6: .*row"),
+            ("1e-5", "-1", "line 7: "), ("{ rows = 2, cols = 3 }", "{ rows = 2 }", "line .*cols"),
+            ("rows = 9, cols = 64", "rows = 9000, cols = 6400", "line 9: .*64 MB"), ('"sample"', '"gone.png"', "line 11: .*gone.png"),
+            ('"float32"', '"float"', "line 11: .*float32"), ('"output"', '"input"', "an input and an output"),
+            ("global-reads", "reads", "line 18: .*global-reads"), ("0.9", "90", "line 19: .*share"), ("[2] }", "[3] }", "line 19: "),
+        ]:
+            with self.subTest(new):
+                self.assert_refused(["exercise", self.copy(old, new), "--verify"], "exercise.toml.*" + pattern)
+        for old, new, pattern in [("+ 1;", "+ one;", "line 2"), ("i < rows", "i <= rows", "line 2"), ("float* y", "int* y", "float")]:
+            with self.subTest(new):
+                self.assert_refused(["exercise", self.copy(old, new, "reference.cpp"), "--verify"], "reference.cpp.*" + pattern)
+        self.assert_refused(["check", self.write("a.cu", KERNEL), "--exercise", "nothing"], "no exercise")
+
+    def test_verify_holds_the_teachers_files_to_their_names(self):
+        folder = self.copy()
+        (folder / "starter.cu").write_text(KERNEL)
+        (folder / "solution.cu").write_text(KERNEL.replace("+ 1;", "+ 2;"))
+        done = run("exercise", folder, "--verify")
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, r"(?s)solution.cu.*should pass.*starter.cu.*should compile and fail")
+
+
+class Solving(WithWindow):
+    def test_a_student_steps_into_a_mistake_mends_it_and_comes_back(self):
+        window = self.start("exercise", "add-matrices")
+        window.see("Not run yet")
+        window.click("A hint")
+        window.see("Hint 1:")
+        window.click("Text")
+        window.key("ctrl+a")
+        window.type("__global__ void add(const int* a, const int* b, int* c, int rows, int cols) { int i = threadIdx.x + blockIdx.x * blockDim.x, "
+                    "j = threadIdx.y + blockIdx.y * blockDim.y; if (i < cols && j < rows) c[j * cols + i] = a[j * cols + i] - b[j * cols + i]; }")
+        window.key("ctrl+Return")
+        window.see("0 of 4 points")
+        window.see("c[0][0] is")
+        window.click("Step into it")
+        window.see("Barrier")
+        window.see("cols = ")
+        self.assertFalse([word for word in window.words() if "uchar4" in word])
+        work = next(self.folder.rglob("add-matrices.cu"))
+        work.write_text(work.read_text().replace("] - b[", "] + b["))
+        window.click("Findings")
+        window.see("4 of 4 points")
+        window.close()
+
+        shutil.copy(FIXTURES / "progress-1", work.with_name("square.progress"))
+        window = self.start("exercise", "add-matrices")
+        window.see("4 of 4 points")
+        window.click("Teach")
+        window.see("75%")
+
+    def test_a_version_2_lesson(self):
+        lesson = FIXTURES / "version-2.lesson"
+        self.assertEqual(len(run_json("lesson", lesson, "--verify")["lessons"][0]["results"]), 4)
+        window = self.start("lesson", lesson, "--step", 4)
+        window.click("Solve: Scale <b>& shift")
+        window.see("Write gain * x + 1 into y.")
+
+
+if __name__ == "__main__":
+    unittest.main()
