@@ -12,10 +12,11 @@ int main(int argc, char** argv) {
   const auto failure = attempt([&] {
     const std::vector<std::string> args(argv + 1, argv + argc);
     const std::string& action = args.at(0);
-    const Image image = action == "load" ? Image() : load_image(args.at(1));
+    const formats::Decoding plainly;
+    const Image image = action == "load" ? Image() : load_image(args.at(1), plainly);
     const auto act = [&] {
       if (action == "load") {
-        load_image(args.at(1));
+        load_image(args.at(1), plainly);
       } else if (action == "save") {
         save_image(image, args.at(2));
       } else {

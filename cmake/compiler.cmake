@@ -39,15 +39,19 @@ function(warpglass_batch)
     return()
   endif()
   foreach(name ${ARGN})
-    set_target_properties(${name}_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 48)
+    set_target_properties(${name}_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endforeach()
 endfunction()
 
-# warpglass_compile_quickly(NAMES...)
+# warpglass_compile_quickly(LEVEL NAMES...)
 # For code that spends its time waiting. The first build is shorter with less optimisation.
-function(warpglass_compile_quickly)
+function(warpglass_compile_quickly level)
   foreach(name ${ARGN})
-    target_compile_options(${name}_objects PRIVATE $<$<CONFIG:Release>:-O1>)
+    target_compile_options(${name}_objects PRIVATE $<$<CONFIG:Release>:${level}>)
+    if(level STREQUAL -Og)
+      # At this level, GCC gives false warnings about its own library.
+      target_compile_options(${name}_objects PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    endif()
   endforeach()
 endfunction()
 

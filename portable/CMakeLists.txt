@@ -1,4 +1,5 @@
 warpglass_library(warpglass_portable opencl_device.cpp openacc_device.cpp fortran_device.cpp LINKS warpglass_run ${CMAKE_DL_LIBS})
+warpglass_batch(warpglass_portable)
 file(GLOB kernels CONFIGURE_DEPENDS opencl/*/*.cl)
 file(GLOB loops CONFIGURE_DEPENDS openacc/*/*.cpp)
 warpglass_embed(warpglass_portable ${kernels} ${loops})

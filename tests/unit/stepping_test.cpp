@@ -8,14 +8,14 @@ namespace warpglass::test {
 namespace {
 
 // Two warps write three variables at random. `states` gets every value after every step.
-using State = std::array<std::array<std::array<std::optional<std::uint64_t>, warp_size>, 3>, 2>;
+using LaneValues = std::array<std::array<std::array<std::optional<std::uint64_t>, warp_size>, 3>, 2>;
 
-std::shared_ptr<StepRecord> random_record(std::vector<State>& states) {
+std::shared_ptr<StepRecord> random_record(std::vector<LaneValues>& states) {
   std::mt19937_64 random(7);  // NOLINT(bugprone-random-generator-seed): the same every time
   auto record = std::make_shared<StepRecord>();
   record->block = {64};
   record->tracks.resize(3);
-  State state{};
+  LaneValues state{};
   for (std::uint32_t step = 0; step < 500; ++step) {
     const auto warp = static_cast<std::uint16_t>(random() % 2);
     const auto track = static_cast<std::uint32_t>(random() % 3);
@@ -35,7 +35,7 @@ std::shared_ptr<StepRecord> random_record(std::vector<State>& states) {
 }
 
 TEST(Stepper, HasTheSameValuesWhicheverWayItComes) {
-  std::vector<State> states;
+  std::vector<LaneValues> states;
   Stepper stepper(random_record(states));
   for (std::size_t move = 0; move < 1000; ++move) {
     stepper.go_to(move * 377 % states.size(), move / 3 % 2);

@@ -14,25 +14,25 @@ namespace {
 
 using editing::Motion;
 
-constexpr int control = GLFW_MOD_CONTROL;
-constexpr int shift = GLFW_MOD_SHIFT;
+constexpr int with_control = GLFW_MOD_CONTROL;
+constexpr int with_shift = GLFW_MOD_SHIFT;
 
 // Other keys that people know for the same action.
 KeyPress usual_editor_key(KeyPress press) {
   constexpr std::array<std::pair<KeyPress, KeyPress>, 10> others{{
-      {{GLFW_KEY_Y, control}, {GLFW_KEY_Z, control | shift}},
-      {{GLFW_KEY_INSERT, control}, {GLFW_KEY_C, control}},
-      {{GLFW_KEY_INSERT, shift}, {GLFW_KEY_V, control}},
-      {{GLFW_KEY_DELETE, shift}, {GLFW_KEY_X, control}},
+      {{GLFW_KEY_Y, with_control}, {GLFW_KEY_Z, with_control | with_shift}},
+      {{GLFW_KEY_INSERT, with_control}, {GLFW_KEY_C, with_control}},
+      {{GLFW_KEY_INSERT, with_shift}, {GLFW_KEY_V, with_control}},
+      {{GLFW_KEY_DELETE, with_shift}, {GLFW_KEY_X, with_control}},
       {{GLFW_KEY_KP_ENTER, 0}, {GLFW_KEY_ENTER, 0}},
-      {{GLFW_KEY_ENTER, shift}, {GLFW_KEY_ENTER, 0}},
-      {{GLFW_KEY_BACKSPACE, shift}, {GLFW_KEY_BACKSPACE, 0}},
-      {{GLFW_KEY_KP_DIVIDE, control}, {GLFW_KEY_SLASH, control}},
+      {{GLFW_KEY_ENTER, with_shift}, {GLFW_KEY_ENTER, 0}},
+      {{GLFW_KEY_BACKSPACE, with_shift}, {GLFW_KEY_BACKSPACE, 0}},
+      {{GLFW_KEY_KP_DIVIDE, with_control}, {GLFW_KEY_SLASH, with_control}},
       // Where German and French keyboards have the slash.
-      {{GLFW_KEY_7, control | shift}, {GLFW_KEY_SLASH, control}},
-      {{':', control | shift}, {GLFW_KEY_SLASH, control}},
+      {{GLFW_KEY_7, with_control | with_shift}, {GLFW_KEY_SLASH, with_control}},
+      {{':', with_control | with_shift}, {GLFW_KEY_SLASH, with_control}},
   }};
-  press.modifiers &= control | shift | GLFW_MOD_ALT;
+  press.modifiers &= with_control | with_shift | GLFW_MOD_ALT;
   const auto* other = std::ranges::find(others, press, &std::pair<KeyPress, KeyPress>::first);
   return other != others.end() ? other->second : press;
 }
@@ -42,11 +42,15 @@ KeyPress usual_editor_key(KeyPress press) {
 std::span<const CodeEditor::Action> CodeEditor::actions() {
   using E = CodeEditor;
   static constexpr std::array all{
-      Action{"Undo", "Ctrl+Z", {GLFW_KEY_Z, control}, true, [](E& e) { e.buffer_.undo(); }},
-      Action{"Redo", "Ctrl+Shift+Z", {GLFW_KEY_Z, control | shift}, true, [](E& e) { e.buffer_.redo(); }},
+      Action{"Undo", "Ctrl+Z", {GLFW_KEY_Z, with_control}, true, [](E& e) { e.buffer_.undo(); }},
+      Action{"Redo",
+             "Ctrl+Shift+Z",
+             {GLFW_KEY_Z, with_control | with_shift},
+             true,
+             [](E& e) { e.buffer_.redo(); }},
       Action{"Cut",
              "Ctrl+X",
-             {GLFW_KEY_X, control},
+             {GLFW_KEY_X, with_control},
              true,
              [](E& e) {
                if (e.buffer_.selection().empty())
@@ -54,33 +58,41 @@ std::span<const CodeEditor::Action> CodeEditor::actions() {
                e.copy();
                editing::paste(e.buffer_, "");
              }},
-      Action{"Copy", "Ctrl+C", {GLFW_KEY_C, control}, false, [](E& e) { e.copy(); }},
+      Action{"Copy", "Ctrl+C", {GLFW_KEY_C, with_control}, false, [](E& e) { e.copy(); }},
       Action{"Paste",
              "Ctrl+V",
-             {GLFW_KEY_V, control},
+             {GLFW_KEY_V, with_control},
              true,
              [](E& e) {
                if (const char* text = ImGui::GetClipboardText()) editing::paste(e.buffer_, text);
              }},
       Action{"Select all",
              "Ctrl+A",
-             {GLFW_KEY_A, control},
+             {GLFW_KEY_A, with_control},
              false,
              [](E& e) { e.buffer_.select({0, e.buffer_.text().size()}); }},
       Action{"Indent", "Tab", {GLFW_KEY_TAB, 0}, true, [](E& e) { editing::indent(e.buffer_); }},
-      Action{"Outdent", "Shift+Tab", {GLFW_KEY_TAB, shift}, true, [](E& e) { editing::outdent(e.buffer_); }},
+      Action{"Outdent",
+             "Shift+Tab",
+             {GLFW_KEY_TAB, with_shift},
+             true,
+             [](E& e) { editing::outdent(e.buffer_); }},
       Action{"Toggle comment",
              "Ctrl+/",
-             {GLFW_KEY_SLASH, control},
+             {GLFW_KEY_SLASH, with_control},
              true,
              [](E& e) { editing::toggle_comment(e.buffer_); }},
-      Action{"Find…", "Ctrl+F", {GLFW_KEY_F, control}, false, [](E& e) { e.open_bar(FindBar::Mode::find); }},
+      Action{"Find…",
+             "Ctrl+F",
+             {GLFW_KEY_F, with_control},
+             false,
+             [](E& e) { e.open_bar(FindBar::Mode::find); }},
       Action{"Replace…",
              "Ctrl+H",
-             {GLFW_KEY_H, control},
+             {GLFW_KEY_H, with_control},
              true,
              [](E& e) { e.open_bar(FindBar::Mode::replace); }},
-      Action{"Go to line…", "Ctrl+G", {GLFW_KEY_G, control}, false, [](E& e) {
+      Action{"Go to line…", "Ctrl+G", {GLFW_KEY_G, with_control}, false, [](E& e) {
                e.open_bar(FindBar::Mode::line);
              }}};
   return all;
@@ -130,8 +142,8 @@ void CodeEditor::take_characters() {
 
 // Returns whether the key is one that moves the caret.
 bool CodeEditor::take_motion_key(KeyPress press) {
-  const bool selecting = (press.modifiers & shift) != 0;
-  const bool far = (press.modifiers & control) != 0;
+  const bool selecting = (press.modifiers & with_shift) != 0;
+  const bool far = (press.modifiers & with_control) != 0;
   const auto by_lines = [&](std::ptrdiff_t lines) {
     if (!goal_column_) goal_column_ = buffer_.column_of(buffer_.selection().caret);
     editing::move_by_lines(buffer_, lines, *goal_column_, selecting);
@@ -156,7 +168,7 @@ bool CodeEditor::take_motion_key(KeyPress press) {
 }
 
 void CodeEditor::take_editing_key(KeyPress press) {
-  const bool word = press.modifiers == control;
+  const bool word = press.modifiers == with_control;
   if (press == KeyPress{GLFW_KEY_ENTER, 0}) editing::break_line(buffer_);
   if (press.key == GLFW_KEY_BACKSPACE) editing::erase(buffer_, word ? Motion::word_left : Motion::left);
   if (press.key == GLFW_KEY_DELETE) editing::erase(buffer_, word ? Motion::word_right : Motion::right);
@@ -169,7 +181,7 @@ void CodeEditor::take_key(KeyPress press) {
     bar_.close();
     return;
   }
-  if (press.key == GLFW_KEY_F3) bar_.find_next(buffer_, press.modifiers != shift);
+  if (press.key == GLFW_KEY_F3) bar_.find_next(buffer_, press.modifiers != with_shift);
   const auto action = std::ranges::find(actions(), press, &Action::press);
   const bool opens_bar = press.key >= GLFW_KEY_F && press.key <= GLFW_KEY_H;
   if (action != actions().end() && (editable_ || !action->edits) && (focus_ == Focus::text || opens_bar))

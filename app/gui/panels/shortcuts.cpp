@@ -22,8 +22,6 @@ void step_variant(Frame& frame, int step) {
     frame.send(command::SelectVariant{ladder[static_cast<std::size_t>(place)]->name});
 }
 
-constexpr int control = GLFW_MOD_CONTROL;
-
 void write_code(Frame& frame) {
   frame.view.show(Tab::editor);
   if (frame.lab.editor.draft) frame.editor.focus();
@@ -70,10 +68,11 @@ KeyPress usual_form(KeyPress press) {
 constexpr std::array table{
     Shortcut{"Page Down", "Next step, or reveal"},
     Shortcut{"Page Up", "Previous step"},
-    Shortcut{"Ctrl+1", "Explore", GLFW_KEY_1, control,
+    Shortcut{"Ctrl+1", "Explore", GLFW_KEY_1, GLFW_MOD_CONTROL,
              [](Frame& f) { f.view.workspace = WorkspaceId::explore; }},
-    Shortcut{"Ctrl+2", "Code", GLFW_KEY_2, control, write_code},
-    Shortcut{"Ctrl+3", "Teach", GLFW_KEY_3, control, [](Frame& f) { f.view.workspace = WorkspaceId::teach; }},
+    Shortcut{"Ctrl+2", "Code", GLFW_KEY_2, GLFW_MOD_CONTROL, write_code},
+    Shortcut{"Ctrl+3", "Teach", GLFW_KEY_3, GLFW_MOD_CONTROL,
+             [](Frame& f) { f.view.workspace = WorkspaceId::teach; }},
     Shortcut{"X", "The lesson, or the whole lab", GLFW_KEY_X, 0,
              [](Frame& f) {
                if (f.lab.lesson_state.lesson)
@@ -82,12 +81,16 @@ constexpr std::array table{
              }},
     Shortcut{"F5", "Present on the whole screen", GLFW_KEY_F5, 0,
              [](Frame& f) { f.view.presenting = !f.view.presenting; }},
-    Shortcut{"Ctrl+=", "Larger type", GLFW_KEY_EQUAL, control, [](Frame& f) { f.view.zoom_step = 1; }},
-    Shortcut{"Ctrl+-", "Smaller type", GLFW_KEY_MINUS, control, [](Frame& f) { f.view.zoom_step = -1; }},
-    Shortcut{"Ctrl+0", "Usual type", GLFW_KEY_0, control, [](Frame& f) { f.view.type_zoom = 100; }},
-    Shortcut{"Ctrl+Shift+C", "Copy as command", GLFW_KEY_C, control | GLFW_MOD_SHIFT, copy_as_command},
-    Shortcut{"Ctrl+O", "Open a picture", GLFW_KEY_O, control, [](Frame& f) { f.view.dialog = Dialog::open; }},
-    Shortcut{"Ctrl+S", "Save the output, or the kernel", GLFW_KEY_S, control,
+    Shortcut{"Ctrl+=", "Larger type", GLFW_KEY_EQUAL, GLFW_MOD_CONTROL,
+             [](Frame& f) { f.view.zoom_step = 1; }},
+    Shortcut{"Ctrl+-", "Smaller type", GLFW_KEY_MINUS, GLFW_MOD_CONTROL,
+             [](Frame& f) { f.view.zoom_step = -1; }},
+    Shortcut{"Ctrl+0", "Usual type", GLFW_KEY_0, GLFW_MOD_CONTROL, [](Frame& f) { f.view.type_zoom = 100; }},
+    Shortcut{"Ctrl+Shift+C", "Copy as command", GLFW_KEY_C, GLFW_MOD_CONTROL | GLFW_MOD_SHIFT,
+             copy_as_command},
+    Shortcut{"Ctrl+O", "Open a picture", GLFW_KEY_O, GLFW_MOD_CONTROL,
+             [](Frame& f) { f.view.dialog = Dialog::open; }},
+    Shortcut{"Ctrl+S", "Save the output, or the kernel", GLFW_KEY_S, GLFW_MOD_CONTROL,
              [](Frame& f) {
                if (f.view.shows(Tab::editor) && f.lab.editor.draft) {
                  save_kernel(f);
@@ -95,10 +98,10 @@ constexpr std::array table{
                  f.view.dialog = Dialog::save;
                }
              }},
-    Shortcut{"Ctrl+Enter", "Run your kernel", GLFW_KEY_ENTER, control,
+    Shortcut{"Ctrl+Enter", "Run your kernel", GLFW_KEY_ENTER, GLFW_MOD_CONTROL,
              [](Frame& f) { f.send(command::RunKernel{}); }},
     Shortcut{"E", "Editor", GLFW_KEY_E, 0, [](Frame& f) { f.view.show(Tab::editor); }},
-    Shortcut{"Ctrl+Shift+S", "Save the lab", GLFW_KEY_S, control | GLFW_MOD_SHIFT,
+    Shortcut{"Ctrl+Shift+S", "Save the lab", GLFW_KEY_S, GLFW_MOD_CONTROL | GLFW_MOD_SHIFT,
              [](Frame& f) { f.view.dialog = Dialog::save_lab; }},
     Shortcut{"Right", "Next picture in the folder", GLFW_KEY_RIGHT, 0,
              [](Frame& f) { f.send(command::StepPicture{1}); }},
@@ -140,7 +143,7 @@ constexpr std::array table{
              [](Frame& f) { f.send(command::SetPaused{!f.lab.paused}); }},
     Shortcut{"Esc", "Dismiss, or stop presenting", GLFW_KEY_ESCAPE, 0, escape},
     Shortcut{"F1", "This list", GLFW_KEY_F1, 0, [](Frame& f) { f.view.dialog = Dialog::shortcuts; }},
-    Shortcut{"Ctrl+Q", "Quit", GLFW_KEY_Q, control, [](Frame& f) { f.view.quit = true; }},
+    Shortcut{"Ctrl+Q", "Quit", GLFW_KEY_Q, GLFW_MOD_CONTROL, [](Frame& f) { f.view.quit = true; }},
     Shortcut{"Right click", "The editor's commands"},
     Shortcut{"Wheel", "Zoom, or step a slider"},
     Shortcut{"Drag", "Pan, or move the wipe"},
@@ -150,7 +153,7 @@ constexpr std::array table{
 // Returns whether the key is used up.
 bool take_shortcut(Frame& frame, KeyPress press) {
   const bool is_plain =
-      (press.modifiers & control) == 0 && press.key != GLFW_KEY_F1 && press.key != GLFW_KEY_F5;
+      (press.modifiers & GLFW_MOD_CONTROL) == 0 && press.key != GLFW_KEY_F1 && press.key != GLFW_KEY_F5;
   if (is_plain && frame.editor.has_keyboard()) return false;
   if (const int direction = lesson_direction(press.key, frame.view.workspace == WorkspaceId::teach);
       frame.lab.lesson_state.lesson && direction != 0) {
@@ -182,7 +185,8 @@ void copy_as_command(Frame& frame) {
 
 void handle_shortcuts(Frame& frame) {
   if (ImGui::GetIO().WantTextInput && (!frame.editor.has_keyboard() || frame.view.dialog != Dialog::none)) {
-    if (frame.view.dialog == Dialog::none && frame.pressed(GLFW_KEY_Q, control)) frame.view.quit = true;
+    if (frame.view.dialog == Dialog::none && frame.pressed(GLFW_KEY_Q, GLFW_MOD_CONTROL))
+      frame.view.quit = true;
     return;
   }
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
