@@ -135,7 +135,7 @@ class Reader:
         if name in self.functions and name not in self.open:
             for outer, inner in zip(given, self.parameters(self.functions[name]).values()):
                 outer.array, outer.written, outer.whole = outer.array or inner.array, outer.written or inner.written, outer.whole or inner.whole
-                outer.dimensions = max(outer.dimensions, inner.dimensions)
+                outer.dimensions, outer.unpacked = max(outer.dimensions, inner.dimensions), outer.unpacked or inner.unpacked
         elif name.endswith("range"):
             for each in names_in(call) & found.keys():
                 found[each].whole = True

@@ -31,7 +31,9 @@ void only_small(Size size) {
 Target picture_target(formats::Decoder decoder) {
   return [decoder](Bytes bytes) {
     const auto format = formats::identify(bytes);
-    if (format && format->decode == decoder) decoder(bytes, {.on_size = only_small});
+    formats::Decoding decoding;
+    decoding.on_size = only_small;
+    if (format && format->decode == decoder) decoder(bytes, decoding);
   };
 }
 

@@ -144,7 +144,7 @@ class Solving(WithWindow):
         window.see("c[0][0] is")
         window.click("Step into it")
         window.see("Barrier")
-        window.see("cols = ")
+        window.see("writes c[0")
         self.assertFalse([word for word in window.words() if "uchar4" in word])
         work = next(self.folder.rglob("add-matrices.cu"))
         work.write_text(work.read_text().replace("] - b[", "] + b["))

@@ -43,6 +43,10 @@ class Numba(WithFiles):
         self.assertRegex(report["binding"], "three bytes.*one gray byte")
         self.assertIn(("double-precision", 10), [(each["kind"], each["line"]) for each in report["findings"]])
 
+    def test_a_pixel_unpacked_into_too_few_names(self):
+        text = texts.NUMBA_SCRIPT.replace("r, g, b = picture[i, j]", "r, g = picture[i, j]")
+        self.assertIn("unpacks it into 2 names", self.assert_finds("compile-error", None, "a.py", text))
+
     def test_array_operations(self):
         self.assert_passes("a.py", texts.numba_sum(), "--op", "reduce")
         self.assert_passes("a.py", texts.NUMBA_PRODUCT, "--op", "matmul")

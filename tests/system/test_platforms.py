@@ -96,6 +96,7 @@ class Platforms(WithWindow):
 
     def test_the_view_times_each_platform_and_shows_its_source(self):
         window = self.start("--size", "320x180", "--tab", "platforms")
+        window.hover("OpenACC")
         window.see("gang, worker, vector")
         window.wait(lambda state: sum(entry[0] in ("GPU", "CPU", "emulated") for entry in state["words"]) >= 4)
         window.click("GLSL")

@@ -210,7 +210,8 @@ TEST_P(RandomEdits, ALineIsColouredAsInTheWholeText) {
       return kinds;
     };
     for (std::size_t line = 0; line < buffer.lines(); ++line)
-      ASSERT_EQ(colours(highlight_line(buffer.line(line), inside[line], Language::cuda)), colours(whole[line]))
+      ASSERT_EQ(colours(highlight_line(buffer.line(line), inside[line], Language::cuda)),
+                colours(whole[line]))
           << buffer.text();
   }
 }

@@ -111,6 +111,11 @@ void shape_array(Binding& binding, LoneKernel::Argument& argument, const Json& u
   if (argument.is_picture && binding.kernel.has_launch_of_exercise && argument.dimensions == 2)
     fail(Cause::bad_request, "{} has four channels. Index it as [row, column, channel].",
          printable(argument.name));
+  // Numba would end each such thread in silence.
+  if (const int names = use["unpacked"]; argument.is_picture && argument.dimensions == 3 && names != 0 &&
+                                         names != 4 && (names != 3 || binding.kernel.has_launch_of_exercise))
+    fail(Cause::bad_request, "A pixel of {} has four channels, and the kernel unpacks it into {}.",
+         printable(argument.name), counted(names, "name"));
   if (!argument.is_picture || binding.kernel.has_launch_of_exercise) return;
   const bool is_output = argument.role == LoneKernel::Role::output;
   std::size_t& pixel_bytes = is_output ? binding.kernel.output_pixel_bytes : binding.kernel.input_pixel_bytes;
