@@ -31,6 +31,14 @@ RunRequest with_flags(RunRequest job, const Arguments& args) {
   return job;
 }
 
+void warn_about(const Picture& picture, const Arguments& args) {
+  if (const std::string warning = picture.colour_warning(); !warning.empty())
+    say(warning + (picture.colours.brightest != 0 ? " Add --stretch to brighten it." : ""));
+  if (picture.clip && !is_video_name(args.output))
+    say(fmt::format("{} moves, and only its first frame is used. `run -o FILE.mp4` converts every frame.",
+                    picture.name()));
+}
+
 }  // namespace
 
 void take_inputs(RunRequest& job, const Arguments& args) {
@@ -64,11 +72,7 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job), launch(ar
     picture = args.pattern ? open_picture(*args.pattern, args.size)
                            : open_picture(args.image, args.size, {}, args.colours);
   }
-  if (const std::string warning = picture.colour_warning(); !warning.empty() && !args.opens_window())
-    say(warning + (picture.colours.brightest != 0 ? " Add --stretch to brighten it." : ""));
-  if (picture.clip && !args.opens_window() && !is_video_name(args.output))
-    say(fmt::format("{} moves, and only its first frame is used. `run -o FILE.mp4` converts every frame.",
-                    picture.name()));
+  if (!args.opens_window()) warn_about(picture, args);
   // The window can switch to any back end.
   services = make_services(args.opens_window() ? "auto" : job.backend);
   if (lab) job = job_for(*lab, services);

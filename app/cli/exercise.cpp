@@ -34,6 +34,18 @@ std::vector<std::pair<KernelSource, bool>> trials_of(const Exercise& exercise) {
   return trials;
 }
 
+const char* outcome_words(Grade grade) {
+  if (grade == Grade::pass) return "passes";
+  return grade == Grade::fail ? "fails" : "is unchecked";
+}
+
+void say_broken(const KernelSource& source, bool must_pass, const Review& review, const std::string& first) {
+  const int line = first.empty() ? 0 : review.findings[0].line;
+  say(fmt::format("\"{}\"{}: it should {}. {}", printable(source.name),
+                  line != 0 ? fmt::format(", line {}", line) : "", must_pass ? "pass" : "compile and fail",
+                  first.empty() ? "It passes." : first));
+}
+
 ExitStatus verify_exercise(const std::string& name, const Services& services, bool as_json, Json& entry) {
   const auto exercise = open_exercise(name, true);
   entry = {{"name", exercise->name},
@@ -63,14 +75,10 @@ ExitStatus verify_exercise(const std::string& name, const Services& services, bo
                               {"finding", text_json(first)}});
     if (!as_json)
       fmt::print("  {:<7}{} {}.{}\n", is_as_meant ? "ok" : "BROKEN", printable(file_name(source.name)),
-                 grade == Grade::pass ? "passes" : (grade == Grade::fail ? "fails" : "is unchecked"),
-                 first.empty() ? "" : " " + first);
+                 outcome_words(grade), first.empty() ? "" : " " + first);
     if (is_as_meant) continue;
     status = std::max(status, grade == Grade::unchecked ? backend_failed : wrong);
-    const int line = first.empty() ? 0 : review.findings[0].line;
-    say(fmt::format("\"{}\"{}: it should {}. {}", printable(source.name),
-                    line != 0 ? fmt::format(", line {}", line) : "", must_pass ? "pass" : "compile and fail",
-                    first.empty() ? "It passes." : first));
+    say_broken(source, must_pass, review, first);
   }
   return status;
 }

@@ -67,9 +67,9 @@ bool verify_lesson(const Lesson& lesson, LessonVerifier& verifier, const Argumen
                       fault));
     if (args.json) continue;
     if (args.verify) {
+      const char* unless_recorded = measured.estimated ? " (estimated times)" : "";
       fmt::print("{:<7}{} {}: {}{}{}\n", fault.empty() ? "ok" : "BROKEN", printable(lesson.name), index,
-                 step.title,
-                 recorded ? " (recorded times)" : (measured.estimated ? " (estimated times)" : ""),
+                 step.title, recorded ? " (recorded times)" : unless_recorded,
                  stand_in.empty() ? "" : " (" + stand_in + ")");
     } else {
       fmt::print("{}. {}\n\n{}\n\n", index, step.title, text);

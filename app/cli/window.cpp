@@ -106,8 +106,9 @@ ExitStatus window_command(const Arguments& args, gui::FrameObserver* observer,
   if (const auto no_window = attempt([&] { window.emplace(args.window.size, preferences.saved().window); })) {
     if (!args.window.screenshot.empty())
       fail(Cause::unavailable, "No screenshot, because {}", no_window->message());
+    const std::string command = args.command.empty() ? "lesson" : args.command;
     say(fmt::format("No window, because {} Running the same {} without one.", no_window->message(),
-                    headless ? args.command.empty() ? "lesson" : args.command : "job"));
+                    headless ? command : "job"));
     if (headless) return headless();
     context.choose_kernel(args);
     context.run_earlier_stages();

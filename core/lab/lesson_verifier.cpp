@@ -26,8 +26,9 @@ std::string fault_in(const Snapshot& lab) {
     if (passes && step.outcome != Outcome::right) return "Its file should fail, and it passes.";
     if (!passes && (step.outcome == Outcome::right || review->grade() == Grade::unchecked))
       return review->findings.at(0).message;
-  } else if (std::string fault = fault_in_outcome(*lab.result(), step.outcome); !fault.empty())
+  } else if (std::string fault = fault_in_outcome(*lab.result(), step.outcome); !fault.empty()) {
     return fault;
+  }
   const Size size = lab.plan->inspected_size();
   if (const auto& pixel = step.pixel; pixel && (pixel->x >= size.width || pixel->y >= size.height))
     return fmt::format("The highlighted pixel lies outside the picture, which is {}.", size_text(size));

@@ -54,8 +54,8 @@ void append_array(const LoneKernel& kernel, const LoneKernel::Argument& array, c
   const bool is_output = array.role == LoneKernel::Role::output;
   const Size cells = cells_of(array, work);
   // The elements of a picture are its bytes.
-  const std::size_t channels =
-      !array.is_picture ? 1 : (is_output ? kernel.output_pixel_bytes : kernel.input_pixel_bytes);
+  const std::size_t pixel_bytes = is_output ? kernel.output_pixel_bytes : kernel.input_pixel_bytes;
+  const std::size_t channels = array.is_picture ? pixel_bytes : 1;
   const std::size_t count = cells.pixels() * channels;
   std::vector<std::uint64_t> lengths{static_cast<std::uint64_t>(cells.height),
                                      static_cast<std::uint64_t>(cells.width), channels};

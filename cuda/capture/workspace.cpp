@@ -45,10 +45,10 @@ class InterpretedWorkspace final : public Workspace, private Launcher {
       map_input("input", 0, of.inputs.bytes() / sizeof(Pixel) * of.variant->input_pixel_bytes);
     }
     const bool is_named = of.operation->exercise && of.outputs.types().size() == 1;
-    output_ = &memory.map(Space::output, is_named ? of.outputs.types()[0].name : "output", guarded() + guard_words(of),
-                          of.operation->exercise
-                              ? of.outputs.types().back().offset + of.outputs.types().back().bytes()
-                              : of.outputs.words() * of.variant->output_pixel_bytes);
+    output_ = &memory.map(
+        Space::output, is_named ? of.outputs.types()[0].name : "output", guarded() + guard_words(of),
+        of.operation->exercise ? of.outputs.types().back().offset + of.outputs.types().back().bytes()
+                               : of.outputs.words() * of.variant->output_pixel_bytes);
     output_->guard = guard_words(of) * sizeof(Pixel);
   }
 

@@ -152,7 +152,7 @@ class WithWindow(InFolder):
         self.addCleanup(window.close)
         return window
 
-    def picture(self, name: str, colour: tuple[int, ...] = (200, 40, 90), size: tuple[int, int] = (96, 64)) -> Path:
+    def picture(self, name: str, colour: tuple[int, int, int] | tuple[int, int, int, int] = (200, 40, 90), size: tuple[int, int] = (96, 64)) -> Path:
         Image.new("RGBA" if len(colour) == 4 else "RGB", size, colour).save(self.folder / name)
         return self.folder / name
 

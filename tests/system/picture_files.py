@@ -21,8 +21,8 @@ class Case(NamedTuple):
 def scene(mode: str = "RGB", size: tuple[int, int] = (37, 22)) -> Image.Image:
     """Smooth enough for lossy formats, and different under every turn and flip."""
     width, height = size
-    picture = Image.new("RGBA", size)
-    picture.putdata([(255 * x // width, 255 * y // height, 200 - 3 * (x + y), 255 - 6 * x) for y in range(height) for x in range(width)])
+    pixels = [(255 * x // width, 255 * y // height, 200 - 3 * (x + y), 255 - 6 * x) for y in range(height) for x in range(width)]
+    picture = Image.frombytes("RGBA", size, bytes(max(0, value) for pixel in pixels for value in pixel))
     return picture if mode == "RGBA" else picture.convert("RGB").convert(mode)
 
 

@@ -108,6 +108,14 @@ void first_wrong_row(Frame& frame, Rect row, const std::array<Column, 3>& column
             {Font::body, palette().bad});
 }
 
+// Empty unless the mouse is on a cell of this array.
+std::string pointed_cell_text(const Placement& placed, const ArrayView& view, std::optional<Pixel> poison) {
+  const PixelAt at = placed.pixel_at(ImGui::GetIO().MousePos);
+  const std::size_t index = Size{view.size.width, at.y}.pixels() + static_cast<std::size_t>(at.x);
+  if (!placed.visible().contains(ImGui::GetIO().MousePos) || index >= view.count) return "";
+  return fmt::format("{} is {}.", cell_name(view.buffer, index), cell_value(view.buffer, index, poison));
+}
+
 }  // namespace
 
 void exercise_stage(Frame& frame, Rect area) {
@@ -147,15 +155,12 @@ void exercise_stage(Frame& frame, Rect area) {
       const Placement placed = place(part, view.size, frame.view.camera);
       draw_heat_map(frame, placed, view);
       mark_control("Array " + view.buffer.type().name, placed.visible());
-      if (side == 2) mark_wrong_cells(placed, view, columns[1][i], editor.exercise->tolerance);
-      const PixelAt at = placed.pixel_at(ImGui::GetIO().MousePos);
-      const std::size_t index = Size{view.size.width, at.y}.pixels() + static_cast<std::size_t>(at.x);
-      if (placed.visible().contains(ImGui::GetIO().MousePos) && index < view.count)
-        pointed =
-            fmt::format("{} is {}.", cell_name(view.buffer, index),
-                        cell_value(view.buffer, index,
-                                   side == 2 ? std::optional(editor.grading->cases[editor.chosen_case].poison)
-                                             : std::nullopt));
+      std::optional<Pixel> poison;
+      if (side == 2) {
+        mark_wrong_cells(placed, view, columns[1][i], editor.exercise->tolerance);
+        poison = editor.grading->cases[editor.chosen_case].poison;
+      }
+      pointed += pointed_cell_text(placed, view, poison);
     }
   }
   if (wrong && pointed.empty()) {

@@ -54,6 +54,16 @@ void draw_row(ImVec2 at, const Row& row, const SourceLine& line, Font face, floa
   }
 }
 
+// The first function's, or in a lesson the one that lies `above` rows over the first marked line.
+std::ptrdiff_t first_row_to_show(const Highlighted& listing, const std::vector<Row>& rows,
+                                 const CodeLook& look, std::ptrdiff_t above) {
+  const auto in_code = std::ranges::find(rows, listing.first_function.value_or(0), &Row::line);
+  const auto lit = std::find_if(look.marks.empty() ? in_code : rows.begin(), rows.end(),
+                                [&](const Row& row) { return lights_up(listing.lines[row.line], look); });
+  if (!look.large || lit == rows.end()) return in_code - rows.begin();
+  return std::max(lit < in_code ? 0 : in_code - rows.begin(), lit - rows.begin() - above);
+}
+
 }  // namespace
 
 const Highlighted& listing_of(std::string_view source) {
@@ -152,14 +162,8 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
   // A lesson's marked lines are brought into view again after a change of size.
   const float height_to_follow = look.large ? std::floor(area.height()) : 0;
   if ((area.height() < px(400) || look.large) && ScrollArea::needs_placing({0, height_to_follow})) {
-    const auto in_code = std::ranges::find(rows, listing.first_function.value_or(0), &Row::line);
-    const auto lit = std::find_if(look.marks.empty() ? in_code : rows.begin(), rows.end(),
-                                  [&](const Row& row) { return lights_up(listing.lines[row.line], look); });
     const auto above = static_cast<std::ptrdiff_t>(area.height() / line_height / 3);
-    const auto first = look.large && lit != rows.end()
-                           ? std::max(lit < in_code ? 0 : in_code - rows.begin(), lit - rows.begin() - above)
-                           : in_code - rows.begin();
-    ImGui::SetScrollY(line_height * static_cast<float>(first));
+    ImGui::SetScrollY(line_height * static_cast<float>(first_row_to_show(listing, rows, look, above)));
   }
 
   Rect below = scroll.content;

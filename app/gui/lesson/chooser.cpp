@@ -33,8 +33,11 @@ void exercise_cards(Frame& frame, Rect area) {
   card_grid(area, all.size(), 4, [&](Rect card, std::size_t i) {
     const double share = shares[i].value_or(-1);
     std::string text = share < 0 ? "Not tried yet" : "Your best: " + percent_text(share);
-    if (share >= 1) text = "Solved";
-    const ImU32 colour = share < 0 ? palette().gpu : (share < 1 ? palette().warning : palette().good);
+    ImU32 colour = share < 0 ? palette().gpu : palette().warning;
+    if (share >= 1) {
+      text = "Solved";
+      colour = palette().good;
+    }
     if (numbered_card(card, static_cast<int>(i) + 1, all[i].title, text, colour))
       frame.send(command::OpenExercise{all[i].name});
   });

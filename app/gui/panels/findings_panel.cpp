@@ -172,10 +172,9 @@ void findings_panel(Frame& frame, Rect area) {
   if (!editor.review) {
     const bool built = !editor.run_text.empty() && !editor.building;
     if (built) draw_paragraph(area, editor.binding, muted());
-    draw_text(area.cut_top(px(30)),
-              built || editor.building ? "Looking for hidden mistakes…"
-              : editor.exercise        ? "Any mistakes will be listed here."
-                                       : "Run a kernel of your own, and its verdict appears here.",
+    const char* idle = editor.exercise ? "Any mistakes will be listed here."
+                                       : "Run a kernel of your own, and its verdict appears here.";
+    draw_text(area.cut_top(px(30)), built || editor.building ? "Looking for hidden mistakes…" : idle,
               muted());
     return;
   }

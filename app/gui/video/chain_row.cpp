@@ -47,10 +47,8 @@ void stage_card(Frame& frame, Rect card, std::size_t index, float pitch) {
   }
   tooltip(card, "A click shows this stage's output and its controls. Drag it to another place in the chain.");
 
-  fill(card,
-       selected ? blended(palette().panel, palette().gpu, 0.18f)
-                : (body.hovered ? palette().raised : palette().card),
-       px(8));
+  const ImU32 plain = body.hovered ? palette().raised : palette().card;
+  fill(card, selected ? blended(palette().panel, palette().gpu, 0.18f) : plain, px(8));
   if (selected) outline(card, palette().gpu, px(8), px(1.5f));
   draw_text(cross, "×", removal.hovered ? Style{Font::strong, palette().bad} : faint(Font::body),
             Align::centre);

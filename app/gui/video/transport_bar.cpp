@@ -11,10 +11,9 @@ bool symbol_button(Rect& row, const char* name, Symbol symbol) {
   const Touch state = touch(name, area);
   tooltip(area, name);
   const bool is_main = symbol <= Symbol::pause;
-  fill(area,
-       is_main ? faded(palette().gpu, state.hovered ? 0.85f : 1)
-               : (state.hovered ? palette().raised : palette().card),
-       px(7));
+  const ImU32 plain = state.hovered ? palette().raised : palette().card;
+  const ImU32 main = faded(palette().gpu, state.hovered ? 0.85f : 1);
+  fill(area, is_main ? main : plain, px(7));
   const ImU32 colour = is_main ? palette().on_accent : palette().text;
   const float side = symbol == Symbol::back ? -1 : 1;
   const auto at = [&](float x, float y) { return area.centre() + ImVec2(side * px(x), px(y)); };
@@ -48,6 +47,23 @@ void scrubber(Frame& frame, Rect area, double now, double length) {
   draw_dot(knob, px(7), palette().gpu);
 }
 
+void position_controls(Frame& frame, Rect row) {
+  const Snapshot& lab = frame.lab;
+  const VideoState& video = lab.video;
+  const Clip& clip = *lab.picture.clip;
+  if (symbol_button(row, "Previous frame", Symbol::back)) frame.send(command::StepVideo{-1});
+  if (symbol_button(row, "Next frame", Symbol::on)) frame.send(command::StepVideo{1});
+  if (button_at_right(row, "Loop", video.loops ? Look::selected : Look::plain))
+    frame.send(command::SetLooping{!video.loops});
+  const double now = video.sought.value_or(
+      !video.lanes.empty() && video.lanes[0].frame ? video.lanes[0].time.start : lab.picture.time.start);
+  const bool has_room = row.width() > px(260) && clip.seconds > 0;
+  const std::string text = clock_text(now) + (has_room ? " / " + clock_text(clip.seconds) : "");
+  draw_text(row.cut_right(text_size(text, Font::small_code).x + px(10)), text,
+            {Font::small_code, palette().muted});
+  if (clip.seconds > 0 && row.width() > px(40)) scrubber(frame, row, now, clip.seconds);
+}
+
 }  // namespace
 
 void transport_bar(Frame& frame, Rect area) {
@@ -79,17 +95,7 @@ void transport_bar(Frame& frame, Rect area) {
               video.running ? Style{Font::strong, palette().bad} : muted(Font::body));
     return;
   }
-  if (symbol_button(row, "Previous frame", Symbol::back)) frame.send(command::StepVideo{-1});
-  if (symbol_button(row, "Next frame", Symbol::on)) frame.send(command::StepVideo{1});
-  if (button_at_right(row, "Loop", video.loops ? Look::selected : Look::plain))
-    frame.send(command::SetLooping{!video.loops});
-  const double now = video.sought.value_or(
-      !video.lanes.empty() && video.lanes[0].frame ? video.lanes[0].time.start : lab.picture.time.start);
-  const bool has_room = row.width() > px(260) && clip.seconds > 0;
-  const std::string text = clock_text(now) + (has_room ? " / " + clock_text(clip.seconds) : "");
-  draw_text(row.cut_right(text_size(text, Font::small_code).x + px(10)), text,
-            {Font::small_code, palette().muted});
-  if (clip.seconds > 0 && row.width() > px(40)) scrubber(frame, row, now, clip.seconds);
+  position_controls(frame, row);
 }
 
 }  // namespace warpglass::gui

@@ -14,7 +14,7 @@ Canvas paint_timeline(const Replay& replay, const TimelineRange& range, Size siz
   const double row_height = size.height / (range.last_row - range.first_row);
   const double lane_height =
       (row_height - (row_height >= 5 ? std::max(1.0, row_height / 16) : 0)) / replay.lanes();
-  const auto overlap = [](int pixel, double from, double to) {
+  const auto covered = [](int pixel, double from, double to) {
     return static_cast<float>(std::min(to, pixel + 1.0) - std::max(from, static_cast<double>(pixel)));
   };
   for (std::size_t i = 0; i < replay.runs().size(); ++i) {
@@ -32,7 +32,7 @@ Canvas paint_timeline(const Replay& replay, const TimelineRange& range, Size siz
     const Pixel colour = replay.colour_of(i);
     for (int y = static_cast<int>(top); y < bottom; ++y) {
       for (int x = static_cast<int>(left); x < right; ++x) {
-        const float cover = overlap(y, top, bottom) * overlap(x, left, right);
+        const float cover = covered(y, top, bottom) * covered(x, left, right);
         Sum& sum = sums[Size{size.width, y}.pixels() + static_cast<std::size_t>(x)];
         sum = {sum.r + cover * colour.r, sum.g + cover * colour.g, sum.b + cover * colour.b,
                sum.cover + cover};

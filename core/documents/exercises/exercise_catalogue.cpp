@@ -36,9 +36,8 @@ class ExerciseFolder {
     const auto& known = embedded_folders();
     const auto built_in = std::ranges::find(known, wanted, &std::pair<std::string, std::string>::first);
     is_embedded_ = built_in != known.end();
-    path_ = is_embedded_
-                ? built_in->second
-                : (file_name(wanted) == description_file ? parent_folder(absolute_path(wanted)) : wanted);
+    path_ = file_name(wanted) == description_file ? parent_folder(absolute_path(wanted)) : wanted;
+    if (is_embedded_) path_ = built_in->second;
     name = is_embedded_ ? wanted : real_path(path_);
     if (!is_embedded_ && !file_status(path_).is_folder)
       fail(Cause::bad_request,
@@ -55,7 +54,7 @@ class ExerciseFolder {
   }
 
   template <class Use>
-  auto read(std::string_view file, Use use) const {
+  [[nodiscard]] auto read(std::string_view file, Use use) const {
     const std::string path = path_in(path_, file);
     try {
       return use(is_embedded_ ? std::string(embedded_file(path))

@@ -153,7 +153,8 @@ void fill_at_random(std::string& bytes, ElementType element, const toml::table& 
     const toml::array& ends = list_of(*given, "range", 2, 2);
     range = {number_of(ends[0], "An end of a range", values),
              number_of(ends[1], "An end of a range", values)};
-    const double most = is_float ? 1e38 : (element == ElementType::int32 ? INT32_MAX : 255);
+    const double most_whole = element == ElementType::int32 ? INT32_MAX : 255;
+    const double most = is_float ? 1e38 : most_whole;
     const bool is_whole = range[0] == std::floor(range[0]) && range[1] == std::floor(range[1]);
     if (range[0] > range[1] || range[1] > most || range[0] < (most == 255 ? 0 : -most - 1) ||
         (!is_float && !is_whole))
@@ -250,9 +251,10 @@ class ExerciseReader {
     made_.has_launch = root.contains("launch");
     if (!made_.has_launch && made_.entry.empty())
       refuse_node(root, "Give an entry for a host function, or a launch for a lone kernel.");
-    if (const toml::node* tolerance = root.get("tolerance");
-        tolerance != nullptr && (made_.tolerance = number_of(*tolerance, "tolerance")) < 0)
-      refuse_node(*tolerance, "tolerance is 0 or more.");
+    if (const toml::node* tolerance = root.get("tolerance")) {
+      made_.tolerance = number_of(*tolerance, "tolerance");
+      if (made_.tolerance < 0) refuse_node(*tolerance, "tolerance is 0 or more.");
+    }
     read_arguments(list_of(required(root, "arguments"), "arguments", 2, 16));
     const toml::array& cases = list_of(required(root, "cases"), "cases", 1, most_cases);
     for (const toml::node& each : cases) read_case(each, cases.size());
@@ -308,7 +310,8 @@ class ExerciseReader {
         shape.push_back(whole_of(length, "A length", made.values, 1,
                                  lengths.size() == 2 ? max_picture_side : most_case_bytes));
       const BufferType type{argument.name, argument.element, shape};
-      if ((total_bytes_ += static_cast<double>(type.bytes())) > most_case_bytes)
+      total_bytes_ += static_cast<double>(type.bytes());
+      if (total_bytes_ > most_case_bytes)
         refuse_node(node, "With this case, the arrays take over 64 MB. Use smaller cases.");
       if (argument.role == ArgumentRole::output) for_limits["outputs"] += static_cast<double>(type.count());
       if (!with_inputs_) continue;

@@ -357,7 +357,8 @@ class Parser {
     }
     if (is_item)
       paragraph_->push_back({.text = mark.ends_with('.') ? std::string(mark) : "•", .is_list_mark = true});
-    append_prose(*paragraph_, is_labelled ? rest : (is_item ? item : text), now.job, version_ >= 2);
+    const std::string_view unlabelled = is_item ? item : text;
+    append_prose(*paragraph_, is_labelled ? rest : unlabelled, now.job, version_ >= 2);
   }
 
   std::string folder_;

@@ -27,14 +27,16 @@ void export_result(const TimedResult& result, const ReportNames& names, const Re
   const auto save = [](const std::string& to, const std::string& text) {
     write_file(to, [&](OutputFile& file) { file.write(text); });
   };
-  if (is_report_name(path)) return save(path, html_report(result, names, review));
-  if (is_cuda_name(path)) return save(path, standalone_program(*result.plan));
+  if (is_report_name(path) || is_cuda_name(path)) {
+    save(path, is_report_name(path) ? html_report(result, names, review) : standalone_program(*result.plan));
+    return;
+  }
   const MatlabFiles files = matlab_files(*result.plan, file_name(path));
   const std::string script = with_extension(path, ".m");
   // The user has named only the PTX file.
   if (file_status(script).exists &&
       file_contents(script).find("exported from Warpglass") == std::string::npos)
-    fail(Cause::bad_request, "Cannot save \"{}\": its script would overwrite \"{}\". Choose another name.",
+    fail(Cause::bad_request, R"(Cannot save "{}": its script would overwrite "{}". Choose another name.)",
          printable(path), printable(script));
   save(path, files.ptx);
   save(script, files.script);

@@ -68,12 +68,16 @@ class ArgumentReader final : public Launcher {
       declarations.emplace_back(declaration);
       values.push_back(std::move(text));
     };
-    if (type == ".f32")
-      return add("float", fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits))));
-    if (type == ".f64") return add("double", fmt::format("{}", std::bit_cast<double>(bits)));
-    if (type.ends_with("32")) return add("int", std::to_string(static_cast<std::int32_t>(bits)));
-    if (bits != input && bits != output) refuse();
-    add(bits == input ? "const unsigned char *" : "unsigned char *", bits == input ? "in" : "out");
+    if (type == ".f32") {
+      add("float", fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits))));
+    } else if (type == ".f64") {
+      add("double", fmt::format("{}", std::bit_cast<double>(bits)));
+    } else if (type.ends_with("32")) {
+      add("int", std::to_string(static_cast<std::int32_t>(bits)));
+    } else {
+      if (bits != input && bits != output) refuse();
+      add(bits == input ? "const unsigned char *" : "unsigned char *", bits == input ? "in" : "out");
+    }
   }
 
   std::string_view ptx_;

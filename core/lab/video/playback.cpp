@@ -15,6 +15,14 @@ std::chrono::duration<double, std::micro> microseconds(double count) {
   return std::chrono::duration<double, std::micro>(count);
 }
 
+// Notes that a frame has ended, and gives the frames per second of late.
+double rate_with_one_more(std::deque<double>& ended_us) {
+  ended_us.push_back(now_us());
+  while (ended_us.size() > 2 && ended_us.back() - ended_us.front() > rate_window_us) ended_us.pop_front();
+  if (ended_us.size() == 1) return 0;
+  return static_cast<double>(ended_us.size() - 1) * 1e6 / (ended_us.back() - ended_us.front());
+}
+
 }  // namespace
 
 Playback::Playback(const Services& services, std::shared_ptr<const Clip> clip, Size size, double from_seconds,
@@ -170,10 +178,7 @@ void Playback::compute(std::size_t index) {
     lane.failure = failure;
     // The frames that went by while a new chain was set up say nothing of its speed.
     if (!failure && generation == generation_) record(lane, frame, run, lane.frames < 2 ? 0 : skipped);
-    ended_us.push_back(now_us());
-    while (ended_us.size() > 2 && ended_us.back() - ended_us.front() > rate_window_us) ended_us.pop_front();
-    if (ended_us.size() > 1)
-      lane.rate = static_cast<double>(ended_us.size() - 1) * 1e6 / (ended_us.back() - ended_us.front());
+    lane.rate = rate_with_one_more(ended_us);
     is_fresh_ = true;
     changed_.notify_all();
     wake_();

@@ -54,8 +54,8 @@ class Playback {
   void decode(const Clip& clip, Size size, double from_seconds);
   void publish(Decoded frame);
   void say(const std::string& message);
-  void compute(std::size_t lane);
-  void record(Lane& lane, const Decoded& frame, const ChainRun& run, std::size_t skipped);
+  void compute(std::size_t index);
+  static void record(Lane& lane, const Decoded& frame, const ChainRun& run, std::size_t skipped);
   void check();
 
   const Services* services_;

@@ -292,7 +292,10 @@ std::string template_arguments(const Signature& signature, const Operation& oper
   return fmt::format("<{}>", joined(arguments));
 }
 
-std::string describe(const LoneKernel& kernel, const Operation& operation) {
+namespace {
+
+std::string meaning_of(const LoneKernel::Argument& argument, const LoneKernel& kernel,
+                       const Operation& operation) {
   const auto buffer = [&](const char* which, const std::vector<BufferDeclaration>& buffers,
                           std::size_t pixel_bytes) {
     if (buffers[0].element != ElementType::rgba8)
@@ -301,23 +304,27 @@ std::string describe(const LoneKernel& kernel, const Operation& operation) {
         "the {} ({})", which,
         std::array{"", "one gray byte a pixel", "", "three bytes a pixel: RGB", "RGBA"}[pixel_bytes]);
   };
+  if (argument.role == LoneKernel::Role::width) return "the width";
+  if (argument.role == LoneKernel::Role::height) return "the height";
+  if (argument.role == LoneKernel::Role::count) return "the number of pixels";
+  if (argument.role == LoneKernel::Role::channels) return std::to_string(kernel.input_pixel_bytes);
+  if (argument.role == LoneKernel::Role::output)
+    return operation.exercise ? "the output " + argument.buffer
+                              : buffer("output", operation.outputs, kernel.output_pixel_bytes);
+  if (!argument.buffer.empty()) return "the input " + argument.buffer;
+  if (argument.role == LoneKernel::Role::input)
+    return buffer("input", operation.inputs, kernel.input_pixel_bytes);
+  if (!operation.is_filter()) return "the setting " + argument.setting;
+  return argument.setting == time_setting ? "the seconds" : "a slider";
+}
+
+}  // namespace
+
+std::string describe(const LoneKernel& kernel, const Operation& operation) {
   std::vector<std::string> parts;
   for (const LoneKernel::Argument& argument : kernel.arguments) {
-    if (argument.role == LoneKernel::Role::zero) continue;
-    std::string what = operation.is_filter() ? "a slider" : "the setting " + argument.setting;
-    if (operation.is_filter() && argument.setting == time_setting) what = "the seconds";
-    if (argument.role == LoneKernel::Role::input)
-      what = buffer("input", operation.inputs, kernel.input_pixel_bytes);
-    if (!argument.buffer.empty()) what = "the input " + argument.buffer;
-    if (argument.role == LoneKernel::Role::output)
-      what = buffer("output", operation.outputs, kernel.output_pixel_bytes);
-    if (argument.role == LoneKernel::Role::output && operation.exercise)
-      what = "the output " + argument.buffer;
-    if (argument.role == LoneKernel::Role::width) what = "the width";
-    if (argument.role == LoneKernel::Role::height) what = "the height";
-    if (argument.role == LoneKernel::Role::count) what = "the number of pixels";
-    if (argument.role == LoneKernel::Role::channels) what = std::to_string(kernel.input_pixel_bytes);
-    parts.push_back(fmt::format("{} is {}", argument.name, what));
+    if (argument.role != LoneKernel::Role::zero)
+      parts.push_back(fmt::format("{} is {}", argument.name, meaning_of(argument, kernel, operation)));
   }
   return fmt::format("In {}, {}.{}", printable(kernel.name), joined(parts, "; "),
                      kernel.x_axis == LoneKernel::Axis::rows ? " The grid's x runs over the rows." : "");

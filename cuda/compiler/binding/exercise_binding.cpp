@@ -68,6 +68,7 @@ std::string call_of_entry(const Exercise& exercise) {
                          ? fmt::format("({})work.setting(\"{}\")", type, argument.name)
                          : fmt::format("({}*)work.buffer(\"{}\")", type, argument.name));
     std::vector<std::string> bytes;
+    bytes.reserve(exercise.cases.size());
     for (const ExerciseCase& each : exercise.cases) bytes.push_back(std::to_string(each.bytes[i].size()));
     if (argument.zeroed)
       code += fmt::format(

@@ -120,7 +120,10 @@ class Settler {
   void run() {
     if (binding_->buffers_by_order) settle_buffers();
     if (kernel_->fixed_block) return;
-    if (kernel_->find(LoneKernel::Role::output)->dimensions != 0) return settle_shaped_arrays();
+    if (kernel_->find(LoneKernel::Role::output)->dimensions != 0) {
+      settle_shaped_arrays();
+      return;
+    }
     if (!kernel_->grid_settings.empty()) settle_axis_of_product();
     if (!operation_->takes_picture()) return;
     if (kernel_->find(LoneKernel::Role::input) == nullptr && trial().output.read)
