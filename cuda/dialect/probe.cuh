@@ -31,8 +31,10 @@ using Job = JobOf<Probed>;
 }
 
 #undef __global__
+// NOLINTBEGIN(bugprone-reserved-identifier): they are CUDA's own
 #define __global__ __device__
 #undef __launch_bounds__
 #define __launch_bounds__(...)
+// NOLINTEND(bugprone-reserved-identifier)
 #undef WARPGLASS_BACKEND
 #define WARPGLASS_BACKEND "probed"
