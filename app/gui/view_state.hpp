@@ -89,6 +89,7 @@ struct ViewState {
   bool lesson_races = false;
   CompareMode mode_before_lesson = CompareMode::wipe;
   int arrivals_seen = 0;
+  bool mark_awaits_editor = false;
   int labs_seen = 0;
   int drafts_seen = 0;
   bool quit = false;

@@ -112,6 +112,12 @@ class Lessons(WithWindow):
         window.open(lesson)
         window.see("Edited")
 
+    def test_the_editor_opens_on_the_highlighted_line(self):
+        self.write("\n" * 200 + "__global__ void far_down(const uchar4* in, uchar4* out, int width, int height) {}\n", "mine.cu")
+        window = self.start(self.write("warpglass lesson 2\n# T\n\n## S\nkernel: mine.cu\nshow: editor\nhighlight: line far_down\n\nx"))
+        window.see("Line 201")
+        window.see("199")
+
     def test_a_lesson_brings_its_own_picture(self):
         self.picture("my photo.png", size=(30, 20))
         self.assertIn("600 pixels", run("lesson", self.write(HEAD + "picture: my photo.png\n\n{pixels} pixels")).stdout)

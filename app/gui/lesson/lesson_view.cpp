@@ -1,5 +1,6 @@
 #include "app/gui/lesson/lesson_view.hpp"
 
+#include "app/gui/editor/code_editor.hpp"
 #include "app/gui/kit/code_view.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/player.hpp"
@@ -36,6 +37,14 @@ void draw_listings(Rect area, std::span<const Listing> listings, const Step& ste
   }
 }
 
+// It opens on the step's first highlight.
+void draw_editor(Frame& frame, Rect area, const Step& step) {
+  editor_panel(frame, area.inset(0, px(6)));
+  if (!std::exchange(frame.view.mark_awaits_editor, false) || step.marks.empty()) return;
+  if (const std::size_t at = frame.editor.buffer().text().find(step.marks[0]); at != nowhere)
+    frame.editor.reveal({at, at + step.marks[0].size()});
+}
+
 void draw_side(Frame& frame, Rect& area, const StepLayout& layout) {
   if (!layout.launch && !layout.times) {
     if (layout.verdict) verdict_strip(frame, area.cut_top(px(76)).inset(px(12), px(8)));
@@ -63,7 +72,7 @@ void draw_scenery(Frame& frame, Rect area, const StepLayout& layout, const Step*
   if (layout.source)
     parts.emplace_back(
         [&](Rect part) { draw_listings(part, step->sources, *step, true, frame.lab.lesson_state.asking()); });
-  if (layout.editor) parts.emplace_back([&](Rect part) { editor_panel(frame, part.inset(0, px(6))); });
+  if (layout.editor) parts.emplace_back([&](Rect part) { draw_editor(frame, part, *step); });
   if (layout.findings)
     parts.emplace_back([&](Rect part) { findings_panel(frame, part.inset(px(12), px(8))); });
   if (layout.program) {
@@ -124,6 +133,7 @@ void follow_lesson(Frame& frame) {
   if (!arrived) return;
   view.drafts_seen = frame.lab.editor.drafts_opened;
   const Step& step = lesson_state.step();
+  view.mark_awaits_editor = !step.marks.empty();
   view.mode = step.mode;
   view.wipe = 0.5f;
   view.block_grid = step.block_grid;

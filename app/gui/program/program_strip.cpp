@@ -39,17 +39,20 @@ ImU32 colour_of(const CapturedStep& step) {
   return step.kind == StepKind::copy || step.kind == StepKind::fill ? palette().cpu : palette().muted;
 }
 
-// Work of different streams may overlap. Anything else follows what came before it.
+// Work of different streams lies side by side, but a wait starts after all that was queued before it.
+// Anything else follows what came before it.
 std::vector<Rect> lay_out(const Capture& capture, const std::vector<int>& lanes) {
   std::vector<Rect> boxes;
   std::vector<float> lane_ends(lanes.size());
-  float start = 0;
+  float last_start = 0;
   float last_end = 0;
   for (const CapturedStep& step : capture.steps) {
     const auto lane = static_cast<std::size_t>(std::ranges::find(lanes, step.stream) - lanes.begin());
-    start = step.stream > 0
-                ? std::max({lane_ends[lane], lane_ends[0], lanes[1] == 0 ? lane_ends[1] : 0, start + px(8)})
-                : last_end;
+    const float earliest = step.kind == StepKind::wait ? last_start + px(8) : 0;
+    const float in_stream =
+        std::max({lane_ends[lane], lane_ends[0], lanes[1] == 0 ? lane_ends[1] : 0, earliest});
+    const float start = step.stream > 0 ? in_stream : last_end;
+    last_start = std::max(last_start, start);
     const float width = std::min(text_size(label_of(capture, step), Font::small).x, px(200)) + px(14);
     const float top = lane_height() * static_cast<float>(lane);
     boxes.push_back({{start, top + px(2)}, {start + width, top + lane_height() - px(2)}});
