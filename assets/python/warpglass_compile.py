@@ -19,7 +19,7 @@ import types
 from pathlib import Path
 from typing import Any
 
-from warpglass_reading import Kernel, Reader, needed_by, package_of
+from warpglass_reading import Kernel, Reader, needed_by, package_of, parse_with_decorators
 
 Message = dict[str, Any]
 
@@ -54,7 +54,7 @@ def define(kernel: Kernel, text: str, path: str) -> Any:
     """Runs the statements that the kernel needs, and returns it."""
     Path(path).write_text(text, encoding="utf-8")
     linecache.clearcache()
-    tree = needed_by(kernel.name, ast.parse(text, path))
+    tree = needed_by(kernel.name, parse_with_decorators(text, path))
     for function in (each for each in tree.body if isinstance(each, ast.FunctionDef)):
         # Autotuning needs a GPU, and so does a decorator with a signature, which compiles at once.
         function.decorator_list = [each for each in function.decorator_list if not re.search("autotune|heuristics", ast.unparse(each))]
@@ -118,7 +118,7 @@ def compile_triton(function: Any, kernel: Kernel, request: Message) -> Message:
 
 
 def compile_kernel(request: Message) -> Message:
-    kernel = next(each for each in Reader(ast.parse(request["text"])).kernels() if each.name == request["kernel"])
+    kernel = next(each for each in Reader(parse_with_decorators(request["text"])).kernels() if each.name == request["kernel"])
     load_package(kernel.package)
     if request["folder"]:
         sys.path.append(request["folder"])
@@ -153,7 +153,7 @@ def explain(error: BaseException, request: Message) -> Message:
 def answer(request: Message) -> Message:
     try:
         if request["action"] == "read":
-            return {"kernels": [dataclasses.asdict(each) for each in Reader(ast.parse(request["text"])).kernels()]}
+            return {"kernels": [dataclasses.asdict(each) for each in Reader(parse_with_decorators(request["text"])).kernels()]}
         if request["action"] == "warm_up":
             request.update(text=WARM_UP["triton" if "triton" in request["text"] else "numba"], kernel="k", architecture=80, folder="",
                            types=[{"element": "int32", "array": True, "dimensions": 1}])

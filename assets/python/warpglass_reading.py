@@ -45,16 +45,40 @@ def calls_in(node: ast.AST) -> list[ast.Call]:
     return [each for each in ast.walk(node) if isinstance(each, ast.Call)]
 
 
+def parse_with_decorators(text: str, path: str = "<unknown>") -> ast.Module:
+    """Gives `kernel = cuda.jit(function)` the usual form, a decorator on the function."""
+    tree = ast.parse(text, path)
+    plain = {each.name: each for each in tree.body if isinstance(each, Function) and not each.decorator_list}
+    for statement in tree.body:
+        if not isinstance(statement, ast.Assign) or not isinstance(call := statement.value, ast.Call):
+            continue
+        if last_name(call.func) == "jit" and call.args and ast.unparse(call.args[0]) in plain:
+            decorator = call.func if isinstance(call.func, ast.Call) else ast.Call(call.func, [], call.keywords)
+            function = plain.pop(ast.unparse(call.args[0]))
+            function.decorator_list = [ast.fix_missing_locations(ast.copy_location(decorator, call))]
+            statement.value = call.args[0]
+    return tree
+
+
+def full_name(name: str, tree: ast.Module) -> str:
+    """`numba.cuda.jit`, of `cu.jit` after `from numba import cuda as cu`."""
+    first, dot, rest = name.partition(".")
+    for statement in tree.body:
+        if isinstance(statement, (ast.Import, ast.ImportFrom)):
+            package = f"{statement.module}." if isinstance(statement, ast.ImportFrom) else ""
+            for alias in statement.names:
+                if (alias.asname or alias.name) == first or (alias.name == "*" and name == "jit" and package != "numba."):
+                    return package + (first if alias.name == "*" else alias.name) + dot + rest
+    return name
+
+
 def package_of(function: Function, tree: ast.Module) -> str:
     for decorator in function.decorator_list:
-        text = ast.unparse(decorator.func if isinstance(decorator, ast.Call) else decorator)
+        text = full_name(ast.unparse(decorator.func if isinstance(decorator, ast.Call) else decorator), tree)
         if text.endswith("cuda.jit"):
             return "numba"
-        if text == "triton.jit":
+        if text.startswith("triton.") and text.endswith(".jit"):
             return "triton"
-        imports = " ".join(ast.unparse(each) for each in tree.body if isinstance(each, ast.ImportFrom) and "jit" in ast.unparse(each))
-        if text == "jit" and re.search("numba.cuda|triton", imports):
-            return "triton" if "triton" in imports else "numba"
     return ""
 
 

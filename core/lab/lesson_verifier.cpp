@@ -29,6 +29,12 @@ std::string fault_in(const Snapshot& lab) {
   } else if (std::string fault = fault_in_outcome(*lab.result(), step.outcome); !fault.empty()) {
     return fault;
   }
+  for (const ExerciseTitle& exercise : step.exercises) {
+    const bool is_built_in =
+        std::ranges::count(built_in_exercises(), exercise.name, &ExerciseTitle::name) != 0;
+    if (is_built_in) continue;
+    if (const auto failure = attempt([&] { open_exercise(exercise.name); })) return failure->message();
+  }
   const Size size = lab.plan->inspected_size();
   if (const auto& pixel = step.pixel; pixel && (pixel->x >= size.width || pixel->y >= size.height))
     return fmt::format("The highlighted pixel lies outside the picture, which is {}.", size_text(size));

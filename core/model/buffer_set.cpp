@@ -2,10 +2,12 @@
 
 namespace warpglass {
 
-BufferLayout::BufferLayout(std::vector<BufferType> types) : types_(std::move(types)) {
+BufferLayout::BufferLayout(std::vector<BufferType> types, bool apart) : types_(std::move(types)) {
   constexpr std::size_t alignment = 256;
   std::size_t end = 0;
-  for (BufferType& type : types_) {
+  for (const BufferType* last = nullptr; BufferType& type : types_) {
+    if (apart && last != nullptr) end += last->bytes() + type.bytes() + alignment;
+    last = &type;
     type.offset = (end + alignment - 1) / alignment * alignment;
     end = type.offset + type.bytes();
   }

@@ -9,8 +9,9 @@ namespace warpglass {
 class BufferLayout {
  public:
   BufferLayout() = default;
-  // Each starts on a 256-byte boundary, as it would if cudaMalloc gave it.
-  explicit BufferLayout(std::vector<BufferType> types);
+  // Each starts on a 256-byte boundary, as it would if cudaMalloc gave it. With `apart`, each also has
+  // its own size free on the side of a neighbour, so that a stray index does not land in that.
+  explicit BufferLayout(std::vector<BufferType> types, bool apart = false);
 
   [[nodiscard]] const std::vector<BufferType>& types() const { return types_; }
   // Whole words, and at least one, so that no back end has to allocate or copy nothing.

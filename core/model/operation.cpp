@@ -19,8 +19,8 @@ std::deque<Operation>& known_operations() {
   return all;
 }
 
-BufferLayout layout_of(const std::vector<BufferDeclaration>& buffers, Size picture,
-                       const Settings& settings) {
+BufferLayout layout_of(const std::vector<BufferDeclaration>& buffers, Size picture, const Settings& settings,
+                       bool apart = false) {
   std::vector<BufferType> types;
   types.reserve(buffers.size());
   for (const BufferDeclaration& buffer : buffers) {
@@ -30,7 +30,7 @@ BufferLayout layout_of(const std::vector<BufferDeclaration>& buffers, Size pictu
       fail(Cause::bad_request, "{} would have {} cells, and an array may have {}.", type.name,
            array_shape_text(type.shape), grouped(max_array_elements));
   }
-  return BufferLayout(std::move(types));
+  return BufferLayout(std::move(types), apart);
 }
 
 void check_setting(const Operation& operation, const std::string& name, double value) {
@@ -106,7 +106,7 @@ BufferLayout Operation::input_layout(Size picture, const Settings& settings) con
 }
 
 BufferLayout Operation::output_layout(Size picture, const Settings& settings) const {
-  return layout_of(outputs, picture, settings);
+  return layout_of(outputs, picture, settings, exercise != nullptr);
 }
 
 const Operation& add_operation(Operation operation, const std::string& path) {

@@ -87,6 +87,8 @@ Reading read_lone_kernel(const KernelSource& source, std::string_view code) {
     operation = &filter;
   const auto kernel = first_for(*operation);
   Reading reading{.op = operation->name, .signature = kernel != kernels.end() ? *kernel : kernels.front()};
+  reading.fitting_kernels = static_cast<std::size_t>(std::ranges::count_if(
+      kernels, [&](const Signature& each) { return fits(each, *operation, source.text); }));
   const auto failure = attempt([&] {
     bind_parameters(reading.signature, *operation, source.text);
     reading.kernel = reading.signature.name + template_arguments(reading.signature, *operation, code);
@@ -176,6 +178,11 @@ Reading read_source(const KernelSource& source, std::string_view expanded) {
   const bool has_main = std::ranges::any_of(
       functions_in(code), [](const Function& each) { return each.signature.name == "main"; });
   return has_main && !stands_alone(lone, source.text) ? Reading{Form::program} : lone;
+}
+
+std::string choice_note(std::string_view chosen, std::size_t fitting_kernels) {
+  return fmt::format("{} kernels in the file fit. Only the last of them, {}, was run.", fitting_kernels,
+                     printable(chosen));
 }
 
 Finding misfit_of(const Signature& signature, const Operation& operation, std::string_view text,

@@ -40,7 +40,11 @@ struct Reading {
   // Why it is of no form. The compiler's own complaint, if it has one, is the better message.
   std::optional<Finding> misfit{};
   std::string call{};  // of an exercise's host function
+  std::size_t fitting_kernels = 0;
 };
+
+// For a file in which several kernels fit.
+std::string choice_note(std::string_view chosen, std::size_t fitting_kernels);
 
 // `expanded` is the text after the preprocessor, which decides which kernels there are.
 Reading read_source(const KernelSource& source, std::string_view expanded);

@@ -96,6 +96,8 @@ class Builder {
     build.lone = std::move(binding.kernel);
     build.binding = describe(build.lone, operation);
     build.notes = std::move(binding.notes);
+    if (const std::size_t fitting = compilers_.reading.fitting_kernels; fitting > 1 && operation.exercise)
+      build.notes.push_back(choice_note(compilers_.reading.signature.name, fitting));
     if (!is_usual(build.lone) && !operation.exercise) build.notes.insert(build.notes.begin(), build.binding);
     return true;
   }

@@ -64,6 +64,10 @@ class Grading(Checking):
             "by_columns.cu": (KERNEL.replace("row * cols + col", "col * rows + row"), 1, "over-limit"),
             "adds_to_unset.cu": (KERNEL.replace("y[i] =", "y[i] +="), 0, "uninitialised"),
             "no_guard.cu": (KERNEL.replace("return;", "{}"), 0, "out-of-bounds"),
+            "atomic_read.cu": (KERNEL.replace("const ", "").replace("x[i] + 1", "x[i] + 1 + 0 * atomicAdd(&x[i], 0)"), 0, "over-limit"),
+            "numba_alias.py": (NUMBA.replace("cuda,", "cuda as cu,").replace("cuda.", "cu."), 3.5, None),
+            "numba_call.py": (NUMBA.replace("@cuda.jit\n", "") + "kernel = cuda.jit(scale)\n", 3.5, None),
+            "numba_plain.py": (NUMBA.replace("@cuda.jit\n", ""), 0, "compile-error"),
             "integers.cu": (KERNEL.replace("float* y", "int* y"), 0, "compile-error"),
             "=<i>typo.cu": (KERNEL.replace("+ 1;", "+ 1"), 0, "compile-error"),
         }
@@ -84,6 +88,50 @@ class Grading(Checking):
         self.assertTrue(all(each["score"] == sum(test["score"] for test in each["tests"]) for each in results))
         pages = "".join(path.read_text() for path in (self.folder / "feedback").glob("*/feedback.html"))
         self.assertEqual([text in pages for text in ("Read each cell once.", "Scale &#60;b&#62;&#38; shift", "<i>typo")], [True, True, False])
+
+    def test_a_student_with_the_same_family_name_gets_a_row(self):
+        self.write("class/li_wei.cu", KERNEL + KERNEL.replace("scale", "debug"))
+        self.write("class/li_na.cpp", KERNEL)
+        rows = self.check(self.folder / "class", "--exercise", SCALE, status=3)
+        self.assertEqual(rows["li_na"]["verdict"], "unchecked")
+        self.assertIn("Only the last of them, debug, was run", str(rows["li_wei"]["notes"]))
+
+    def test_two_outputs_of_doubles_and_reads_in_cells(self):
+        self.write("two/exercise.toml", """format = 1
+            title = "Two"
+            task = "Write half of the red into s, and half of the green into d."
+            cases = [{ n = 256 }]
+            launch = { block = [64], grid = ["n / 64"] }
+            arguments = [
+              { name = "p", type = "rgba8", shape = [1, "n"], role = "input" },
+              { name = "s", type = "float64", shape = ["n"], role = "output" },
+              { name = "d", type = "float64", shape = ["n"], role = "output" },
+              { name = "n", type = "int32" },
+            ]
+            limits = [{ what = "global-reads", at_most = "n" }]""")
+        self.write("two/reference.cpp", "void reference(const uchar4* p, double* s, double* d, int n) {"
+                                        "for (int i = 0; i < n; ++i) s[i] = 0.5 * p[i].x, d[i] = 0.5 * p[i].y; }")
+        right = ("__global__ void k(const uchar4* p, double* s, double* d, int n) {\nint i = blockIdx.x * 64 + threadIdx.x;\n"
+                 "s[i] = 0.5 * p[i].x;\nd[i] = 0.5 * p[i].y;\n}")
+        wide = "uint4 four = ((const uint4*)p)[i / 4]; if (four.x + four.y + four.z + four.w == 1) return;\ns[i]"
+        for name, text in {"right": right, "far": right.replace("d[i]", "s[n + i]"), "under": right.replace("s[i]", "d[i - n]"),
+                           "wide": right.replace("s[i]", wide)}.items():
+            self.write(f"class/{name}.cu", text)
+        rows = self.check(self.folder / "class", "--exercise", self.folder / "two", status=1)
+        self.assertEqual((rows["right"]["findings"], rows["right"]["cases"][0]["counts"]["global-reads"]), ([], 128))
+        self.assertIn("past the end of the output `s` (line 4)", rows["far"]["findings"][0]["message"])
+        self.assertIn("before the start of the output `d` (line 3)", rows["under"]["findings"][0]["message"])
+        self.assertEqual(rows["wide"]["findings"][0]["kind"], "over-limit")
+
+    def test_a_lesson_is_verified_with_its_filter_and_its_exercise(self):
+        self.write("red.cu", "__global__ void red(const uchar4* in, uchar4* out, int width, int height) {"
+                             "int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;"
+                             "if (x < width && y < height) out[y * width + x] = make_uchar4(in[y * width + x].x, 0, 0, 255); }")
+        lesson = self.write("a.lesson", "warpglass lesson 2\n# T\n\n## S\nfilter: red.cu\nexercise: mine\nshow: editor picture\n\nx")
+        self.copy()
+        self.assertEqual(run("lesson", lesson, "--verify").returncode, 0)
+        self.copy("+ 1;", "+ one;", "reference.cpp")
+        self.assertRegex(run("lesson", lesson, "--verify").stderr, "step 1 is broken.*reference.cpp")
 
     def test_one_file_for_an_autograder(self):
         done = run("check", self.write("a.cu", KERNEL), "--exercise", SCALE / "exercise.toml", "--csv", "-o", self.folder / "out")

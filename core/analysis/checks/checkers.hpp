@@ -32,11 +32,11 @@ struct StepCounter final : Observer {
 struct Checkers {
   // A whole program has no plan.
   Checkers(const Plan* plan, std::span<const SourceFlaw> source_flaws)
-      : log(plan), instructions(log, source_flaws) {}
+      : log(plan), instructions(log, source_flaws), bounds(log, plan) {}
 
   FlawLog log;
   InstructionChecker instructions;
-  BoundsChecker bounds{log};
+  BoundsChecker bounds;
   BarrierChecker barriers{log};
   RaceChecker races{log};
   UnsetChecker unset{log};

@@ -35,6 +35,7 @@ class Diagnoser {
         code_(code_only(plan_->variant->source())),
         checkers_(plan_, workspace.source_flaws()),
         quick_(depth == Depth::quick),
+        work_(*plan_),
         observers_(checkers_.all.begin(), checkers_.all.end()) {
     if (plan_->operation->exercise && !quick_) observers_.push_back(&work_);
   }
@@ -55,8 +56,7 @@ class Diagnoser {
       if (tally.region.space == Space::output &&
           (tally.flaw == Flaw::repeated_write || tally.flaw == Flaw::write_against_write))
         diagnosis_.overlap_hint = overlap_hint(tally, code_);
-      if (!checkers_.log.is_told_by_another(tally))
-        diagnosis_.findings.push_back(finding_of(tally, size, diagnosis_.sampled, code_));
+      if (!checkers_.log.is_told_by_another(tally)) report(tally);
     }
     if (plan_->operation->exercise) diagnosis_.counts = work_.counts();
     diagnosis_.write_line = checkers_.log.write_line;
@@ -72,6 +72,20 @@ class Diagnoser {
   }
 
  private:
+  void report(Tally tally) {
+    if (const auto& exercise = plan_->operation->exercise) {
+      if (tally.flaw == Flaw::double_precision &&
+          std::ranges::count(exercise->arguments, ElementType::float64, &ExerciseArgument::element) != 0)
+        return;
+      // The Shared slider does not reach an exercise's launch.
+      if (tally.flaw == Flaw::past_end && tally.region.space == Space::shared && tally.region.name.empty())
+        tally.hint = fmt::format(
+            "The launch gives it {}. An array with a fixed size, such as __shared__ int a[256], does not depend on the launch.",
+            counted(static_cast<double>(tally.region.bytes), "byte"));
+    }
+    diagnosis_.findings.push_back(finding_of(std::move(tally), plan_->size, diagnosis_.sampled, code_));
+  }
+
   void watch_launch(OpenLaunch& open) {
     const bool first = ++launches_seen_ == 1;
     work_.count_launch();

@@ -26,7 +26,7 @@ constexpr std::array kinds{FindingKind::out_of_bounds,
 std::string buffer_text(const Region& region) {
   constexpr std::array<std::pair<const char*, const char*>, 8> texts{
       {{"the input", "the input"},
-       {"the output", ""},
+       {"the output", "the output"},
        {"a scratch buffer", "the buffer"},
        {"a table", "the __device__"},
        {"the dynamic shared memory", "the shared"},
@@ -34,7 +34,8 @@ std::string buffer_text(const Region& region) {
        {"a variable", "the thread's own"},
        {"the kernel's parameters", ""}}};
   const auto& [unnamed, kind] = texts[static_cast<std::size_t>(region.space)];
-  const bool is_picture = region.space == Space::input && region.name == "input";
+  const bool is_picture =
+      region.space <= Space::output && (region.name == "input" || region.name == "output");
   return region.name.empty() || is_picture || *kind == '\0'
              ? unnamed
              : fmt::format("{} `{}`", kind, printable(region.name));

@@ -48,7 +48,9 @@ JobWords JobWords::with(std::string_view words) const {
 
   for (const RunRequest& checked : result.chain()) {
     if (find_operation(checked.op).is_filter())
-      fail(Cause::bad_request, "A job runs only built-in variants, and filter has none.");
+      fail(
+          Cause::bad_request,
+          R"(A job runs only built-in variants, and filter has none. In version 2 of the format, "filter: FILE" shows your own.)");
     complete_settings(find_operation(checked.op), checked.settings);
     const std::string backend = checked.backend == "auto" ? "cuda" : checked.backend;
     if (checked.backend != "auto" && variants_on(checked.op, backend).empty() && backend != "cuda")

@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view fence = "```";
 constexpr std::array keys{"job",  "picture",   "show",   "then", "view",  "colour",
                           "zoom", "highlight", "source", "bar",  "expect"};
-constexpr std::array keys_of_version_2{"kernel", "program", "exercise"};
+constexpr std::array keys_of_version_2{"kernel", "filter", "program", "exercise"};
 constexpr std::size_t most_exercises = 4;
 constexpr std::size_t most_bars = 10;
 constexpr std::size_t most_listings = 3;
@@ -291,8 +291,9 @@ class Parser {
     Step& now = step();
     if (key == "job" || key == "picture") {
       take_job_key(key, value);
-    } else if (version_ >= 2 && (key == "kernel" || key == "program")) {
+    } else if (version_ >= 2 && (key == "kernel" || key == "filter" || key == "program")) {
       take_file(key == "program", std::string(value));
+      if (key == "filter") now.file->op = key;
     } else if (version_ >= 2 && key == "exercise") {
       if (now.exercises.size() == most_exercises)
         fail(Cause::bad_file, "A step has up to {} exercises.", most_exercises);

@@ -30,6 +30,8 @@ std::string feedback_page(const Exercise& exercise, const Grading& grading, cons
                   ", {}.</p>\n<p>{}</p>\n<p class=\"verdict\"><strong class=\"{}\">{}</strong></p>\n",
                   escaped(file), today(), escaped(exercise.task), look, score_text(exercise, grading));
   for (const Finding& finding : grading.review.findings) html += finding_html(finding);
+  for (const std::string& note : grading.review.notes)
+    html += fmt::format("<p class=\"muted\">{}</p>\n", escaped(note));
   html += "<h2>Cases</h2>\n<table>\n";
   for (std::size_t i = 0; i < exercise.cases.size(); ++i) {
     const GradedCase& graded = grading.cases[i];

@@ -21,7 +21,8 @@ Finding over_limit(const WorkLimit& limit, double count, const std::string& intr
           ? fmt::format("it uses {} of the bytes in the sectors that it touches. The exercise {} {}.",
                         percent_text(count), side, percent_text(limit.bound))
           : fmt::format("the number of {} is {}. The exercise {} {}.",
-                        nouns[static_cast<std::size_t>(limit.what)], grouped(count), side,
+                        nouns[static_cast<std::size_t>(limit.what)],
+                        grouped(limit.is_most ? std::ceil(count) : std::floor(count)), side,
                         grouped(limit.is_most ? std::floor(limit.bound) : std::ceil(limit.bound)));
   return {.kind = FindingKind::over_limit,
           .message = introduction + text + (limit.hint.empty() ? "" : " " + limit.hint),

@@ -6,6 +6,7 @@
 
 #include "core/base/file_system.hpp"
 #include "core/base/files.hpp"
+#include "core/base/source_text.hpp"
 #include "core/base/text.hpp"
 #include "core/run/grading/kernel_file.hpp"
 #include "core/run/grading/zip_tree.hpp"
@@ -34,7 +35,7 @@ std::string text_in(const FileNode& file) {
 bool is_kernel(const FileNode& node) {
   if (node.is_folder || !has_ending(node, ".py .f90")) return !node.is_folder && is_cuda_name(node.path);
   const std::string text = lower_case(text_in(node));
-  return std::ranges::any_of(std::array{"cuda.jit", "triton.jit", "!$acc"},
+  return std::ranges::any_of(std::array{"numba", "cuda.jit", "triton", "!$acc"},
                              [&](const char* mark) { return text.find(mark) != std::string::npos; });
 }
 
@@ -126,6 +127,9 @@ class Collector {
       } else if (with_row.contains(student) || (has_own && (!lists_students || is_backup(entry)))) {
         if (entry.is_folder && !is_part_of_project(entry) && !with_row.contains(student))
           left_out.push_back(&entry);
+        // Two students may share a family name. A course system's names have a number too.
+        if (with_row.contains(student) && student.find('_') == nowhere && !is_backup(entry))
+          take_suspects(entry);
       } else if (take_without_kernel(entry, with_kernels != 0,
                                      lists_students && names_students && !student.empty())) {
         if (!student.empty()) with_row.insert(student);

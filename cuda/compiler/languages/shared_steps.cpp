@@ -47,6 +47,11 @@ std::optional<Chosen> choose_kernel(Build& build, const std::vector<Candidate>& 
       if (!failure) {
         build.source.op = operation->name;
         build.findings.clear();
+        const auto fitting = std::ranges::count_if(candidates, [&](const Candidate& each) {
+          return !attempt([&] { bind_parameters(each.signature_for(*operation), *operation, comments); });
+        });
+        if (fitting > 1)
+          build.notes.push_back(choice_note(candidates[i].name, static_cast<std::size_t>(fitting)));
         return chosen;
       }
       if (failure->cause() == Cause::bad_file) {
