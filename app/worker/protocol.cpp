@@ -60,7 +60,7 @@ WARPGLASS_FIELDS(Field, path, offset, type, kind)
 WARPGLASS_FIELDS(DataType, bytes, fields, has_more_fields)
 WARPGLASS_FIELDS(Track, name, field, element_bytes, is_parameter)
 WARPGLASS_FIELDS(RecordedArray, name, space, bytes, place, element, columns)
-WARPGLASS_FIELDS(StepRequest, launch, kernel, pixel, block, thread, line, race, only_warp)
+WARPGLASS_FIELDS(StepRequest, launch, kernel, pixel, block, thread, line, race, only_warp, written_byte)
 WARPGLASS_FIELDS(StepRecord, request, launches, grid, block, source, files, steps, barriers, tracks, scopes,
                  writes, arrays, accesses, shared_writes, words, early_end, has_failed, notes)
 WARPGLASS_FIELDS(CodeLine, text, line)
@@ -86,7 +86,8 @@ WARPGLASS_FIELDS(WorkLimit, what, is_most, bound, hint)
 WARPGLASS_FIELDS(ExerciseArgument, name, element, role, zeroed)
 WARPGLASS_FIELDS(ExerciseCase, values, points, shapes, bytes, grid, block, shared_bytes, limits)
 WARPGLASS_FIELDS(Exercise, name, title, task, entry, has_launch, tolerance, arguments, cases)
-WARPGLASS_FIELDS(KernelSource, text, op, folder, includes, may_be_filter, name, linked_files, exercise)
+WARPGLASS_FIELDS(KernelSource, text, op, folder, includes, may_be_filter, name, linked_files, exercise,
+                 for_stepping)
 constexpr auto names_of(BufferView::Style /*tag*/) {
   return std::array{"cells", "line", "heat_map", "picture"};
 }
@@ -102,7 +103,8 @@ WARPGLASS_FIELDS(GpuCode, bytes, entry)
 WARPGLASS_FIELDS(FortranCode, library, offloads)
 WARPGLASS_FIELDS(PtxBuilds, optimised, debug)
 WARPGLASS_FIELDS(Build, source, toolkit, form, modules, source_flaws, lone, entry, host_code, gpu, findings,
-                 binding, notes, sources, all_text, gpu_libraries, launch, language, fortran)
+                 binding, notes, sources, all_text, gpu_libraries, launch, language, fortran,
+                 lacks_shared_types)
 
 }  // namespace user
 

@@ -60,6 +60,13 @@ class RemoteKernel final : public UserKernel, private LaunchAnalyzer {
     return call({.action = Action::diagnose, .job = plan.job}, stop).answer.diagnosis;
   }
 
+  [[nodiscard]] std::optional<KernelSource> source_to_step() const override {
+    if (!build_.lacks_shared_types) return std::nullopt;
+    KernelSource source = build_.source;
+    source.for_stepping = true;
+    return source;
+  }
+
   [[nodiscard]] std::shared_ptr<UserKernel> twin() const override {
     return std::make_shared<RemoteKernel>(build_, description_, architecture_, nullptr);
   }

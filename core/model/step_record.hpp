@@ -19,6 +19,7 @@ struct StepRequest {
   int line = 0;
   std::optional<Race> race{};
   std::optional<unsigned> only_warp{};
+  std::optional<std::size_t> written_byte{};  // of the output: it opens where the thread last writes that
 };
 
 // A value for each of some lanes.

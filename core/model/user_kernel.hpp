@@ -33,6 +33,7 @@ struct KernelSource {
   std::string name = "program.cu";
   std::vector<std::string> linked_files{};
   std::shared_ptr<const Exercise> exercise{};  // that it is a submission for
+  bool for_stepping = false;                   // a slower build, whose debug information is complete
 };
 
 // A built kernel file. It runs in a child process, which is started again whenever it has died. Calls
@@ -50,6 +51,8 @@ class UserKernel {
   virtual Backend& backend(Backend& local) = 0;
   virtual LaunchAnalyzer& analyzer() = 0;
   virtual Diagnosis diagnose(const Plan& plan, const std::stop_token& stop) = 0;
+  // What to build for the stepper; nothing if this build will do.
+  [[nodiscard]] virtual std::optional<KernelSource> source_to_step() const = 0;
   // The same kernel with a child of its own.
   [[nodiscard]] virtual std::shared_ptr<UserKernel> twin() const = 0;
 };

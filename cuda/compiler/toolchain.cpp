@@ -25,9 +25,10 @@ constexpr int architecture_without_gpu = 90;
 
 // NVRTC is much faster than nvcc, but has no standard library and takes no host code. So nvcc has the last
 // word.
-std::vector<Compiler> compilers_to_try(const Toolkit& toolkit, Form form) {
-  if (toolkit.nvcc.empty()) return {Compiler::clang};
-  if (form == Form::kernel && load_nvrtc(toolkit)) return {Compiler::nvrtc, Compiler::nvcc};
+std::vector<Compiler> compilers_to_try(const Build& build) {
+  if (build.toolkit.nvcc.empty()) return {Compiler::clang};
+  if (build.form == Form::kernel && !build.source.for_stepping && load_nvrtc(build.toolkit))
+    return {Compiler::nvrtc, Compiler::nvcc};
   return {Compiler::nvcc};
 }
 
@@ -45,7 +46,7 @@ class Builder {
       return;
     }
     build.source.op = reading.op;
-    for (const Compiler each : compilers_to_try(build.toolkit, build.form)) {
+    for (const Compiler each : compilers_to_try(build)) {
       compiler_ = each;
       auto debugging = std::async(std::launch::async,
                                   [&] { return compilers_.compile(each, Product::debug, architecture()); });
@@ -65,6 +66,7 @@ class Builder {
       return;
     }
     build.source_flaws = source_flaws_in(debug_.log);
+    build.lacks_shared_types = compiler_ == Compiler::nvrtc && debug_.ptx.find(".shared ") != nowhere;
     if (build.form == Form::kernel) {
       if (!bind_lone_kernel(module)) return;
       if (gpu_ != 0) build.gpu = {optimised_.binary, build.entry};
@@ -260,7 +262,7 @@ GpuCode BuildFolder::build_probed(const Build& build, int architecture) const {
   if (build.language != Language::cuda) return build_probed_ptx(build, architecture);
   const Compilers compilers(folder_, build.toolkit, build.source);
   Compiled probed;
-  for (const Compiler compiler : compilers_to_try(build.toolkit, build.form)) {
+  for (const Compiler compiler : compilers_to_try(build)) {
     if (!probed.ok()) probed = compilers.compile(compiler, Product::probed, architecture);
   }
   if (probed.ok() && build.form != Form::kernel) probed = compilers.link_for_gpu(probed, architecture);

@@ -47,6 +47,7 @@ struct Build {
   std::optional<ChosenLaunch> launch{};  // of the program, to be run by itself
   Language language = Language::cuda;
   FortranCode fortran{};
+  bool lacks_shared_types = false;  // NVRTC's debug information leaves shared arrays out
 
   [[nodiscard]] bool runs() const {
     return !fortran.library.empty() || !host_code.empty() || !modules.empty() || !gpu.bytes.empty();

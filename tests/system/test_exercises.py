@@ -204,7 +204,19 @@ class Solving(WithWindow):
         window = self.start("exercise", "add-matrices")
         window.see("4 of 4 points")
         window.click("Teach")
+        window.click("The exercises")
         window.see("75%")
+
+    def test_a_wrong_cell_leads_to_its_write_and_a_lone_kernels_tiles_keep_their_type(self):
+        work = self.folder / ".state/warpglass/exercises/tiled-product.cu"
+        work.parent.mkdir(parents=True)
+        work.write_text((BUILT_IN / "26-tiled-product/solution.cu").read_text().replace("= sum;", "= col == 2 ? 7 : sum;"))
+        window = self.start("exercise", "tiled-product")
+        window.see("c[0][2] is 7")
+        window.click("Step into it")
+        window.see("writes c[")
+        window.see("a_tile[16][16]")
+        self.assertAlmostEqual(window.box("Chosen lane")[0], window.box("col in lane 2")[0], delta=4)
 
     def test_a_version_2_lesson(self):
         lesson = FIXTURES / "version-2.lesson"

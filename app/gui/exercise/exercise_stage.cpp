@@ -52,13 +52,20 @@ const std::array<Column, 3>& columns_of(Frame& frame) {
 void mark_wrong_cells(const Placement& place, const ArrayView& got, const ArrayView& expected,
                       double tolerance) {
   const Rect shown = place.visible();
-  if (place.zoom < px(7) || shown.width() <= 0) return;
+  if (shown.width() <= 0) return;
   const ClipTo clip(shown);
-  for (int y = place.pixel_at(shown.min).y; y <= place.pixel_at(shown.max).y; ++y) {
-    for (int x = place.pixel_at(shown.min).x; x <= place.pixel_at(shown.max).x; ++x) {
+  // Cells that are too small for a frame are tinted. Of very small ones, only a sample is.
+  const int stride = std::max(1, static_cast<int>(px(4) / place.zoom));
+  for (int y = place.pixel_at(shown.min).y; y <= place.pixel_at(shown.max).y; y += stride) {
+    for (int x = place.pixel_at(shown.min).x; x <= place.pixel_at(shown.max).x; x += stride) {
       const std::size_t index = Size{got.size.width, y}.pixels() + static_cast<std::size_t>(x);
-      if (index < got.count && !is_cell_right(got.buffer, expected.buffer, index, tolerance))
-        outline(place.on_screen(x, y, 1, 1).inset(1, 1), palette().bad, 0, place.zoom < px(20) ? 1 : px(2));
+      if (index >= got.count || is_cell_right(got.buffer, expected.buffer, index, tolerance)) continue;
+      const Rect cell = place.on_screen(x, y, stride, stride);
+      if (place.zoom < px(7)) {
+        fill(cell, faded(palette().bad, 0.6f));
+      } else {
+        outline(cell.inset(1, 1), palette().bad, 0, place.zoom < px(20) ? 1 : px(2));
+      }
     }
   }
 }
@@ -101,7 +108,8 @@ void first_wrong_row(Frame& frame, Rect row, const std::array<Column, 3>& column
     const std::size_t width = expected.buffer.type().shape.back();
     const bool has_writer = cell.output == 0 && !is_unwritten(got.buffer, cell.index, poison);
     const PixelAt at{static_cast<int>(cell.index % width), static_cast<int>(cell.index / width)};
-    frame.send(command::OpenBlock{{.pixel = has_writer ? std::optional(at) : std::nullopt}});
+    frame.send(command::OpenBlock{{.pixel = has_writer ? std::optional(at) : std::nullopt,
+                                   .written_byte = cell.index * bytes_of(expected.buffer.type().element)}});
     frame.view.show(Tab::step);
   }
   draw_text(row, wrong_cell_text(got.buffer, expected.buffer, cell.index, poison),

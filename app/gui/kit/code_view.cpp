@@ -20,46 +20,13 @@ bool lights_up(const SourceLine& line, const CodeLook& look) {
          (!look.other.empty() && look.other.find(text) == std::string_view::npos);
 }
 
-// A line, or the part of one that fits.
-struct Row {
-  std::size_t line;
-  std::string_view text;
-  std::size_t indent;  // zero where the line starts
-};
-
-std::vector<Row> rows_of(const Highlighted& listing, std::size_t columns) {
-  std::vector<Row> rows;
-  for (std::size_t i = 0; i < listing.lines.size(); ++i) {
-    std::string_view rest = text_of(listing.lines[i]);
-    const std::size_t margin = std::min(rest.find_first_not_of(' '), columns / 3);
-    for (std::size_t indent = 0; indent == 0 || !rest.empty(); indent = margin + 4) {
-      std::size_t length = rest.size();
-      if (indent + length > columns) length = rest.rfind(' ', columns - indent);
-      if (length <= (indent == 0 ? margin : 0) || length > rest.size())
-        length = std::min(rest.find(' ', columns - indent), rest.size());
-      rows.push_back({i, rest.substr(0, length), indent});
-      rest = trimmed(rest.substr(length));
-    }
-  }
-  return rows;
-}
-
-void draw_row(ImVec2 at, const Row& row, const SourceLine& line, Font face, float right_edge) {
-  auto token = std::ranges::partition_point(
-      line, [&](const Token& each) { return each.text.end() <= row.text.begin(); });
-  for (; token != line.end() && token->text.begin() < row.text.end() && at.x < right_edge; ++token) {
-    const std::string_view part(std::max(token->text.begin(), row.text.begin()),
-                                std::min(token->text.end(), row.text.end()));
-    at.x += draw_text(at, part, {face, colour_of(token->kind)});
-  }
-}
-
 // The first function's, or in a lesson the one that lies `above` rows over the first marked line.
-std::ptrdiff_t first_row_to_show(const Highlighted& listing, const std::vector<Row>& rows,
+std::ptrdiff_t first_row_to_show(const Highlighted& listing, const std::vector<SourceRow>& rows,
                                  const CodeLook& look, std::ptrdiff_t above) {
-  const auto in_code = std::ranges::find(rows, listing.first_function.value_or(0), &Row::line);
-  const auto lit = std::find_if(look.marks.empty() ? in_code : rows.begin(), rows.end(),
-                                [&](const Row& row) { return lights_up(listing.lines[row.line], look); });
+  const auto in_code = std::ranges::find(rows, listing.first_function.value_or(0), &SourceRow::line);
+  const auto lit =
+      std::find_if(look.marks.empty() ? in_code : rows.begin(), rows.end(),
+                   [&](const SourceRow& row) { return lights_up(listing.lines[row.line], look); });
   if (!look.large || lit == rows.end()) return in_code - rows.begin();
   return std::max(lit < in_code ? 0 : in_code - rows.begin(), lit - rows.begin() - above);
 }
@@ -86,8 +53,35 @@ const Highlighted& listing_of(std::string_view source) {
   return listing;
 }
 
+std::vector<SourceRow> wrapped_rows(const Highlighted& listing, std::size_t columns) {
+  std::vector<SourceRow> rows;
+  for (std::size_t i = 0; i < listing.lines.size(); ++i) {
+    std::string_view rest = text_of(listing.lines[i]);
+    const std::size_t margin = std::min(rest.find_first_not_of(' '), columns / 3);
+    for (std::size_t indent = 0; indent == 0 || !rest.empty(); indent = margin + 4) {
+      std::size_t length = rest.size();
+      if (indent + length > columns) length = rest.rfind(' ', columns - indent);
+      if (length <= (indent == 0 ? margin : 0) || length > rest.size())
+        length = std::min(rest.find(' ', columns - indent), rest.size());
+      rows.push_back({i, rest.substr(0, length), indent});
+      rest = trimmed(rest.substr(length));
+    }
+  }
+  return rows;
+}
+
+void draw_source_row(ImVec2 at, const SourceRow& row, const SourceLine& line, Font face, float right_edge) {
+  auto token = std::ranges::partition_point(
+      line, [&](const Token& each) { return each.text.end() <= row.text.begin(); });
+  for (; token != line.end() && token->text.begin() < row.text.end() && at.x < right_edge; ++token) {
+    const std::string_view part(std::max(token->text.begin(), row.text.begin()),
+                                std::min(token->text.end(), row.text.end()));
+    at.x += draw_text(at, part, {face, colour_of(token->kind)});
+  }
+}
+
 void draw_source_line(Rect area, const SourceLine& line, Font face) {
-  draw_row(area.left_middle(), {0, text_of(line), 0}, line, face, area.max.x);
+  draw_source_row(area.left_middle(), {0, text_of(line), 0}, line, face, area.max.x);
 }
 
 void mark_start_of_file(Rect& row, const SourceMap& files, int line) {
@@ -150,9 +144,9 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
   }
   const float line_height = font_size(face) + px(2);
   const float column = text_size("0", face).x;
-  const std::vector<Row> rows = rows_of(listing, columns_in(face));
+  const std::vector<SourceRow> rows = wrapped_rows(listing, columns_in(face));
   std::size_t widest = 0;
-  for (const Row& row : rows) widest = std::max(widest, row.indent + row.text.size());
+  for (const SourceRow& row : rows) widest = std::max(widest, row.indent + row.text.size());
 
   const ScopedId id(&listing);
   const ScrollArea scroll(
@@ -167,7 +161,7 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
   }
 
   Rect below = scroll.content;
-  for (const Row& row : rows) {
+  for (const SourceRow& row : rows) {
     const Rect place = below.cut_top(line_height);
     if (place.max.y < area.min.y || place.min.y > area.max.y) continue;
     const SourceLine& line = listing.lines[row.line];
@@ -175,7 +169,7 @@ void code_view(Rect area, const char* name, std::string_view source, const CodeL
     const ImVec2 at = place.left_middle() + ImVec2(column * static_cast<float>(gutter_columns), 0);
     if (row.indent == 0 && !look.large)
       draw_text(at - ImVec2(column * 1.5f, 0), std::to_string(row.line + 1), faint(face), Align::right);
-    draw_row(at + ImVec2(column * static_cast<float>(row.indent), 0), row, line, face, area.max.x);
+    draw_source_row(at + ImVec2(column * static_cast<float>(row.indent), 0), row, line, face, area.max.x);
   }
 }
 

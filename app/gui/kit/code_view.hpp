@@ -29,6 +29,16 @@ struct Highlighted {
 
 // It is kept from one frame to the next.
 const Highlighted& listing_of(std::string_view source);
+
+// A line, or the part of one that fits.
+struct SourceRow {
+  std::size_t line;
+  std::string_view text;
+  std::size_t indent;  // zero where the line starts
+};
+
+std::vector<SourceRow> wrapped_rows(const Highlighted& listing, std::size_t columns);
+void draw_source_row(ImVec2 at, const SourceRow& row, const SourceLine& line, Font face, float right_edge);
 // Not wrapped. It stops at the area's right edge.
 void draw_source_line(Rect area, const SourceLine& line, Font face);
 

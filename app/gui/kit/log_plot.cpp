@@ -102,13 +102,17 @@ void LogPlot::estimated_curve(std::span<const Point> points, ImU32 colour) const
 
 void LogPlot::mark(double x, std::string_view text, ImU32 colour, int row) const {
   const float place = std::round(at(x, y_.low).x);
-  for (int dash = 0; inside_.min.y + px(9) * static_cast<float>(dash) < inside_.max.y; ++dash) {
+  for (int dash = 2 * row; inside_.min.y + px(9) * static_cast<float>(dash) < inside_.max.y; ++dash) {
     const float top = inside_.min.y + px(9) * static_cast<float>(dash);
     fill({{place - 1, top}, {place + 1, std::min(top + px(5), inside_.max.y)}}, colour);
   }
-  const bool leftwards = place + px(8) + text_size(text, Font::small).x > inside_.max.x;
-  draw_text(ImVec2(place + px(leftwards ? -6 : 6), inside_.min.y + px(12) + px(18) * static_cast<float>(row)),
-            text, {Font::small, colour}, leftwards ? Align::right : Align::left);
+  const ImVec2 size = text_size(text, Font::small);
+  const bool leftwards = place + px(8) + size.x > inside_.max.x;
+  const ImVec2 corner{leftwards ? place - px(6) - size.x : place + px(6),
+                      inside_.min.y + px(12) + px(18) * static_cast<float>(row) - size.y / 2};
+  // It covers the lines of earlier marks.
+  fill({corner, corner + size}, palette().panel);
+  draw_text(corner + ImVec2(0, size.y / 2), text, {Font::small, colour});
 }
 
 }  // namespace warpglass::gui

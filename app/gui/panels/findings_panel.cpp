@@ -24,6 +24,16 @@ float height_of(const Finding& finding, float width) {
 }
 
 // Its block is one of the launch, or of the picture's size, that showed it.
+void choose_case_of(Frame& frame, const Finding& finding) {
+  const auto& grading = frame.lab.editor.grading;
+  if (!grading) return;
+  const auto of_case = std::ranges::find_if(grading->cases, [&](const GradedCase& each) {
+    return std::ranges::count(each.findings, finding.message, &Finding::message) != 0;
+  });
+  if (of_case != grading->cases.end())
+    frame.send(command::ChooseCase{static_cast<std::size_t>(of_case - grading->cases.begin())});
+}
+
 void step_to(Frame& frame, const Finding& finding) {
   const StepRequest request{.kernel = finding.kernel,
                             .block = *finding.block_index,
@@ -32,13 +42,7 @@ void step_to(Frame& frame, const Finding& finding) {
                             .race = finding.race};
   frame.view.show(Tab::step);
   const ProgramState& program = frame.lab.program;
-  if (const auto& grading = frame.lab.editor.grading) {
-    const auto of_case = std::ranges::find_if(grading->cases, [&](const GradedCase& each) {
-      return std::ranges::count(each.findings, finding.message, &Finding::message) != 0;
-    });
-    if (of_case != grading->cases.end())
-      frame.send(command::ChooseCase{static_cast<std::size_t>(of_case - grading->cases.begin())});
-  }
+  choose_case_of(frame, finding);
   if (!program.is_open) {
     if (finding.size != frame.lab.picture.image.size() && finding.size.pixels() != 0 &&
         frame.lab.plan->operation->takes_picture())
@@ -84,12 +88,15 @@ void draw_finding(Frame& frame, Rect card, const Review& review, const Finding& 
     frame.send(command::RunKernel{});
   }
   bool chosen = false;
-  if (has_marks_for_any_picture(finding) && finding.size != frame.lab.picture.image.size()) {
+  if (!frame.lab.editor.exercise && has_marks_for_any_picture(finding) &&
+      finding.size != frame.lab.picture.image.size()) {
     chosen = button_at_right(head, "Show at " + with_times_sign(size_text(finding.size)));
     if (chosen) frame.send(command::Resize{finding.size});
   }
-  if (touch(finding.kind_name(), card).clicked || chosen)
+  if (touch(finding.kind_name(), card).clicked || chosen) {
     frame.view.finding = static_cast<std::size_t>(&finding - review.findings.data());
+    choose_case_of(frame, finding);
+  }
   head.cut_left(draw_text(head, finding.kind_name(), {Font::strong, colour_of(finding)}) + px(10));
   if (!finding.fails() && (finding.kind != FindingKind::unchecked || review.complete))
     draw_text(head, "advice", faint());

@@ -113,7 +113,10 @@ void launch_panel(Frame& frame, Rect& area) {
   if (plan.variant->own_launch) {
     if (!launches.empty()) draw_summary(panel.cut_top(px(84)), plan, launches[0], launches.size());
     panel.cut_top(px(8));
-    draw_paragraph(panel, "This file makes its own launch. Change it there.", muted());
+    draw_paragraph(panel,
+                   plan.operation->exercise ? "The exercise, or your host function, sets the launch."
+                                            : "This file makes its own launch. Change it there.",
+                   muted());
     return;
   }
   LaunchRequest launch = plan.job.launch;

@@ -116,6 +116,12 @@ class LaneGrid {
         outline(box, ink = palette().warning, px(4));
         state = "waits";
       }
+      // The thread that a pixel, a cell or a finding has led to.
+      const StepRequest& request = record_->request;
+      if ((request.pixel || !request.kernel.empty()) && thread == number_in(record_->block, request.thread)) {
+        outline(box.inset(-px(1), -px(2)), palette().text, px(5), px(2));
+        mark_control("Chosen lane", box);
+      }
       if (pitch_ >= px(17) || lane % 4 == 0)
         draw_text(box.centre(), std::to_string(lane), {Font::heading, ink}, Align::centre);
       tooltip(box, thread >= record_->block.count()

@@ -81,9 +81,9 @@ class SharedView {
     row.max.x = box_of(cells, (as_grids_ ? cells.used_columns : cells.count) - 1, 0).max.x;
     if (row.width() <= 0) return;
     if (&cells == &arrays_.back()) row.max.x = area_.max.x;
-    row.cut_left(
-        draw_text(row, printable(cells.array->name) + (count > 1 ? shape : ""), muted(Font::small_code)) +
-        px(8));
+    std::string title = printable(cells.array->name);
+    if (count > 1 && text_size(title + shape, Font::small_code).x <= row.width()) title += shape;
+    row.cut_left(draw_text(row, title, muted(Font::small_code)) + px(8));
     if (cells.count + columns < count && row.width() > px(110)) draw_text(row, "the part in use", faint());
   }
 
@@ -225,7 +225,9 @@ class SharedView {
 
   void write_in(Rect box, const ArrayCells& cells, const Round& round, std::size_t index, ImU32 ground,
                 bool is_new) const {
-    if (box.width() < px(13) || box.height() < px(11)) return;
+    // In narrower cells only a few of the floats would fit, which looks like a pattern in the data.
+    const bool is_float = cells.element.fields[0].type >= ValueType::float32;
+    if (box.width() < px(is_float ? 26 : 13) || box.height() < px(11)) return;
     const ImVec4 shade = ImGui::ColorConvertU32ToFloat4(ground);
     const ImU32 ink =
         0.3f * shade.x + 0.6f * shade.y + 0.1f * shade.z > 0.5f ? IM_COL32(8, 16, 20, 255) : IM_COL32_WHITE;

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "app/gui/kit/code_view.hpp"
 #include "app/gui/kit/widgets.hpp"
 #include "app/gui/step/step_parts.hpp"
@@ -23,6 +25,16 @@ void draw_warp_flags(Stepper& stepper, Rect area, std::set<std::int64_t> warps) 
           fmt::format("Warp {} last ran this line. Click to follow the first.", ranges_text(warps, 32)));
   if (touch("Warps on this line", others).clicked)
     stepper.go_to(stepper.position(), static_cast<unsigned>(*warps.begin()));
+}
+
+void draw_line_number(StepView& view, Rect area, int line, Font face) {
+  const Touch state = touch(fmt::format("Breakpoint at {}", line), area);
+  if (state.clicked && view.breakpoints.erase(line) == 0) view.breakpoints.insert(line);
+  const bool stops = view.breakpoints.contains(line);
+  if (stops || state.hovered) fill(area.inset(px(2), px(1)), faded(palette().bad, stops ? 1 : 0.3f), px(9));
+  draw_text(area.inset(px(5), 0), std::to_string(view.stepper->record().files.place_of(line).line),
+            {face, stops ? palette().on_accent : palette().faint}, Align::right);
+  tooltip(area, "Click to set a breakpoint, or to clear it.");
 }
 
 }  // namespace
@@ -52,29 +64,30 @@ void draw_step_source(StepView& view, Rect area) {
   const Font face = area.width() >= px(580) && area.height() >= px(300) ? Font::code : Font::small_code;
   const float column = text_size("0", face).x;
   const float gutter = px(54) + 5 * column;
+  const std::vector<SourceRow> rows = wrapped_rows(
+      listing, static_cast<std::size_t>(std::max(30.0f, (area.width() - gutter - px(16)) / column)));
+  const std::size_t widest = std::ranges::max(
+      rows | std::views::transform([](const SourceRow& each) { return each.indent + each.text.size(); }));
+  const auto shown = std::ranges::find(rows, static_cast<std::size_t>(current - 1), &SourceRow::line);
   const RowList list{"stepped source",
-                     listing.lines.size(),
-                     {gutter + column * static_cast<float>(listing.columns + 1), font_size(face) + px(4)},
-                     static_cast<std::size_t>(current - 1)};
+                     rows.size(),
+                     {gutter + column * static_cast<float>(widest), font_size(face) + px(4)},
+                     static_cast<std::size_t>(shown - rows.begin())};
   draw_rows(area, list, [&](std::size_t index, Rect row) {
-    const int line = static_cast<int>(index) + 1;
+    const SourceRow& part = rows[index];
+    const int line = static_cast<int>(part.line) + 1;
     if (const auto& race = record.request.race;
         race && (race->sides[0].line == line || race->sides[1].line == line))
       fill(row, faded(palette().bad, 0.16f));
     if (own && line == current) fill(row, faded(palette().gpu, 0.2f));
-    draw_warp_flags(stepper, row.cut_left(px(54)), warps_on_line[line]);
-    const Rect number = row.cut_left(4 * column);
-    const Touch state = touch(fmt::format("Breakpoint at {}", line), number);
-    if (state.clicked && view.breakpoints.erase(line) == 0) view.breakpoints.insert(line);
-    const bool stops = view.breakpoints.contains(line);
-    if (stops || state.hovered)
-      fill(number.inset(px(2), px(1)), faded(palette().bad, stops ? 1 : 0.3f), px(9));
-    draw_text(number.inset(px(5), 0), std::to_string(record.files.place_of(line).line),
-              {face, stops ? palette().on_accent : palette().faint}, Align::right);
-    tooltip(number, "Click to set a breakpoint, or to clear it.");
-    row.cut_left(column);
-    mark_start_of_file(row, record.files, line);
-    draw_source_line(row, listing.lines[index], face);
+    Rect margin = row.cut_left(gutter);
+    if (part.indent == 0) {
+      draw_warp_flags(stepper, margin.cut_left(px(54)), warps_on_line[line]);
+      draw_line_number(view, margin.cut_left(4 * column), line, face);
+      mark_start_of_file(row, record.files, line);
+    }
+    draw_source_row(row.left_middle() + ImVec2(column * static_cast<float>(part.indent), 0), part,
+                    listing.lines[part.line], face, row.max.x);
   });
 }
 

@@ -17,7 +17,8 @@ ImU32 race_colour(const Snapshot& lab, std::size_t lane) {
 
 std::string dropped_text(const Lane& lane) {
   const auto dropped = static_cast<double>(lane.dropped);
-  if (lane.dropped == 0) return "none dropped";
+  // Nothing is counted while the first frames set the chain up.
+  if (lane.dropped == 0) return lane.frames < 3 ? "starting" : "none dropped";
   return fmt::format("{} dropped ({})", grouped(dropped),
                      percent_text(dropped / (dropped + static_cast<double>(lane.frames))));
 }

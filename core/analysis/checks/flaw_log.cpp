@@ -51,7 +51,8 @@ bool FlawLog::is_told_by_another(const Tally& tally) const {
              other.region.name == tally.region.name;
     if (other.region.space != tally.region.space || other.region.name != tally.region.name) return false;
     if (tally.flaw == Flaw::repeated_write)
-      return other.flaw == Flaw::write_against_write && other.line == tally.line;
+      return (other.flaw == Flaw::write_against_write || other.flaw == Flaw::read_against_write) &&
+             other.line == tally.line;
     if (other.flaw != Flaw::read_against_write) return false;
     if (tally.flaw == Flaw::unset)
       return (other.use == Use::read ? other.line : other.other_line) == tally.line;

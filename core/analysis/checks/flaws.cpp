@@ -49,6 +49,13 @@ const char* unset_hint(Space space) {
   return "Device memory is not zero at the start. Copy to all of it, or clear it, first.";
 }
 
+bool adds_in_place(std::string_view code, int line) {
+  const std::vector<std::string_view> lines = lines_of(code);
+  if (line < 1 || std::cmp_greater(line, lines.size())) return false;
+  const std::string_view text = lines[static_cast<std::size_t>(line - 1)];
+  return text.find("++") != nowhere || text.find("+=") != nowhere;
+}
+
 std::string sentence(const Tally& tally, Size size, bool sampled, std::string_view code) {
   const auto threads = [&](std::string_view verb) {
     return fmt::format("{}{} {}{}", sampled ? "at least " : "", counted(tally.threads, "thread"), verb,
@@ -60,6 +67,9 @@ std::string sentence(const Tally& tally, Size size, bool sampled, std::string_vi
   std::string race_hint = tally.region.space == Space::shared
                               ? "Is a __syncthreads() missing between the two?"
                               : "Give each place to one thread, or use an atomic.";
+  if (tally.region.space == Space::shared && tally.line == tally.other_line &&
+      adds_in_place(code, tally.line))
+    race_hint += " If several threads add to one place, use atomicAdd.";
   if (!tally.hint.empty()) race_hint = tally.hint;
   switch (tally.flaw) {
     case Flaw::past_end:

@@ -97,15 +97,17 @@ StepRecord BlockRecorder::record(const Plan& plan, StepRequest request, const Se
         std::tie(found.launch_index, found.block_index, found.thread_index);
     if (request.only_warp) request.only_warp = found.warp;
   }
-  if (!plan.variant->text.empty()) return plan.analyzer->step(plan, request, progress);
+  std::optional<KernelSource> source = KernelSource{std::string(plan.variant->source()), plan.job.op};
+  if (plan.job.kernel && !plan.variant->text.empty()) source = plan.job.kernel->source_to_step();
+  if (!source) return plan.analyzer->step(plan, request, progress);
 
-  if (rung_ != plan.variant || built_for_gpu_ != plan.on_cuda()) {
-    const BuiltKernel built = services.compiler->build({std::string(plan.variant->source()), plan.job.op},
-                                                       plan.on_cuda(), progress.stop);
+  const Original original{plan.variant, plan.job.kernel, plan.on_cuda()};
+  if (original != original_) {
+    const BuiltKernel built = services.compiler->build(*source, plan.on_cuda(), progress.stop);
     if (!built.kernel)
       fail(Cause::unavailable, "Stepping needs a debug build of the variant. {}",
            built.findings.at(0).message);
-    std::tie(rung_, built_, built_for_gpu_) = std::tuple(plan.variant, built.kernel, plan.on_cuda());
+    std::tie(original_, built_) = std::tuple(original, built.kernel);
   }
   RunRequest job = plan.job;
   job.kernel = built_;

@@ -18,9 +18,11 @@ class BlockRecorder {
                     const Progress& progress);
 
  private:
-  const Variant* rung_ = nullptr;
+  // Its variant, what keeps that alive, and whether it was built for the GPU.
+  using Original = std::tuple<const Variant*, std::shared_ptr<UserKernel>, bool>;
+
+  Original original_{};
   std::shared_ptr<UserKernel> built_;
-  bool built_for_gpu_ = false;
 };
 
 }  // namespace warpglass

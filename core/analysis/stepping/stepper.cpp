@@ -45,6 +45,14 @@ std::size_t Stepper::starting_step() const {
   const unsigned thread = number_in(record_->block, request.thread);
   const unsigned warp = request.only_warp.value_or(thread / warp_size);
   if (warp >= steps_of_warp_.size() || steps_of_warp_[warp].empty()) return 0;
+  for (auto access = record_->accesses.rbegin(); request.written_byte && access != record_->accesses.rend();
+       ++access) {
+    if (access->use != Use::read && record_->arrays[access->array].space == Space::output &&
+        record_->steps[access->step].warp == warp && has_lane(access->lanes, thread % warp_size) &&
+        *request.written_byte - record_->value(access->offsets, access->lanes, thread % warp_size) <
+            access->bytes)
+      return access->step;
+  }
   std::optional<std::size_t> first_on_line;
   for (const std::uint32_t step : steps_of_warp_[warp]) {
     const LineStep& each = record_->steps[step];
