@@ -54,12 +54,3 @@ function(warpglass_compile_quickly level)
     endif()
   endforeach()
 endfunction()
-
-# warpglass_precompile(NAME [HEADERS...])
-# Reading the standard headers and fmt again for each file would be a third of the build's time.
-function(warpglass_precompile name)
-  set(headers algorithm array atomic cmath deque filesystem functional map memory mutex optional span stop_token
-    string thread variant vector fmt/format.h ${ARGN})
-  list(TRANSFORM headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
-  target_precompile_headers(${name}_objects PRIVATE ${headers})
-endfunction()

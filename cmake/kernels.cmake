@@ -22,6 +22,11 @@ function(warpglass_embed_ptx name)
     message(STATUS "There is neither nvcc nor clang, so the kernels of ${name} cannot be looked into")
     return()
   endif()
+  # All that a kernel may include. To list a file's own, nvcc would read it a second time.
+  set(headers cuda/dialect/* cuda/compiler/include/without_toolkit.cuh core/operations/*.hpp core/base/geometry.hpp core/base/half.hpp
+    core/model/launcher.hpp core/model/probe.hpp tests/kernels/*.hpp)
+  list(TRANSFORM headers PREPEND "${PROJECT_SOURCE_DIR}/")
+  file(GLOB headers CONFIGURE_DEPENDS ${headers})
   foreach(file IN LISTS ARGN)
     file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${file}")
     set(ptx "${PROJECT_BINARY_DIR}/flavours/${path}.ptx")
@@ -36,8 +41,8 @@ function(warpglass_embed_ptx name)
     endif()
     add_custom_command(OUTPUT "${ptx}"
       COMMAND ${compile} ${rounding} -std=c++20 -w "-I${PROJECT_SOURCE_DIR}" -DWARPGLASS_THIS_FILE=0
-        -MD -MF "${ptx}.d" -MT "${ptx}" "${file}" -o "${ptx}"
-      DEPENDS "${file}" DEPFILE "${ptx}.d" COMMENT "Making PTX of ${path}" VERBATIM)
+        "${file}" -o "${ptx}"
+      DEPENDS "${file}" ${headers} COMMENT "Making PTX of ${path}" VERBATIM)
     list(APPEND files "${ptx}")
     list(APPEND names "ptx/${path}")
   endforeach()

@@ -45,6 +45,7 @@ warpglass_embed(warpglass_compiler ${files} AS ${headers})
 file(GLOB cudart CONFIGURE_DEPENDS capture/cudart/*.cpp)
 add_library(warpglass_cudart SHARED ${cudart})
 target_link_libraries(warpglass_cudart PRIVATE warpglass_options)
+target_compile_options(warpglass_cudart PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(warpglass_cudart PROPERTIES UNITY_BUILD ON CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 warpglass_embed(warpglass_compiler "${CMAKE_CURRENT_BINARY_DIR}/libwarpglass_cudart.so" AS libwarpglass_cudart.so)
 

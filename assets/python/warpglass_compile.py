@@ -89,6 +89,10 @@ def compile_numba(function: Any, request: Message) -> Message:
     for name, module in list(sys.modules.items()):
         if name.startswith("numba") and "get_current_device" in vars(module):
             vars(module)["get_current_device"] = lambda: types.SimpleNamespace(compute_capability=capability)
+    # It would give the kernel's first line to all of an inlined function that stands above the kernel.
+    lowering = getattr(sys.modules.get("numba.cuda.lowering"), "BaseLower", None)
+    if lowering is not None:
+        lowering._adjust_line_if_prologue = lambda self, line: line if 0 < line < self.func_ir.loc.line else max(line, self.defn_loc.line)
     signature = tuple(numba.types.Array(getattr(numba.types, each["element"]), each["dimensions"], "C") if each["array"]
                       else getattr(numba.types, each["element"]) for each in request["types"])
     entry = re.sub(r"\W", "_", request["kernel"], flags=re.ASCII)

@@ -10,7 +10,7 @@ void add(Launcher& /*host*/, const Work& work) {
   for (int i = 0; i < work.width; ++i) out[i] = a[i] + b[i];
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_add = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{.name = "add",
                    .summary = "Two arrays, added cell by cell. Only the speed of memory counts.",
                    .definition = "out[i] is a[i] + b[i], for n floats.",

@@ -33,7 +33,7 @@ void blur(Launcher& host, const Work& work) {
   }
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_blur = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "blur",
       .summary = "A Gaussian average of each pixel's neighbours.",

@@ -8,7 +8,7 @@ void copy(Launcher& /*host*/, const Work& work) {
   for (const Pixel p : input_of(work)) *out++ = p;
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_copy = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{.name = "copy",
                    .summary = "The input, unchanged: the speed limit for all the others.",
                    .definition = "each pixel of the output is the same pixel of the input.",

@@ -9,7 +9,7 @@ void equalize(Launcher& /*host*/, const Work& work) {
   for (const Pixel p : input_of(work)) *out++ = gray_with_alpha_of(p, levels[luma(p)]);
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_equalize = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "equalize",
       .summary = "Spreads the brightness evenly: count, add up, look up.",

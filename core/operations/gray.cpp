@@ -9,7 +9,7 @@ void gray(Launcher& /*host*/, const Work& work) {
     *out++ = gray_with_alpha_of(p, static_cast<int>(.299f * p.r + .587f * p.g + .114f * p.b));
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_gray = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "gray",
       .summary = "Brightness as the eye sees it: mostly green, some red, a little blue.",

@@ -50,7 +50,7 @@ BufferDeclaration luma_of_picture() {
   return x;
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_heat = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "heat",
       .summary = "Brightness is taken as temperature, and spreads to the four neighbours in each step.",

@@ -12,7 +12,7 @@ void histogram(Launcher& /*host*/, const Work& work) {
   for (int i = 0; i < work.width; ++i) ++counts[x[i]];
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_histogram = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "histogram",
       .summary = "How often each of the 256 values of a byte occurs. Threads compete for the counters.",

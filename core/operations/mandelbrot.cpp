@@ -28,7 +28,7 @@ void mandelbrot_rows(Launcher& host, const Work& work, int begin, int end) {
 
 void mandelbrot(Launcher& host, const Work& work) { mandelbrot_rows(host, work, 0, work.height); }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_mandelbrot = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "mandelbrot",
       .summary =

@@ -77,14 +77,14 @@ Operation product(const char* name, const char* summary, ElementType element, in
           {{"n", 67}}, {{"n", 45}, {"m", 70}, {"k", 19}}, {{"n", 70}, {"m", 21}, {"k", 45}}, {{"n", 1}}}};
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_matmul = register_operation(WARPGLASS_THIS_FILE, [] {
   return product<float>(
       "matmul",
       "The product of two matrices. Each number is used many times, so arithmetic can be the limit.",
       ElementType::float32, 240);
 });
 
-const bool registered_half = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_matmul_half = register_operation(WARPGLASS_THIS_FILE, [] {
   return product<std::uint16_t>("matmul-half",
                                 "The product of two matrices of 16-bit floats, on the tensor cores.",
                                 ElementType::float16, 250);

@@ -35,7 +35,7 @@ void median(Launcher& host, const Work& work) {
   }
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_median = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "median",
       .summary = "The middle value of each neighbourhood: removes specks, keeps edges.",

@@ -17,7 +17,7 @@ void pi(Launcher& host, const Work& work) {
 
 Values read_pi(const BufferSet& outputs, Size /*input*/) { return {{"pi", outputs.first().number(0)}}; }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_pi = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "pi",
       .summary = "The area under 4 / (1 + x²) from 0 to 1, in n strips: all arithmetic, and no data.",

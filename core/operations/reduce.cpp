@@ -20,7 +20,7 @@ ErrorBound share_of_sizes(const Work& work) {
   return [sizes](std::size_t /*cell*/) { return 1e-4 * sizes; };
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_reduce = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "reduce",
       .summary = "The sum of an array: many values into one.",

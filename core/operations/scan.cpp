@@ -11,7 +11,7 @@ void scan(Launcher& /*host*/, const Work& work) {
   for (int i = 0; i < work.width; ++i) out[i] = sum += x[i];
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_scan = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{.name = "scan",
                    .summary = "Prefix sums: each cell is the sum of all numbers up to it.",
                    .definition = "out[i] is x[0] + x[1] + ... + x[i], for n ints.",

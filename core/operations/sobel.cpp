@@ -19,7 +19,7 @@ void sobel(Launcher& host, const Work& work) {
   }
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_sobel = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "sobel",
       .summary = "Edges: how steeply the brightness changes.",

@@ -6,7 +6,7 @@
 namespace warpglass {
 namespace {
 
-constexpr double longest_side = 16'384;
+constexpr double longest_row = 16'384;
 
 // Taking the largest number off first changes no result, and keeps exp from overflowing.
 void softmax_rows(Launcher& host, const Work& work, int begin, int end) {
@@ -22,16 +22,16 @@ void softmax_rows(Launcher& host, const Work& work, int begin, int end) {
   }
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_softmax = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "softmax",
       .summary = "Turns each row into positive shares that add up to one.",
       .definition =
           "x has `rows` rows of n floats. A cell of out is exp(x), divided by the sum of exp(x) over its row.",
       .order = 260,
-      .parameters = {{"n", "The numbers in a row", 1, longest_side, true,
+      .parameters = {{"n", "The numbers in a row", 1, longest_row, true,
                       [](const Settings&) { return 512.0; }},
-                     side_like_n("rows", "How many rows", longest_side)},
+                     side_like_n("rows", "How many rows", longest_row)},
       .inputs = {seeded_array("x", ElementType::float32, {"rows", "n"}, {1, -2, 2})},
       .outputs = {array_of("out", ElementType::float32, {"rows", "n"})},
       .comparison = {.reason = "exp and the row's sum round differently, so 0.01% of each cell is allowed.",

@@ -12,7 +12,7 @@ void sort(Launcher& /*host*/, const Work& work) {
   for (const Pixel p : input_of(work)) output_of(work)[next[luma(p)]++] = p;
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_sort = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "sort",
       .summary = "All pixels from dark to bright, ties in their old order.",

@@ -70,7 +70,7 @@ BufferDeclaration part_of_matrix(const char* name, auto store) {
           .axes = {"rows", "columns"}};
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_spmv = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "spmv",
       .summary = "A sparse matrix times a vector. Only the entries that are not zero are stored.",

@@ -19,7 +19,7 @@ void count_up(void* elements, const BufferType& type, const Image& /*picture*/) 
   std::iota(static_cast<float*>(elements), static_cast<float*>(elements) + type.count(), 0.0f);
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_square = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{.name = "square",
                    .summary = "The numbers 0 to n - 1, each times itself.",
                    .definition = "out[i] is in[i] times itself, for n floats.",

@@ -25,7 +25,7 @@ Values mean_and_deviation(const BufferSet& outputs, Size input) {
           {"stddev", static_cast<double>(std::sqrt(std::max(0.0L, totals.squares / count - mean * mean)))}};
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_stats = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "stats",
       .summary = "The mean and the spread of the brightness: many values into two.",

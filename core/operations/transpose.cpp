@@ -11,7 +11,7 @@ void transpose(Launcher& host, const Work& work) {
   }
 }
 
-const bool registered = register_operation(WARPGLASS_THIS_FILE, [] {
+const bool has_transpose = register_operation(WARPGLASS_THIS_FILE, [] {
   return Operation{
       .name = "transpose",
       .summary = "Rows become columns. No arithmetic: only the order of accesses counts.",

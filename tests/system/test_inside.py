@@ -122,7 +122,7 @@ class Panels(WithWindow):
         window.see("running,")
         for tab in ["Why", "Sweep", "Scaling", "Replay"]:
             window.click(tab)
-            self.assertTrue(any(word.startswith("Recorded on NVIDIA H100") and "took" not in word for word in window.words()), tab)
+            window.wait(lambda state: any(word[0].startswith("Recorded on NVIDIA H100") and "took" not in word[0] for word in state["words"]), tab)
 
 
 if __name__ == "__main__":
