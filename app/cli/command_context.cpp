@@ -31,7 +31,9 @@ RunRequest with_flags(RunRequest job, const Arguments& args) {
   return job;
 }
 
+// The window says these things itself.
 void warn_about(const Picture& picture, const Arguments& args) {
+  if (args.opens_window()) return;
   if (const std::string warning = picture.colour_warning(); !warning.empty())
     say(warning + (picture.colours.brightest != 0 ? " Add --stretch to brighten it." : ""));
   if (picture.clip && !is_video_name(args.output))
@@ -72,7 +74,7 @@ CommandContext::CommandContext(const Arguments& args) : job(args.job), launch(ar
     picture = args.pattern ? open_picture(*args.pattern, args.size)
                            : open_picture(args.image, args.size, {}, args.colours);
   }
-  if (!args.opens_window()) warn_about(picture, args);
+  warn_about(picture, args);
   // The window can switch to any back end.
   services = make_services(args.opens_window() ? "auto" : job.backend);
   if (lab) job = job_for(*lab, services);

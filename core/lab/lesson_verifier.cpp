@@ -16,6 +16,16 @@ std::string fault_in_outcome(const Result& result, Outcome expected) {
              : "The result is wrong. " + verdict_text(result.verdict, *result.plan->operation);
 }
 
+std::string fault_in_exercises(const Step& step) {
+  for (const ExerciseTitle& exercise : step.exercises) {
+    const bool is_built_in =
+        std::ranges::count(built_in_exercises(), exercise.name, &ExerciseTitle::name) != 0;
+    if (is_built_in) continue;
+    if (const auto failure = attempt([&] { open_exercise(exercise.name); })) return failure->message();
+  }
+  return "";
+}
+
 std::string fault_in(const Snapshot& lab) {
   if (lab.notice && lab.notice->is_error) return lab.notice->text;
   const Step& step = lab.lesson_state.step();
@@ -29,12 +39,7 @@ std::string fault_in(const Snapshot& lab) {
   } else if (std::string fault = fault_in_outcome(*lab.result(), step.outcome); !fault.empty()) {
     return fault;
   }
-  for (const ExerciseTitle& exercise : step.exercises) {
-    const bool is_built_in =
-        std::ranges::count(built_in_exercises(), exercise.name, &ExerciseTitle::name) != 0;
-    if (is_built_in) continue;
-    if (const auto failure = attempt([&] { open_exercise(exercise.name); })) return failure->message();
-  }
+  if (std::string fault = fault_in_exercises(step); !fault.empty()) return fault;
   const Size size = lab.plan->inspected_size();
   if (const auto& pixel = step.pixel; pixel && (pixel->x >= size.width || pixel->y >= size.height))
     return fmt::format("The highlighted pixel lies outside the picture, which is {}.", size_text(size));
