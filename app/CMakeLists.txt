@@ -13,8 +13,8 @@ file(GLOB cli CONFIGURE_DEPENDS cli/*.cpp)
 warpglass_library(warpglass_cli ${cli} LINKS warpglass_gui CLI11::CLI11)
 
 warpglass_batch(warpglass_gui warpglass_cli warpglass_wiring)
-warpglass_compile_quickly(-O1 warpglass_gui)
-warpglass_compile_quickly(-Og warpglass_cli warpglass_wiring)
+warpglass_compile_quickly(-O1 warpglass_gui warpglass_wiring)
+warpglass_compile_quickly(-Og warpglass_cli)
 
 add_executable(warpglass main.cpp)
 target_link_libraries(warpglass PRIVATE warpglass_cli)

@@ -52,7 +52,7 @@ warpglass_embed(warpglass_compiler "${CMAKE_CURRENT_BINARY_DIR}/libwarpglass_cud
 file(GLOB capture CONFIGURE_DEPENDS capture/*.cpp capture/program/*.cpp)
 warpglass_library(warpglass_capture ${capture} LINKS warpglass_compiler)
 warpglass_batch(warpglass_compiler warpglass_capture)
-warpglass_compile_quickly(-Og warpglass_compiler)
+warpglass_compile_quickly(-O1 warpglass_compiler)
 # What a loaded file may call in the program.
 foreach(symbol _ZN9warpglass6module* _ZNK9warpglass4Work* _ZN9warpglass9radius_of* _ZN9warpglass8GaussianC* _ZN9warpglass5PlaneC*)
   target_link_options(warpglass_capture INTERFACE "LINKER:--export-dynamic-symbol=${symbol}")
