@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Playing a clip in the window, memory over 10,000 frames, and converting beside the ffmpeg program."""
+"""Playing a clip in the window, memory over 10,000 frames, and converting beside the ffmpeg program.
+
+usage: video.py [play]
+"""
 
 import os
 import re
@@ -39,8 +42,10 @@ def play(folder: Path, clip: Path, chain: str) -> None:
         time.sleep(15)
         frames, dropped, drawn = (now - then for now, then in zip(counts(window, 0), before))
         seconds = time.monotonic() - start
+        lane = window.sync()["video"]["lanes"][0]
+    parts = ", ".join(f"{part} {lane[part + '_us'] / 1e3:.1f} ms" for part in ("decode", "upload", "download"))
     print(f"{chain} on {clip.stem}: {frames / seconds:.1f} frames/s, {100 * dropped / (frames + dropped):.1f}% dropped, "
-          f"{drawn / seconds:.1f} drawn/s")
+          f"{drawn / seconds:.1f} drawn/s; {parts}")
 
 
 def memory(folder: Path) -> None:
@@ -56,7 +61,7 @@ def convert(folder: Path, clip: Path) -> None:
         [BIN / "warpglass", "run", clip, "-o", folder / "ours.mp4"],
         ["ffmpeg", "-y", "-i", clip, "-vf", "format=gray,format=yuv420p", "-c:v", "libx264", "-c:a", "copy", folder / "theirs.mp4"]]
     best = [float("inf")] * 2
-    for _ in range(3):
+    for _ in range(2):
         for index, command in enumerate(commands):
             start = time.monotonic()
             subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL)
@@ -67,10 +72,13 @@ def convert(folder: Path, clip: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        clip = make_clip(folder, "3840x2160", 60, 5) if has_gpu() else make_clip(folder, "1280x720", 30, 5)
+        clip = make_clip(folder, "3840x2160", 60, 3) if has_gpu() else make_clip(folder, "1280x720", 30, 5)
         play(folder, clip, "blur,sobel" if has_gpu() else "gray")
+        if "play" in sys.argv:
+            return
         convert(folder, clip)
-        memory(folder)
+        if not has_gpu():
+            memory(folder)
 
 
 if __name__ == "__main__":

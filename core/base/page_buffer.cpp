@@ -18,13 +18,15 @@
 namespace warpglass {
 namespace {
 
-constexpr std::size_t most_reused_bytes = 16U << 20U;
-
-constexpr std::size_t most_spares = 3;
-
 struct Spares {
   std::mutex mutex;
   std::vector<std::pair<void*, std::size_t>> pages;  // the oldest first
+  int frame_reuses = 0;
+
+  [[nodiscard]] bool takes(std::size_t bytes) const {
+    return bytes <= (frame_reuses > 0 ? 160U : 16U) << 20U;
+  }
+  [[nodiscard]] std::size_t most() const { return frame_reuses > 0 ? 6 : 3; }
 };
 
 Spares& spares() {
@@ -49,8 +51,8 @@ PageBuffer::PageBuffer(std::size_t bytes) {
 PageBuffer PageBuffer::to_overwrite(std::size_t bytes) {
   PageBuffer buffer;
   {
-    auto& [mutex, pages] = spares();
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(spares().mutex);
+    auto& pages = spares().pages;
     if (const auto spare = std::ranges::find(pages, bytes, &std::pair<void*, std::size_t>::second);
         spare != pages.end()) {
       buffer.pages_ = {spare->first, Unmap{bytes, true}};
@@ -58,7 +60,7 @@ PageBuffer PageBuffer::to_overwrite(std::size_t bytes) {
     }
   }
   if (!buffer.pages_) buffer = PageBuffer(bytes);
-  buffer.pages_.get_deleter().reusable = bytes <= most_reused_bytes;
+  buffer.pages_.get_deleter().reusable = true;
   return buffer;
 }
 
@@ -95,6 +97,17 @@ void PageBuffer::revoke() const {
     throw std::bad_alloc();
 }
 
+FrameReuse::FrameReuse() {
+  const std::scoped_lock lock(spares().mutex);
+  ++spares().frame_reuses;
+}
+
+FrameReuse::~FrameReuse() {
+  const std::scoped_lock lock(spares().mutex);
+  if (--spares().frame_reuses > 0) return;
+  for (const auto& [pages, bytes] : std::exchange(spares().pages, {})) munmap(pages, bytes);
+}
+
 std::size_t heap_block_bytes(void* start) { return malloc_usable_size(start); }
 
 std::size_t physical_memory_bytes() {
@@ -112,11 +125,10 @@ bool is_mapped(std::uintptr_t address) {
 
 void PageBuffer::Unmap::operator()(void* pages) const {
   std::size_t length = bytes;
-  if (reusable) {
-    const std::scoped_lock lock(spares().mutex);
+  if (const std::scoped_lock lock(spares().mutex); reusable && spares().takes(bytes)) {
     auto& kept = spares().pages;
     kept.emplace_back(pages, bytes);
-    if (kept.size() <= most_spares) return;
+    if (kept.size() <= spares().most()) return;
     std::tie(pages, length) = kept.front();
     kept.erase(kept.begin());
   }

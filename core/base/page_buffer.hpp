@@ -42,6 +42,16 @@ class PageBuffer {
   std::unique_ptr<void, Unmap> pages_;
 };
 
+// While one exists, PageBuffer::to_overwrite also reuses large buffers, and keeps more of them. That is worth
+// the memory only where frame follows frame.
+class FrameReuse {
+ public:
+  FrameReuse();
+  FrameReuse(const FrameReuse&) = delete;
+  FrameReuse& operator=(const FrameReuse&) = delete;
+  ~FrameReuse();
+};
+
 // Only a hint. With small pages, the first touch costs more than a pass over the pixels.
 void prefer_huge_pages(void* pages, std::size_t bytes);
 bool is_mapped(std::uintptr_t address);

@@ -51,8 +51,12 @@ class StateWriter final : public gui::FrameObserver {
                       {"checked", lab.video.verdict.checked},
                       {"lanes", Json::array()}};
     for (const Lane& lane : lab.video.lanes)
-      state["video"]["lanes"].push_back(
-          {{"frames", lane.frames}, {"dropped", lane.dropped}, {"seconds", lane.time.start}});
+      state["video"]["lanes"].push_back({{"frames", lane.frames},
+                                         {"dropped", lane.dropped},
+                                         {"seconds", lane.time.start},
+                                         {"decode_us", lane.decode_us},
+                                         {"upload_us", lane.upload_us},
+                                         {"download_us", lane.download_us}});
     for (const Stage& stage : lab.chain.stages) state["stages"].push_back(stage.job.op);
     state["building"] = lab.editor.building;
     state["present"] = frame.presenter.path(lab);

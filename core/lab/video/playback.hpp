@@ -58,6 +58,7 @@ class Playback {
   static void record(Lane& lane, const Decoded& frame, const ChainRun& run, std::size_t skipped);
   void check();
 
+  FrameReuse reuse_;
   const Services* services_;
   std::function<void()> wake_;
   std::stop_source stop_;

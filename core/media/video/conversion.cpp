@@ -179,6 +179,7 @@ Conversion convert_clip(const Clip& clip, Size size, const std::string& path,
                         const std::function<Image(const Image&, FrameTime)>& change, const Progress& progress,
                         const std::function<bool()>& is_enough) {
   using video::VideoReader;
+  const FrameReuse reuse;
   Conversion done;
   write_file(path, [&](OutputFile& file) {
     auto with_sound = clip.path.empty()
