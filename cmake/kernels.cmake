@@ -83,6 +83,21 @@ function(warpglass_gpu_source list name)
   set(${list} ${${list}} "${source}" PARENT_SCOPE)
 endfunction()
 
+# warpglass_unbuilt_variant(LIST FILE KIND REASON)
+# Appends to LIST a source file that only lists the variant, with the reason why it cannot run.
+function(warpglass_unbuilt_variant list file kind reason)
+  file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${file}")
+  file(READ "${file}" text)
+  string(REGEX MATCH "\\.lesson =[ \n]*(\"[^\"]*\")" found "${text}")
+  string(MAKE_C_IDENTIFIER "${path}" id)
+  set(source "${PROJECT_BINARY_DIR}/flavours/${path}.unbuilt.cpp")
+  file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [=[
+#include "core/model/variant.hpp"
+[[maybe_unused]] const bool @id@ = warpglass::register_unbuilt_variant("@path@", warpglass::Kind::@kind@, @CMAKE_MATCH_1@, "@reason@");
+]=])
+  set(${list} ${${list}} "${source}" PARENT_SCOPE)
+endfunction()
+
 # warpglass_kernels(NAME FILES...)
 # Builds each kernel file in four flavours: emulated, as PTX, and, if there is nvcc, timed and probed.
 function(warpglass_kernels name)
@@ -149,4 +164,23 @@ function(warpglass_nested_kernels name)
   set_target_properties(${name}_nested PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON
     CUDA_ARCHITECTURES "${architectures}")
   target_link_libraries(${name} INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${name}_nested>")
+endfunction()
+
+# warpglass_hopper_kernels(NAME FILES...)
+# Adds kernels for compute capability 9.0 alone. They are built for it whatever the other kernels are built for.
+function(warpglass_hopper_kernels name)
+  warpglass_embed(${name} ${ARGN})
+  set(sources)
+  if(NOT WARPGLASS_HAS_CUDA OR CUDAToolkit_VERSION VERSION_LESS 12.5)
+    foreach(file IN LISTS ARGN)
+      warpglass_unbuilt_variant(sources "${file}" rung "It needs a build with CUDA 12.5 or newer, and a GPU of compute capability 9.0.")
+    endforeach()
+    target_sources(${name}_objects PRIVATE ${sources})
+    return()
+  endif()
+  warpglass_gpu_source(sources ${name}-hopper FILES ${ARGN})
+  add_library(${name}_hopper STATIC ${sources})
+  target_link_libraries(${name}_hopper PRIVATE warpglass_options)
+  set_target_properties(${name}_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
+  target_link_libraries(${name} INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${name}_hopper>")
 endfunction()

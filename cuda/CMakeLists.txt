@@ -7,6 +7,8 @@ file(GLOB kernels CONFIGURE_DEPENDS kernels/*/*.cu)
 warpglass_kernels(warpglass_kernels ${kernels})
 file(GLOB nested CONFIGURE_DEPENDS nested/*/*.cu)
 warpglass_nested_kernels(warpglass_kernels ${nested})
+file(GLOB hopper CONFIGURE_DEPENDS hopper/*/*.cu)
+warpglass_hopper_kernels(warpglass_kernels ${hopper})
 
 if(WARPGLASS_HAS_CUDA)
   file(GLOB runtime CONFIGURE_DEPENDS runtime/*.cpp runtime/*.cu)

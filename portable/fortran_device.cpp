@@ -1,10 +1,10 @@
 // A user's Fortran subroutine. It gets host addresses that are present on the device, as OpenACC expects.
 #include <cstring>
 
-#include "core/base/dynamic_library.hpp"
 #include "core/base/text.hpp"
 #include "core/run/device.hpp"
 #include "portable/backends.hpp"
+#include "portable/openacc_module.hpp"
 
 namespace warpglass {
 namespace {
@@ -15,36 +15,31 @@ class FortranDevice final : public Device {
       : kernel_(std::move(kernel)), library_(std::move(library)), offloads_(offloads) {}
 
   BackendInfo open() override {
-    module_ = open_library_in_memory(library_);
-    if (module_ == nullptr)
+    module_.library = open_library_in_memory(library_);
+    if (module_.library == nullptr)
       fail(Cause::unavailable, "The built subroutine cannot be loaded: {}.", printable(library_error()));
     constexpr int host = 2;
-    if (!offloads_) function<void(int)>("acc_set_device_type")(host);
-    if (function<int()>("warpglass_runs_on_host")() != 0)
+    if (!offloads_) module_.function<void(int)>("acc_set_device_type")(host);
+    if (module_.function<int()>("warpglass_runs_on_host")() != 0)
       return {.name = "openacc", .device = "Fortran on the host, one core"};
-    constexpr int nvidia = 5;
-    constexpr int name_property = 0x10001;
-    const char* name =
-        function<const char*(int, int, int)>("acc_get_property_string")(0, nvidia, name_property);
     return {.name = "openacc",
             .processor = Processor::gpu,
-            .device = fmt::format("Fortran on {}", name != nullptr ? name : "a GPU")};
+            .device = fmt::format("Fortran on {}", module_.gpu_name())};
   }
 
   Memory allocate(std::size_t bytes) override {
     const auto pages = std::make_shared<PageBuffer>(bytes);
-    function<void*(void*, std::size_t)>("acc_create")(pages->data(), bytes);
-    return {pages->data(), [pages, release = function<void(void*, std::size_t)>("acc_delete")](void* data) {
-              release(data, pages->size());
-            }};
+    module_.function<void*(void*, std::size_t)>("acc_create")(pages->data(), bytes);
+    return {pages->data(), [pages, release = module_.function<void(void*, std::size_t)>("acc_delete")](
+                               void* data) { release(data, pages->size()); }};
   }
 
   void write(void* buffer, const void* data, std::size_t bytes) override {
-    function<void(void*, std::size_t)>("acc_update_device")(std::memcpy(buffer, data, bytes), bytes);
+    module_.function<void(void*, std::size_t)>("acc_update_device")(std::memcpy(buffer, data, bytes), bytes);
   }
 
   void read(void* buffer, void* data, std::size_t bytes) override {
-    function<void(void*, std::size_t)>("acc_update_self")(buffer, bytes);
+    module_.function<void(void*, std::size_t)>("acc_update_self")(buffer, bytes);
     std::memcpy(data, buffer, bytes);
   }
 
@@ -55,7 +50,7 @@ class FortranDevice final : public Device {
     auto steps =
         kernel_.repeats_setting.empty() ? 1 : static_cast<int>(work.setting(kernel_.repeats_setting.c_str()));
     for (Memory& turn : turns_) turn = steps > 1 ? allocate(plan.outputs.bytes()) : nullptr;
-    auto* const call = function<void(std::uint64_t*)>("warpglass_call");
+    auto* const call = module_.function<void(std::uint64_t*)>("warpglass_call");
     return clock_us([&] {
       for (; steps > 0; --steps) {
         work.output = steps > 1 ? turns_[static_cast<std::size_t>(steps % 2)].get() : buffers.out;
@@ -68,17 +63,10 @@ class FortranDevice final : public Device {
   void close() override { turns_ = {}; }
 
  private:
-  template <class Signature>
-  [[nodiscard]] Signature* function(const char* name) const {
-    void* address = find_function(module_, name);
-    if (address == nullptr) fail(Cause::unavailable, "The OpenACC runtime has no {}.", name);
-    return reinterpret_cast<Signature*>(address);
-  }
-
   LoneKernel kernel_;
   std::string library_;
   bool offloads_;
-  void* module_ = nullptr;
+  OpenAccModule module_;
   std::array<Memory, 2> turns_;  // for an operation with several steps
 };
 

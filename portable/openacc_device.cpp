@@ -1,9 +1,9 @@
 
-#include "core/base/dynamic_library.hpp"
 #include "core/base/embedded.hpp"
 #include "core/run/device.hpp"
 #include "portable/backends.hpp"
 #include "portable/openacc/call.hpp"
+#include "portable/openacc_module.hpp"
 
 namespace warpglass {
 namespace {
@@ -16,38 +16,34 @@ class OpenAccDevice final : public Device {
   BackendInfo open() override {
     const std::string_view bytes = embedded_file("openacc.so");
     if (bytes.empty()) fail(Cause::unavailable, "This build's compiler has no OpenACC. Build with GCC.");
-    module_ = open_library_in_memory(bytes);
-    if (module_ == nullptr)
+    module_.library = open_library_in_memory(bytes);
+    if (module_.library == nullptr)
       fail(Cause::unavailable, "Its module did not load: {}. Install libgomp1.", library_error());
-    if (function<bool()>("runs_on_host")()) {
+    if (module_.function<bool()>("runs_on_host")()) {
       return {.name = "openacc",
               .device = "OpenACC on the host, one core",
               .details = WARPGLASS_OFFLOADS
                              ? "no NVIDIA GPU answered, so the loops run as plain loops"
                              : fmt::format("built without offloading; to use a GPU, {}", remedy)};
     }
-    constexpr int nvidia = 5;
-    constexpr int name_property = 0x10001;
-    const char* name =
-        function<const char*(int, int, int)>("acc_get_property_string")(0, nvidia, name_property);
     return {.name = "openacc",
             .processor = Processor::gpu,
-            .device = fmt::format("OpenACC on {}", name != nullptr ? name : "a GPU"),
+            .device = fmt::format("OpenACC on {}", module_.gpu_name()),
             .details = "offloaded by GCC; timed by the clock"};
   }
 
   Memory allocate(std::size_t bytes) override {
-    void* memory = function<void*(std::size_t)>("acc_malloc")(bytes);
+    void* memory = module_.function<void*(std::size_t)>("acc_malloc")(bytes);
     if (memory == nullptr) throw std::bad_alloc();
-    return {memory, function<void(void*)>("acc_free")};
+    return {memory, module_.function<void(void*)>("acc_free")};
   }
 
   void write(void* buffer, const void* data, std::size_t bytes) override {
-    function<void(void*, const void*, std::size_t)>("acc_memcpy_to_device")(buffer, data, bytes);
+    module_.function<void(void*, const void*, std::size_t)>("acc_memcpy_to_device")(buffer, data, bytes);
   }
 
   void read(void* buffer, void* data, std::size_t bytes) override {
-    function<void(void*, void*, std::size_t)>("acc_memcpy_from_device")(data, buffer, bytes);
+    module_.function<void(void*, void*, std::size_t)>("acc_memcpy_from_device")(data, buffer, bytes);
   }
 
   double run(const Plan& plan, Buffers buffers) override {
@@ -61,19 +57,12 @@ class OpenAccDevice final : public Device {
                     size.height,
                     radius_for(plan),
                     count};
-    auto* const loop = function<void(const Call&)>("run_" + plan.job.op);
+    auto* const loop = module_.function<void(const Call&)>("run_" + plan.job.op);
     return clock_us([&] { loop(call); });
   }
 
  private:
-  template <class Signature>
-  [[nodiscard]] Signature* function(const std::string& name) const {
-    void* address = find_function(module_, name.c_str());
-    if (address == nullptr) fail(Cause::unavailable, "The OpenACC runtime has no {}.", name);
-    return reinterpret_cast<Signature*>(address);
-  }
-
-  void* module_ = nullptr;
+  OpenAccModule module_;
 };
 
 }  // namespace

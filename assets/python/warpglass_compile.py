@@ -45,6 +45,10 @@ def load_package(package: str) -> None:
     if not importlib.util.find_spec(package):
         raise Unavailable(f"That takes {package.title()}, and {sys.executable} does not have it. {remedy}")
     try:
+        if package == "numba":
+            # numba-cuda 0.30 uses this old name, which NumPy 2.5 has dropped.
+            numpy = importlib.import_module("numpy")
+            vars(numpy).setdefault("row_stack", numpy.vstack)
         importlib.import_module("numba.cuda" if package == "numba" else package)
     except Exception as error:
         raise Unavailable(f"{package.title()} does not load in {sys.executable}: {error}. {remedy}") from error
@@ -154,18 +158,30 @@ def explain(error: BaseException, request: Message) -> Message:
     return {"error": f"{type(error).__name__}: {' '.join(said)[:400]}", "line": lines[-1] if lines else 0}
 
 
-def answer(request: Message) -> Message:
+def trial(request: Message) -> Message:
+    """The request with a kernel that is known to be right."""
+    return request | {"text": WARM_UP["triton" if "triton" in request["text"] else "numba"], "kernel": "k", "architecture": 80, "folder": "",
+                      "types": [{"element": "int32", "array": True, "dimensions": 1}]}
+
+
+def attempt(request: Message) -> Message:
     try:
         if request["action"] == "read":
             return {"kernels": [dataclasses.asdict(each) for each in Reader(parse_with_decorators(request["text"])).kernels()]}
-        if request["action"] == "warm_up":
-            request.update(text=WARM_UP["triton" if "triton" in request["text"] else "numba"], kernel="k", architecture=80, folder="",
-                           types=[{"element": "int32", "array": True, "dimensions": 1}])
         return compile_kernel(request)
     except Unavailable as error:
         return {"unavailable": str(error)}
     except (Exception, SystemExit) as error:
         return explain(error, request)
+
+
+def answer(request: Message) -> Message:
+    result = attempt(trial(request) if request["action"] == "warm_up" else request)
+    # An error with no line may come from packages that do not fit together. The kernel is not to blame for that.
+    if request["action"] == "compile" and result.get("line") == 0 and "error" in attempt(trial(request)):
+        return {"unavailable": f"The packages of {sys.executable} cannot compile any kernel ({result['error']}). "
+                               "Upgrade them together with pip, or use another Python environment."}
+    return result
 
 
 def main() -> None:

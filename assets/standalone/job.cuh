@@ -52,6 +52,7 @@ struct Config {
   dim3 block;
   size_t shared_bytes = 0;
   dim3 tile = 0;
+  bool prepares = false;
 };
 
 // What a launch function is given. It is run many times, and allocates only the first time.

@@ -69,6 +69,11 @@ void check_analyzable(const Plan& plan) {
         Cause::bad_request,
         "{} launches kernels from kernels, which cannot be followed here. The window draws them on the picture.",
         plan.job.variant);
+  if (plan.variant->is_gpu_only())
+    fail(
+        Cause::bad_request,
+        "{} uses instructions that the interpreter does not have, so it cannot be looked into. Choose an earlier rung.",
+        plan.job.variant);
   if (plan.refusal) throw Failure(*plan.refusal);
   constexpr Size largest{7680, 4320};
   if (plan.operation->takes_arrays() &&

@@ -59,7 +59,8 @@ struct Launch {
   int line = 0;  // of a user's own launch
   // From the emulator's build: the mangled name of a type that has the kernel as its template argument.
   const char* type_name = nullptr;
-  int tile_depth = 1;  // in a product: how many terms of its sums a block loads at once
+  int tile_depth = 1;     // in a product: how many terms of its sums a block loads at once
+  bool prepares = false;  // it comes before the main launch, and does not take the user's block and grid
 
   [[nodiscard]] double threads() const { return grid.count() * block.count(); }
 };
@@ -157,6 +158,8 @@ struct VariantSpec {
   bool strays = false;
   // Loads what the variant needs. Returns null, or why it cannot run.
   const char* (*why_unavailable)() = nullptr;
+  // `best` on a GPU where the user sets the block or the grid, if the later rungs are made for one launch.
+  bool best_for_any_launch = false;
   // The oldest GPU that has its instructions: 75 for compute capability 7.5.
   int least_architecture = 0;
 };

@@ -1,5 +1,6 @@
 #include "core/model/plan.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 #include "core/base/text.hpp"
@@ -31,6 +32,13 @@ bool Plan::same_problem(const Plan& other) const {
          variant->input_pixel_bytes == other.variant->input_pixel_bytes &&
          variant->output_pixel_bytes == other.variant->output_pixel_bytes && *values == *other.values &&
          job.arrays == other.job.arrays;
+}
+
+const Launch* Plan::main_launch() const { return main_launch_of(launches); }
+
+const Launch* main_launch_of(const std::vector<Launch>& launches) {
+  const auto found = std::ranges::find(launches, false, &Launch::prepares);
+  return found != launches.end() ? &*found : nullptr;
 }
 
 const char* Plan::why_no_overlap() const {

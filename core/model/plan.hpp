@@ -40,7 +40,7 @@ struct Plan {
     return variant->takes_launch() ? job.launch.block.value_or(variant->spec.block) : variant->spec.block;
   }
   // The launch that the user's block and grid go to; null if the variant launches nothing itself.
-  [[nodiscard]] const Launch* main_launch() const { return launches.empty() ? nullptr : launches.data(); }
+  [[nodiscard]] const Launch* main_launch() const;
   [[nodiscard]] bool on_gpu() const { return backend->info().processor == Processor::gpu; }
   [[nodiscard]] bool on_cuda() const { return job.backend == "cuda"; }
   // Whether it runs the rung's version in another language.
@@ -86,5 +86,7 @@ std::vector<const Variant*> variants_for(const RunRequest& job);
 std::uint64_t new_plan_id();
 // Runs the host code for its launches alone.
 std::vector<Launch> launches_of(const Plan& plan);
+// The first that takes the user's block and grid. Null if there are no launches.
+const Launch* main_launch_of(const std::vector<Launch>& launches);
 
 }  // namespace warpglass

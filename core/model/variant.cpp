@@ -34,7 +34,9 @@ const Variant* best_of(const std::vector<const Variant*>& ladder, std::string_vi
   for (const Variant* variant : ladder) {
     if (backend == "emulator" && variant->spec.best_emulated) return variant;
     const Kind kind = variant->spec.kind;
-    if (variant->runs_on(backend) && (kind == Kind::rung || kind == Kind::baseline)) best = variant;
+    if (variant->runs_on(backend) && (kind == Kind::rung || kind == Kind::baseline) &&
+        variant->why_unavailable().empty())
+      best = variant;
   }
   return best;
 }
@@ -105,8 +107,8 @@ bool register_variant(const char* path, const char* backend, const VariantSpec& 
   return true;
 }
 
-bool register_unbuilt_variant(const char* path, const char* lesson, const char* reason) noexcept {
-  register_variant(path, "cuda", {.lesson = lesson, .kind = Kind::library});
+bool register_unbuilt_variant(const char* path, Kind kind, const char* lesson, const char* reason) noexcept {
+  register_variant(path, "cuda", {.lesson = lesson, .kind = kind});
   registry().back().why_not_built = reason;
   return true;
 }

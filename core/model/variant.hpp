@@ -44,6 +44,10 @@ struct Variant {
   [[nodiscard]] bool runs_on(std::string_view backend) const { return host_code.contains(backend); }
   // Whether it launches kernels of its own, with the user's block and grid.
   [[nodiscard]] bool takes_launch() const { return spec.kind == Kind::rung || spec.kind == Kind::trap; }
+  // A built-in rung that only one kind of GPU runs, so that neither the emulator nor the interpreter does.
+  [[nodiscard]] bool is_gpu_only() const { return takes_launch() && text.empty() && !runs_on("emulator"); }
+  // Whether its source builds as a user's file.
+  [[nodiscard]] bool can_be_copied() const { return takes_launch() && text.empty() && !is_gpu_only(); }
   // Whether any grid covers the picture. Every port that works through runs of pixels does so in a loop.
   [[nodiscard]] bool strides_on(std::string_view backend) const {
     return spec.strides || (spec.footprint.shape == Footprint::Shape::run && ports.contains(backend));
@@ -68,8 +72,8 @@ void add_variant(Variant variant, std::string_view backend, const VariantSpec& s
 void register_loaded_variant(const Variant& variant);
 // The entry that a file named OP/NN_name.* belongs to. Only while the program starts.
 Variant& variant_of_file(std::string_view path);
-// Lists a library variant that this build could not compile.
-bool register_unbuilt_variant(const char* path, const char* lesson, const char* reason) noexcept;
+// Lists a variant that this build could not compile.
+bool register_unbuilt_variant(const char* path, Kind kind, const char* lesson, const char* reason) noexcept;
 // In ladder order. The pointers stay valid for the life of the program.
 std::vector<const Variant*> variants_of(std::string_view op);
 std::vector<const Variant*> variants_on(std::string_view op, std::string_view backend);

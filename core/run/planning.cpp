@@ -21,6 +21,19 @@ std::string choose_backend(const RunRequest& job, const Services& services) {
   return unavailable.empty() ? "cuda" : unavailable;
 }
 
+// On a GPU, `best` also depends on its age, and on whether the user has set the launch.
+const Variant& choose_variant(const RunRequest& job, const BackendInfo& backend) {
+  const Variant* chosen = &variant_for(job, job.backend);
+  if (job.variant != "best" || job.backend != "cuda" || !backend.model) return *chosen;
+  const int last = chosen->order;
+  for (const Variant* variant : variants_on(job.op, job.backend)) {
+    if (variant->spec.best_for_any_launch && (job.launch.block || job.launch.grid)) return *variant;
+    if (variant->order <= last && variant->spec.least_architecture <= backend.model->architecture)
+      chosen = variant;
+  }
+  return *chosen;
+}
+
 // A slider makes a plan for each of its moves. While any plan has the same inputs, they are not made again,
 // and a GPU does not upload them again.
 std::shared_ptr<const BufferSet> shared_inputs(const Operation& operation, const RunRequest& job,
@@ -101,7 +114,7 @@ PlanPtr make_plan(RunRequest job, const Services& services) {
   plan->multiprocessors = plan->backend->info().limits.multiprocessors;
   if (const auto& model = plan->backend->info().model)
     plan->threads_per_sm = static_cast<unsigned>(model->threads);
-  plan->variant = &variant_for(job, job.backend);
+  plan->variant = &choose_variant(job, plan->backend->info());
   job.variant = plan->variant->name;
   if (!plan->variant->runs_on(job.backend)) {
     fail(Cause::bad_request, "{} {} does not run on the {} back end. It runs on {}.", job.op, job.variant,

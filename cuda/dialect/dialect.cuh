@@ -102,6 +102,8 @@ struct Config {
   std::size_t shared_bytes = 0;
   // The pixels that a block covers, if that is not given by its shape. In a product, z is the tile's depth.
   dim3 tile{0, 0};
+  // A launch before the main one, with a block and a grid of its own.
+  bool prepares = false;
 };
 
 // A job as a kernel file's launch function sees it.
@@ -212,7 +214,8 @@ class JobOf {
                                    {static_cast<int>(config.tile.x), static_cast<int>(config.tile.y)},
                                    0,
                                    nullptr,
-                                   static_cast<int>(config.tile.z)};
+                                   static_cast<int>(config.tile.z),
+                                   config.prepares};
     KernelEntry<Kernel>::template launch<Way>(*launcher_, launch, arguments...);
   }
 

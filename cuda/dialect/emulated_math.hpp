@@ -50,6 +50,7 @@ inline float __uint_as_float(unsigned bits) { return __builtin_bit_cast(float, b
 inline unsigned __umulhi(unsigned a, unsigned b) {
   return static_cast<unsigned>(std::uint64_t{a} * b >> 32U);
 }
+#define __expf expf         // glibc declares the name, and does not export it
 #if !__GLIBC_PREREQ(2, 42)  // which has its own
 inline float rsqrtf(float value) { return 1 / sqrtf(value); }
 #endif

@@ -30,6 +30,16 @@ namespace wmma = nvcuda::wmma;
 namespace wmma = plain_tensor;
 #endif
 
+// Two floats, rounded to halves, in one register.
+[[maybe_unused]] __host__ __device__ inline unsigned pack_halves(float low, float high) {
+#ifdef __CUDACC__
+  const __half2_raw both = __floats2half2_rn(low, high);
+  return both.x | both.y << 16U;
+#else
+  return warpglass::to_half(low) | warpglass::to_half(high) << 16U;
+#endif
+}
+
 // ldmatrix: the warp loads four 8 x 8 matrices from shared memory. Each lane names one of their 32 rows, and
 // gets two numbers of each matrix.
 template <bool Transposed>
@@ -73,16 +83,28 @@ __device__ inline void load_matrices(unsigned (&to)[4], const half* row) {
 #endif
 }
 
-// cp.async: starts to copy 16 bytes from global to shared memory. Before compute capability 8.0 it also
+// cp.async: starts to copy 4 or 16 bytes from global to shared memory. Before compute capability 8.0 it also
 // waits.
-[[maybe_unused]] __device__ inline void start_copy(void* to, const void* from) {
+template <int Bytes = 16>
+__device__ inline void start_copy(void* to, const void* from) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  asm volatile(
-      "cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(static_cast<unsigned>(__cvta_generic_to_shared(to))),
-      "l"(__cvta_generic_to_global(from))
-      : "memory");
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
+  // Only the larger copy can go round the L1 cache.
+  if constexpr (Bytes == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address),
+                 "l"(__cvta_generic_to_global(from))
+                 : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(address),
+                 "l"(__cvta_generic_to_global(from))
+                 : "memory");
+  }
 #else
-  *static_cast<uint4*>(to) = *static_cast<const uint4*>(from);
+  if constexpr (Bytes == 16) {
+    *static_cast<uint4*>(to) = *static_cast<const uint4*>(from);
+  } else {
+    *static_cast<unsigned*>(to) = *static_cast<const unsigned*>(from);
+  }
 #endif
 }
 

@@ -147,6 +147,15 @@ class Together(WithFiles):
             self.assertIn("setup --numba", self.check("a.py", texts.numba_gray())["cause"])
             self.assertIn("setup --triton", self.check("a.py", texts.triton_add(), "--op", "add")["cause"])
 
+    def test_packages_that_do_not_fit_together_give_unchecked(self):
+        self.file("numba_cuda.py", "")
+        (self.folder / "numba").mkdir()
+        self.file("numba/__init__.py", "")
+        self.file("numba/cuda.py", "def jit(function):\n    return function\n")
+        with mock.patch.dict(os.environ, PYTHONPATH=str(self.folder)):
+            report = self.check("a.py", texts.numba_gray().replace(", float32", ""))
+        self.assertEqual((report["verdict"], "cannot compile any kernel" in report["cause"]), ("unchecked", True))
+
 
 class InTheWindow(WithWindow):
     def setUp(self):

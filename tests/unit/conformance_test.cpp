@@ -75,7 +75,7 @@ TEST_P(Conformance, IsRightOnAPictureWithManyBlocks) {
 }
 
 TEST_P(Conformance, IsRightWithEveryBlockThatItAccepts) {
-  const std::array<Dim3, 16> blocks{{variant().spec.block,
+  const std::array<Dim3, 17> blocks{{variant().spec.block,
                                      {1, 1},
                                      {7, 3},
                                      {33, 1},
@@ -90,7 +90,8 @@ TEST_P(Conformance, IsRightWithEveryBlockThatItAccepts) {
                                      {1024, 1},
                                      {8, 8},
                                      {96, 1},
-                                     {224, 1}}};
+                                     {224, 1},
+                                     {384, 1}}};
   const Image picture = noise({101, 67});
   int accepted = 0;
   for (const Dim3 block : blocks) {

@@ -7,15 +7,14 @@
 namespace warpglass::gui {
 namespace {
 
-bool can_be_copied(const Plan& plan) { return plan.variant->takes_launch() && plan.variant->text.empty(); }
-
 void new_menu(Frame& frame, Rect area) {
   if (!begin_dropdown(area, "New", "New")) return;
   const Plan& plan = *frame.lab.plan;
   if (menu_item("A filter")) frame.send(command::NewKernel{"filter"});
   if (plan.operation->has_baselines() && menu_item("A starter for " + plan.job.op))
     frame.send(command::NewKernel{plan.job.op});
-  if (can_be_copied(plan) && menu_item("A copy of " + plan.job.variant)) frame.send(command::CopyKernel{});
+  if (plan.variant->can_be_copied() && menu_item("A copy of " + plan.job.variant))
+    frame.send(command::CopyKernel{});
   if (!plan.operation->exercise && menu_item("A Numba starter for " + plan.job.op))
     frame.send(command::NewKernel{plan.job.op, "", true});
   const auto examples = [&](const char* title, const char* op, const std::vector<Example>& all) {
@@ -86,7 +85,7 @@ void draw_invitation(Frame& frame, Rect area) {
   if (button_at_left(row, "New filter", Look::primary)) frame.send(command::NewKernel{"filter"});
   if (!plan.operation->is_filter() && button_at_left(row, "Start " + plan.job.op))
     frame.send(command::NewKernel{plan.job.op});
-  if (can_be_copied(plan) && button_at_left(row, "Copy " + plan.job.variant))
+  if (plan.variant->can_be_copied() && button_at_left(row, "Copy " + plan.job.variant))
     frame.send(command::CopyKernel{});
   if (row.width() >= button_width("Open a file…") && button_at_left(row, "Open a file…"))
     frame.view.dialog = Dialog::open;

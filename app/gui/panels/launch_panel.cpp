@@ -111,7 +111,8 @@ void launch_panel(Frame& frame, Rect& area) {
 
   const std::vector<Launch>& launches = frame.lab.launches();
   if (plan.variant->own_launch) {
-    if (!launches.empty()) draw_summary(panel.cut_top(px(84)), plan, launches[0], launches.size());
+    if (!launches.empty())
+      draw_summary(panel.cut_top(px(84)), plan, *main_launch_of(launches), launches.size());
     panel.cut_top(px(8));
     draw_paragraph(panel,
                    plan.operation->exercise ? "The exercise, or your host function, sets the launch."
@@ -121,7 +122,7 @@ void launch_panel(Frame& frame, Rect& area) {
   }
   LaunchRequest launch = plan.job.launch;
   const Launch first =
-      !launches.empty() ? launches[0] : Launch{"", launch.grid.value_or(Dim3{}), plan.block()};
+      !launches.empty() ? *main_launch_of(launches) : Launch{"", launch.grid.value_or(Dim3{}), plan.block()};
   const Rect automatic = heading.cut_right(px(116));
   tooltip(automatic, "Lets the kernel's own host code choose a grid that covers the picture.");
   if (toggle(automatic, "Auto grid", !launch.grid)) {

@@ -193,7 +193,7 @@ void choose_comparison(Frame& frame, Rect& row) {
   const Plan& plan = *frame.lab.plan;
   std::vector<const Variant*> others = variants_for(plan.job);
   std::erase_if(others, [&](const Variant* other) {
-    return other == plan.variant || !other->takes_launch() || other->spec.nested;
+    return other == plan.variant || !other->takes_launch() || other->spec.nested || other->is_gpu_only();
   });
   if (others.empty()) return;
   row.cut_right(px(8));

@@ -7,7 +7,7 @@ void source_panel(Frame& frame, Rect area) {
   const Variant& variant = *frame.lab.plan->variant;
   Rect row = area.cut_top(px(30)).inset(px(16), px(1));
   const std::string& backend = frame.lab.plan->job.backend;
-  if (variant.takes_launch() && variant.text.empty() && !variant.spec.nested && !frame.lab.plan->is_port() &&
+  if (variant.can_be_copied() && !variant.spec.nested && !frame.lab.plan->is_port() &&
       button_at_right(row, "Edit a copy"))
     frame.send(command::CopyKernel{});
   if (variant.spec.kind == Kind::trap && button_at_right(row, "Beside its fix")) {

@@ -143,7 +143,7 @@ void draw_grid_curve(Frame& frame, Rect area, const Sweep& sweep) {
   if (sweep.is_estimated()) plot.estimated_curve(line, palette().estimate);
   if (!sweep.is_estimated()) plot.curve(line, origin_colour(sweep.setup));
   if (const auto& launches = frame.lab.launches(); !launches.empty())
-    plot.mark(launches[0].grid.count(), "now", palette().muted);
+    plot.mark(main_launch_of(launches)->grid.count(), "now", palette().muted);
   for (const SweepPoint& point : sweep.points) {
     if (!point.grid || point.state != State::right) continue;
     const ImVec2 at = plot.at(point.grid->x, sweep.time_of(point));

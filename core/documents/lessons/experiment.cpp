@@ -22,7 +22,7 @@ RunRequest runnable_job(RunRequest job, const Services& services, const std::str
 
 const Launch& Experiment::launch() const {
   if (plan_->launches.empty()) fail(Cause::bad_request, "{} has no launch of its own.", plan_->job.variant);
-  return plan_->launches.front();
+  return *plan_->main_launch();
 }
 
 const Result& Experiment::result() {

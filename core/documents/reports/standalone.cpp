@@ -17,6 +17,7 @@ std::string unlinked(std::string_view text, std::vector<std::string>& helpers) {
     if (line.starts_with("#include \"core/operations/"))
       helpers.emplace_back(line.substr(include.size(), line.rfind('.') - include.size()));
     if (line == "#include \"cuda/dialect/tensor.cuh\"") helpers.emplace_back("cuda/dialect/tensor");
+    if (line == "#include \"cuda/dialect/hopper.cuh\"") helpers.emplace_back("cuda/dialect/hopper");
     if (!line.starts_with(include) && line != "#pragma once") kept += std::string(line) + "\n";
   }
   return kept;
@@ -121,9 +122,15 @@ std::string array_main(const Plan& plan) {
 }
 
 std::string helper_code(const std::string& helper) {
+  if (helper.ends_with("/hopper")) return unlinked_file(helper + ".cuh");
   if (!helper.ends_with("/tensor")) return unlinked_file(helper + ".hpp") + unlinked_file(helper + ".cpp");
   return "#include <cuda_fp16.h>\n" + unlinked_file("cuda/dialect/plain_tensor.cuh") +
          unlinked_file(helper + ".cuh");
+}
+
+const char* compiler_flags(const Variant& variant) {
+  if (variant.is_gpu_only()) return "-gencode=arch=compute_90a,code=sm_90a ";
+  return variant.spec.nested ? "-rdc=true " : "";
 }
 
 }  // namespace
@@ -153,7 +160,7 @@ std::string standalone_program(const Plan& plan) {
       "//   nvcc -O2 {3}THIS_FILE.cu -o {0}\n//   ./{0}{4}\n//\n"
       "// It has four parts: the job, support code, THE KERNEL, and main().\n"
       "#include <map>\n#include <string>\n\n{5}\n// ---- Support code ----\n\n{6}\n// ---- THE KERNEL ----\n\n{7}\n// ---- main() ----\n\n{8}",
-      plan.job.op, variant.name, variant.spec.lesson, variant.spec.nested ? "-rdc=true " : "",
+      plan.job.op, variant.name, variant.spec.lesson, compiler_flags(variant),
       !operation.takes_picture() ? "" : " [INPUT.ppm [OUTPUT.ppm]]", job_code(plan), support, kernel, main);
 }
 

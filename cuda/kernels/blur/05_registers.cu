@@ -151,6 +151,7 @@ WARPGLASS_VARIANT(launch, .lesson = "Fused and register-tiled: one launch, few l
                   .rules = {.min_block = {96, 1, 1},
                             .max_block = {512, 1, 1},
                             .block_x_multiple = 32},
-                  .footprint = {Footprint::Shape::tile});
+                  .footprint = {Footprint::Shape::tile}, .best_emulated = true,
+                  .best_for_any_launch = true);
 
 }  // namespace

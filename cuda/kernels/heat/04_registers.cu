@@ -7,7 +7,7 @@ namespace {
 
 constexpr int most_steps = 8;
 constexpr int strip = 128 - 2 * most_steps;  // without the halo
-constexpr int band = 64;                     // rows
+constexpr int band = 32;                     // rows
 
 // Repeating the edge gives the same result as continuing the array with its mirror
 // image. Then no step has to know where the edges are.

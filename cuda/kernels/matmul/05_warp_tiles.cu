@@ -74,26 +74,24 @@ __global__ void __launch_bounds__(256, 2)
       four_at(from_a[4]) = four_at(tiles[now].a[i][y + 32]);
       four_at(from_b[0]) = four_at(tiles[now].b[i][x]);
       four_at(from_b[4]) = four_at(tiles[now].b[i][x + 16]);
+      // To and fro, so that each product shares a register with the one before it.
 #pragma unroll
-      for (int cell = 0; cell < 64; ++cell)
-        sums[cell / 8][cell % 8] += from_a[cell / 8] * from_b[cell % 8];
+      for (int cell = 0; cell < 64; ++cell) {
+        int column = cell / 8 % 2 == 0 ? cell % 8 : 7 - cell % 8;
+        sums[cell / 8][column] += from_a[cell / 8] * from_b[column];
+      }
     }
     keep(tiles[1 - now]);
     __syncthreads();
   }
 
+  // A 16-byte store would tie four sums to four neighbouring registers. That slows the
+  // loop.
 #pragma unroll
-  for (int cell = 0; cell < 64; cell += 4) {
+  for (int cell = 0; cell < 64; ++cell) {
     int row = top + y + cell / 32 * 32 + cell / 8 % 4;
-    int column = left + x + cell % 8 * 4;
-    if (row >= m || column >= n) continue;
-    const float* own = &sums[cell / 8][cell % 8];
-    if (Aligned)
-      four_at(out[row * n + column]) = make_float4(own[0], own[1], own[2], own[3]);
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      if (!Aligned && column + i < n) out[row * n + column + i] = own[i];
-    }
+    int column = left + x + cell % 8 / 4 * 16 + cell % 4;
+    if (row < m && column < n) out[row * n + column] = sums[cell / 8][cell % 8];
   }
 }
 

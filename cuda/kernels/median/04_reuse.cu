@@ -78,6 +78,7 @@ void launch(const Job& job) {
 }
 
 WARPGLASS_VARIANT(launch, .lesson = "Sorted rows are reused down a column.",
-                  .block = {128}, .footprint = {Footprint::Shape::tile, 1, rows});
+                  .block = {128}, .footprint = {Footprint::Shape::tile, 1, rows},
+                  .best_emulated = true, .best_for_any_launch = true);
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr int loads = 8;  // of four numbers, by each thread
+constexpr int loads = 12;  // of four numbers, by each thread
 
 // A block's state and its sum share one word, so that they become visible together.
 using Status = unsigned long long;
@@ -54,7 +54,7 @@ __device__ void store_four(unsigned* out, int i, int n, uint4 four) {
   if (i + 2 < n) out[i + 2] = four.z;
 }
 
-__global__ void __launch_bounds__(1024)
+__global__ void __launch_bounds__(512)
     scan(const unsigned* x, unsigned* out, Status* status, int n) {
   if (blockIdx.x >= pieces(n, blockDim.x * loads * 4)) return;
   int lane = threadIdx.x % 32;
@@ -104,7 +104,7 @@ void launch(const Job& job) {
 
 WARPGLASS_VARIANT(launch,
                   .lesson = "One pass: each block looks back for the sum before it.",
-                  .block = {256}, .rules = only_x(32, 32),
+                  .block = {256}, .rules = {{32}, {512, 1, 1}, {~0u, 1, 1}, 32},
                   .footprint = {Footprint::Shape::run, loads * 4});
 
 }  // namespace

@@ -1,6 +1,6 @@
 // The sum need not wait for the largest number: when a larger one comes, the sum so far
 // is scaled down to match. So one pass finds both, and the second finds the row in the
-// cache. Loads are 16 bytes wide.
+// cache. Loads are 16 bytes wide, and __expf is the hardware's own, less exact exp.
 #include "cuda/dialect/dialect.cuh"
 
 namespace {
@@ -14,7 +14,7 @@ struct Partial {
 __device__ Partial merge(Partial p, Partial q) {
   float largest = fmaxf(p.largest, q.largest);
   return {largest,
-          p.sum * expf(p.largest - largest) + q.sum * expf(q.largest - largest)};
+          p.sum * __expf(p.largest - largest) + q.sum * __expf(q.largest - largest)};
 }
 
 __device__ Partial merge_warp(Partial own) {
@@ -43,8 +43,8 @@ __global__ void softmax(const float* x, float* out, int rows, int n) {
   for (int i = first / 4 + t; i < last / 4; i += blockDim.x) {
     float4 v = reinterpret_cast<const float4*>(x)[i];
     float most = fmaxf(fmaxf(fmaxf(v.x, v.y), fmaxf(v.z, v.w)), own.largest);
-    own = {most, own.sum * expf(own.largest - most) + expf(v.x - most) +
-                     expf(v.y - most) + expf(v.z - most) + expf(v.w - most)};
+    own = {most, own.sum * __expf(own.largest - most) + __expf(v.x - most) +
+                     __expf(v.y - most) + __expf(v.z - most) + __expf(v.w - most)};
   }
 
   __shared__ Partial of_warp[32];
@@ -54,7 +54,7 @@ __global__ void softmax(const float* x, float* out, int rows, int n) {
   own = merge_warp(t % 32 < blockDim.x / 32 ? of_warp[t % 32] : nothing);
 
   float scale = 1 / own.sum;
-  auto share = [&](float value) { return expf(value - own.largest) * scale; };
+  auto share = [&](float value) { return __expf(value - own.largest) * scale; };
   if (single < end) out[single] = share(x[single]);
 #pragma unroll 4
   for (int i = first / 4 + t; i < last / 4; i += blockDim.x) {
@@ -73,7 +73,7 @@ void launch(const Job& job) {
 
 WARPGLASS_VARIANT(launch,
                   .lesson = "Online: the largest number and the sum in one pass.",
-                  .block = {256}, .rules = only_x(32, 32),
+                  .block = {512}, .rules = only_x(32, 32),
                   .footprint = {Footprint::Shape::tile});
 
 }  // namespace

@@ -100,6 +100,7 @@ void launch(const Job& job) {
 }
 
 WARPGLASS_VARIANT(launch, .lesson = "Radix sort: count, scan, scatter. Three launches.",
-                  .block = {128}, .rules = {.block_x_multiple = 32}, .strides = true);
+                  .block = {128}, .rules = {.block_x_multiple = 32}, .strides = true,
+                  .best_emulated = true, .best_for_any_launch = true);
 
 }  // namespace
