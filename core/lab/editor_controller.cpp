@@ -99,7 +99,13 @@ void EditorController::replace_draft(std::optional<Draft> fresh) {
 void EditorController::open_file(const std::string& path, const std::string& op, bool may_be_filter) {
   const std::string absolute = absolute_path(path);
   const FileStatus before_reading = file_status(absolute);
+  const auto exercise = op == exercise_name ? editor_->exercise : nullptr;
   replace_draft(Draft{op, absolute, read_kernel_file(path)});
+  editor_->exercise = exercise;
+  if (exercise)
+    notices_->note(fmt::format(
+        "This file is graded for {}. To run it for an operation, choose Close in the editor's menu, and open it again.",
+        printable(exercise->name)));
   may_be_filter_ = may_be_filter;
   seen_ = loaded_ = before_reading;
   run();
@@ -163,6 +169,7 @@ void EditorController::edit(const std::string& text, const std::string& op) {
   if (op != exercise_name) editor_->exercise.reset();
   // The work on an exercise is always saved, so that it is there when the exercise is opened again.
   if (editor_->exercise && !now.path.empty() &&
+      now.path == work_file(exercises_folder_, editor_->exercise->name) &&
       !attempt([&] { put_file(now.path, encode_kernel_file(now.file)); })) {
     saved_text_ = text;
     seen_ = loaded_ = file_status(now.path);

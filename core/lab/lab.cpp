@@ -206,7 +206,8 @@ void Lab::open_kernel(const KernelStart& start) {
 
 void Lab::open_file(const std::string& path) {
   if (is_kernel_name(path)) {
-    open_kernel({.path = path, .op = state_.plan->job.op});
+    open_kernel(
+        {.path = path, .op = state_.editor.exercise ? std::string(exercise_name) : state_.plan->job.op});
   } else if (file_name(path) == "exercise.toml" || file_status(path_in(path, "exercise.toml")).exists) {
     editor_.apply(command::OpenExercise{path});
   } else if (is_lesson_file(path)) {

@@ -41,28 +41,29 @@ std::size_t guard_words(const Plan& plan) {
   return (static_cast<std::size_t>(std::min(plan.output_size.width, max_picture_side)) + 1024) * 64;
 }
 
-Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison, bool on_all_cores) {
-  const std::size_t guard = guard_words(plan);
-  PageBuffer pages = PageBuffer::to_overwrite(plan.outputs.bytes());
-  parallel_for(plan.outputs.words(), on_all_cores ? words_in_piece * 8 : plan.outputs.words(),
-               [&](std::size_t begin, std::size_t end) {
-                 std::memcpy(static_cast<Pixel*>(pages.data()) + begin, guarded + guard + begin,
-                             (end - begin) * sizeof(Pixel));
-               });
-  // The gaps between the outputs are guards too.
+std::size_t count_stray_writes(const Pixel* guarded, const Plan& plan, Pixel poison) {
   std::size_t stray_writes = 0;
   const Pixel* gap = guarded;
   const auto count_up_to = [&](const Pixel* end) {
     stray_writes += static_cast<std::size_t>(end - gap - std::count(gap, end, poison));
   };
   for (const BufferType& type : plan.outputs.types()) {
-    const std::size_t first = guard + type.offset / sizeof(Pixel);
+    const std::size_t first = guard_words(plan) + type.offset / sizeof(Pixel);
     const std::size_t words = (type.bytes() + sizeof(Pixel) - 1) / sizeof(Pixel);
     count_up_to(guarded + first);
     gap = guarded + first + words;
   }
   count_up_to(guarded + guarded_words(plan));
-  return {BufferSet(plan.outputs, std::move(pages)), stray_writes};
+  return stray_writes;
+}
+
+Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison) {
+  const Pixel* outputs = guarded + guard_words(plan);
+  PageBuffer pages = PageBuffer::to_overwrite(plan.outputs.bytes());
+  parallel_for(plan.outputs.words(), words_in_piece * 8, [&](std::size_t begin, std::size_t end) {
+    std::memcpy(static_cast<Pixel*>(pages.data()) + begin, outputs + begin, (end - begin) * sizeof(Pixel));
+  });
+  return {BufferSet(plan.outputs, std::move(pages)), count_stray_writes(guarded, plan, poison)};
 }
 
 }  // namespace warpglass

@@ -16,6 +16,8 @@ std::size_t guard_words(const Plan& plan);
 inline std::size_t guarded_words(const Plan& plan) { return plan.outputs.words() + 2 * guard_words(plan); }
 
 // `guarded` holds guarded_words(plan).
-Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison, bool on_all_cores = true);
+Computed strip_guards(const Pixel* guarded, const Plan& plan, Pixel poison);
+// Reads only the guard bands, and the gaps between the outputs.
+std::size_t count_stray_writes(const Pixel* guarded, const Plan& plan, Pixel poison);
 
 }  // namespace warpglass

@@ -81,7 +81,7 @@ void check_rules(const Plan& plan) {
 const VariantSpec& cost_model_of(const Plan& plan) {
   if (plan.variant->text.empty() || !plan.on_gpu() || !plan.operation->has_baselines())
     return plan.variant->spec;
-  const VariantSpec& textbook = find_variant(plan.job.op, "textbook", plan.job.backend).spec;
+  const VariantSpec& textbook = find_variant(plan.job.op, "textbook", "cuda").spec;
   return textbook.doubles ? textbook : plan.variant->spec;
 }
 

@@ -38,33 +38,22 @@ class CudaPipeline final : public Pipeline {
                   const std::stop_token& /*stop*/) override {
     const std::scoped_lock lock(*lock_);
     PipelineRun done;
-    // The copies on the host count too: a frame arrives in pageable memory, and leaves in it.
-    done.upload_us = clock_us([&] { std::memcpy(host_input_.data(), frame.data(), host_input_.size()); });
     record(started_, kernels_.get());
-    copy_on(kernels_, input_.data(), host_input_.data(), input_.size());
+    // A frame is in pageable memory. The driver's own staging is twice as fast as a copy to pinned memory
+    // first.
+    copy_on(kernels_, input_.data(), frame.data(), input_.size());
     record(uploaded_, kernels_.get());
     const void* input = input_.data();
     for (const Stage& stage : stages_) {
       stage.launcher->run(*stage.plan, std::exchange(input, stage.output()), stage.output());
       record(stage.ended, kernels_.get());
     }
-    for (std::size_t i = 0; i < stages_.size(); ++i) {
-      if (wanted[i])
-        copy_on(kernels_, stages_[i].on_host.data(), stages_[i].guarded.data(), stages_[i].guarded.size());
-    }
-    record(downloaded_, kernels_.get());
     check(cudaStreamSynchronize(kernels_.get()), "running a kernel");
-
-    done.upload_us += elapsed_us(started_, uploaded_);
-    done.download_us =
-        elapsed_us(stages_.back().ended, downloaded_) + clock_us([&] {
-          for (std::size_t i = 0; i < stages_.size(); ++i) {
-            // In a race, the CPU's kernels have the other cores.
-            done.stages.push_back(
-                wanted[i] ? strip_guards(stages_[i].on_host.pixels(), *stages_[i].plan, first_poison, false)
-                          : Computed{});
-          }
-        });
+    done.upload_us = elapsed_us(started_, uploaded_);
+    done.download_us = clock_us([&] {
+      for (std::size_t i = 0; i < stages_.size(); ++i)
+        done.stages.push_back(wanted[i] ? download(stages_[i]) : Computed{});
+    });
     for (std::size_t i = 0; i < stages_.size(); ++i)
       done.kernel_us.push_back(elapsed_us(i == 0 ? uploaded_ : stages_[i - 1].ended, stages_[i].ended));
     return done;
@@ -118,6 +107,20 @@ class CudaPipeline final : public Pipeline {
 
   [[nodiscard]] Pixel* output_of(const Slot& slot) const {
     return slot.guarded_output.pixels() + guard_words(*stages_.back().plan);
+  }
+
+  Computed download(const Stage& stage) {
+    const Plan& plan = *stage.plan;
+    const std::size_t guard = guard_words(plan);
+    const std::size_t after_first = guard + plan.outputs.types().front().bytes() / sizeof(Pixel);
+    PageBuffer pages = PageBuffer::to_overwrite(plan.outputs.bytes());
+    copy_on(kernels_, stage.on_host.pixels(), stage.guarded.pixels(), guard * sizeof(Pixel));
+    copy_on(kernels_, stage.on_host.pixels() + after_first, stage.guarded.pixels() + after_first,
+            (guarded_words(plan) - after_first) * sizeof(Pixel));
+    copy_on(kernels_, pages.data(), stage.output(), plan.outputs.bytes());
+    check(cudaStreamSynchronize(kernels_.get()), "copying a frame");
+    return {BufferSet(plan.outputs, std::move(pages)),
+            count_stray_writes(stage.on_host.pixels(), plan, first_poison)};
   }
 
   void queue_kernels(const Slot& slot, bool copy_back) {
@@ -175,7 +178,6 @@ class CudaPipeline final : public Pipeline {
   std::vector<Stage> stages_;
   Event started_ = make_event();
   Event uploaded_ = make_event();
-  Event downloaded_ = make_event();
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 """The array operations on the command line, held against NumPy and SciPy."""
 
 import gzip
+import re
 import shutil
 import unittest
 
@@ -10,7 +11,7 @@ import scipy.sparse
 import scipy.special
 from checking import Checking
 from PIL import Image
-from program import ROOT, run, run_json
+from program import ROOT, has_gpu, run, run_json
 
 RANDOM = np.random.default_rng(1)
 NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
@@ -77,6 +78,14 @@ class Results(WithArrays):
             self.assertGreater(result["wrong"], 0)
         run_json("run", "--op", "add", "--variant", "textbook", "--set", "n=300", "--grid", 1, "-o", self.folder / "out.npy", status=1)
         self.assertEqual(np.isnan(np.load(self.folder / "out.npy")).sum(), 44)
+
+    def test_the_hopper_rung_runs_or_says_what_it_needs(self):
+        done = run("run", "--op", "matmul-half", "--variant", "wgmma", "--set", "n=100")
+        if has_gpu() and re.search("H[12]00", str(run_json("info")["backends"])):
+            self.assertEqual(done.returncode, 0, done.stderr)
+        else:
+            self.assertIn("compute capability 9.0", done.stderr)
+            self.assertNotEqual(run_json("run", "--op", "matmul-half", "--set", "n=20", "--repeat", 1)["variant"], "wgmma")
 
     def test_a_lab_keeps_its_arrays(self):
         x = RANDOM.integers(0, 9, 700)

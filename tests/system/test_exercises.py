@@ -218,6 +218,18 @@ class Solving(WithWindow):
         window.see("a_tile[16][16]")
         self.assertAlmostEqual(window.box("Chosen lane")[0], window.box("col in lane 2")[0], delta=4)
 
+    def test_a_file_that_is_opened_in_an_exercise_is_graded_and_not_overwritten(self):
+        mine = shutil.copy(BUILT_IN / "26-tiled-product/solution.cu", self.folder / "mine.cu")
+        text = mine.read_text()
+        window = self.start("exercise", "tiled-product")
+        window.see("Not run yet")
+        window.open(mine)
+        self.assertRegex(window.see(" points"), r"(\d+) of \1 points")
+        window.click("Text")
+        window.type(" ")
+        window.wait(lambda state: state["text"] != text)
+        self.assertEqual(mine.read_text(), text)
+
     def test_a_version_2_lesson(self):
         lesson = FIXTURES / "version-2.lesson"
         self.assertEqual(len(run_json("lesson", lesson, "--verify")["lessons"][0]["results"]), 4)

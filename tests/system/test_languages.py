@@ -149,6 +149,7 @@ class Together(WithFiles):
 
     def test_packages_that_do_not_fit_together_give_unchecked(self):
         self.file("numba_cuda.py", "")
+        self.file("numpy.py", "vstack = None\n")
         (self.folder / "numba").mkdir()
         self.file("numba/__init__.py", "")
         self.file("numba/cuda.py", "def jit(function):\n    return function\n")

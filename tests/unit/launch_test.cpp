@@ -42,11 +42,17 @@ TEST(Launch, RefusesWhatWouldTripAWatchdogAndGivesTheLargestSize) {
 
 TEST(Launch, RespectsTheKernelsOwnResources) {
   const Limits limits{.shared_bytes = 1000};
-  EXPECT_TRUE(contains(failure_of([&] { check_kernel_threads({"", {}, {32, 32}}, 640, 96); }),
+  EXPECT_TRUE(contains(failure_of([&] {
+                         check_kernel_threads({"", {}, {32, 32}}, 640, 96);
+                       }),
                        "96 registers a thread this kernel allows 640. Try 32 x 16."));
-  EXPECT_TRUE(
-      contains(failure_of([&] { check_kernel_threads({"", {}, {32, 32}}, 640, 32); }), "__launch_bounds__"));
-  EXPECT_TRUE(contains(failure_of([&] { check_shared_memory({"", {}, {}, 600}, limits, 600, true); }),
+  EXPECT_TRUE(contains(failure_of([&] {
+                         check_kernel_threads({"", {}, {32, 32}}, 640, 32);
+                       }),
+                       "__launch_bounds__"));
+  EXPECT_TRUE(contains(failure_of([&] {
+                         check_shared_memory({"", {}, {}, 600}, limits, 600, true);
+                       }),
                        "allows 1,000"));
 }
 
@@ -63,8 +69,27 @@ TEST(Plan, ResolvesAliasesAndFindsABackEndForTheVariant) {
   EXPECT_EQ(make_plan({picture, "gray", "best", "cpu"}, services())->job.variant, "simd");
   EXPECT_EQ(make_plan({picture, "gray", "textbook", "cpu"}, services())->job.variant, "plain");
   EXPECT_EQ(make_plan({picture, "gray", "grid_stride"}, services())->job.variant, "grid-stride");
-  EXPECT_TRUE(contains(failure_of([&] { make_plan({picture, "gray", "wide", "cpu"}, services()); }),
+  EXPECT_TRUE(contains(failure_of([&] {
+                         make_plan({picture, "gray", "wide", "cpu"}, services());
+                       }),
                        "does not run on the cpu"));
+}
+
+TEST(Plan, BestFitsTheGpusAgeAndALaunchSetByHand) {
+  if (variants_on("blur", "cuda").empty()) GTEST_SKIP() << "built without CUDA";
+  auto best = [](int architecture, const char* op, LaunchRequest launch = {}) {
+    GpuModel model;
+    model.architecture = architecture;
+    Services gpu;
+    gpu.backends.add(std::make_unique<HostBackend>(BackendInfo{.name = "cuda", .model = model},
+                                                   std::make_unique<HostLauncher>()));
+    return make_plan({flat({8, 8}, {}), op, "best", "cuda", {}, launch}, gpu)->job.variant;
+  };
+  EXPECT_EQ(best(75, "blur"), "tensor");
+  EXPECT_EQ(best(61, "blur"), "registers");
+  EXPECT_EQ(best(75, "blur", {.block = Dim3{64}}), "registers");
+  EXPECT_EQ(best(75, "sort"), "staged");
+  EXPECT_EQ(best(75, "sort", {.grid = Dim3{3}}), "radix");
 }
 
 }  // namespace

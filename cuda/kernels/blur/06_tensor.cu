@@ -8,7 +8,6 @@
 
 namespace {
 
-constexpr int tiles = 8;  // for each warp
 constexpr int stages = 3;
 constexpr int across = 64;  // pixels of a block
 
@@ -104,7 +103,7 @@ __device__ void blur_down(const Blurred (&blurred)[Span],
 template <int Span>
 __global__ void __launch_bounds__(2 * across)
     blur(const unsigned* __restrict__ in, unsigned* __restrict__ out, int width,
-         int height, const Band<Span>* weights) {
+         int height, int tiles, const Band<Span>* weights) {
   constexpr int halo = 8 * (Span - 1);
   constexpr int columns = across + 2 * halo;
   constexpr int warps = across / 16;
@@ -116,8 +115,8 @@ __global__ void __launch_bounds__(2 * across)
   int top = blockIdx.y * 16 * tiles;
   if (left >= width || top >= height) return;
   int steps = min(tiles, pieces(height - top, 16)) + Span - 1;
+  // Both ways, 16-byte accesses are used where the rows are aligned.
   auto fetch = [&](int step) {
-#ifdef WIDE
     if (width % 4 == 0 && left >= halo && left + across + halo <= width) {
 #pragma unroll
       for (int i = 0; i < pieces(4 * columns, 2 * across); ++i) {
@@ -131,7 +130,6 @@ __global__ void __launch_bounds__(2 * across)
       end_copy_group();
       return;
     }
-#endif
 #pragma unroll
     for (int i = 0; i < 16 / warps * pieces(columns, 32); ++i) {
       int y = i % (16 / warps) * warps + warp;
@@ -144,7 +142,6 @@ __global__ void __launch_bounds__(2 * across)
     end_copy_group();
   };
   auto store = [&](int tile) {
-#ifdef WIDE
     if (width % 4 == 0) {
 #pragma unroll
       for (int i = 0; i < 2; ++i) {
@@ -156,7 +153,6 @@ __global__ void __launch_bounds__(2 * across)
       }
       return;
     }
-#endif
 #pragma unroll
     for (int i = 0; i < 8; ++i) {
       int x = threadIdx.x % across;
@@ -193,10 +189,14 @@ __global__ void __launch_bounds__(2 * across)
 template <int Span>
 void launch_with(const Job& job) {
   Band<Span> band = make_band<Span>(warpglass::Gaussian(job.work(), 8 * (Span - 1)));
+  // A longer walk repeats less of the halo, but a small picture needs more blocks.
+  unsigned all = pieces(job.width, across) * pieces(job.height, 16);
+  unsigned tiles = min(8u, pieces(all, 4 * job.multiprocessors));
   dim3 tile = {across, 16 * tiles};
   dim3 grid = job.grid_or(pieces(job.width, tile.x), pieces(job.height, tile.y));
   job.launch<blur<Span>>("blur", {grid, job.block, 0, tile}, job.in_words,
-                         job.out_words, job.width, job.height, job.upload(&band, 1));
+                         job.out_words, job.width, job.height, tiles,
+                         job.upload(&band, 1));
 }
 
 void launch(const Job& job) {

@@ -15,41 +15,64 @@ struct Halves {
   __device__ Halves higher(Halves other) const { return {__vmaxu2(bits, other.bits)}; }
 };
 
+// The compiler cannot know these, so it has to multiply by them.
+__constant__ int signs[2] = {1, -1};
+
+// Comparisons keep one unit of an SM busy, while the one that multiplies is idle. Where
+// both results are needed, that one can find the higher: the sum, less the lower.
+struct Summed : Halves {
+  __device__ Summed lower(Summed other) const { return {Halves::lower(other)}; }
+  __device__ Summed higher(Summed other) const {
+    return {{bits * signs[0] + other.bits + lower(other).bits * signs[1]}};
+  }
+};
+
+template <int Count>
+__device__ Run<Halves, Count> plain(const Run<Summed, Count>& run) {
+  Run<Halves, Count> copy;
+#pragma unroll
+  for (int i = 0; i < Count; ++i) copy.at[i] = run.at[i];
+  return copy;
+}
+
 // Two channels of two windows, one above the other.
 template <int Radius, int Side = 2 * Radius + 1>
 struct Windows {
-  Run<Halves, Side> sorted[Side + 1];
+  Run<Summed, Side> sorted[Side + 1];
   Run<Halves, 2 * Side> merged[Radius];  // pairs of the rows that both have
 
-  __device__ void slide(const Run<Halves, Side>& upper,
-                        const Run<Halves, Side>& lower) {
+  __device__ void slide(const Run<Summed, Side>& upper,
+                        const Run<Summed, Side>& lower) {
 #pragma unroll
     for (int i = 0; i < Side - 1; ++i) sorted[i] = sorted[i + 2];
     sorted[Side - 1] = upper;
     sorted[Side] = lower;
     merged[0] = merged[Radius - 1];
-    merged[Radius - 1] = merge(sorted[Side - 2], upper);
+    merged[Radius - 1] = plain(merge(sorted[Side - 2], upper));
   }
 
   [[nodiscard]] __device__ unsigned median(int which) const {
-    return median_of(merge_all<Radius>(merged), sorted[which * Side]).bits;
+    return median_of(merge_all<Radius>(merged), plain(sorted[which * Side])).bits;
   }
 };
 
 // The row of the left window, or of the right one. The compiler sorts their common part
 // once.
 template <int Count>
-__device__ Run<Halves, Count - 1> sort_row(const unsigned (&pixels)[Count], int column,
+__device__ Run<Summed, Count - 1> sort_row(const unsigned (&pixels)[Count], int column,
                                            int shift) {
-  Run<Halves, Count - 2> common;
+  Run<Summed, Count - 2> common;
 #pragma unroll
-  for (int i = 0; i < Count - 2; ++i) common.at[i] = {pixels[i + 1] << shift};
-  return merge(sort(common), Run<Halves, 1>{{{pixels[column * (Count - 1)] << shift}}});
+  for (int i = 0; i < Count - 2; ++i) common.at[i].bits = pixels[i + 1] << shift;
+  Run<Summed, 1> own;
+  own.at[0].bits = pixels[column * (Count - 1)] << shift;
+  return merge(sort(common), own);
 }
 
 template <int Radius>
-__global__ void median(const unsigned* __restrict__ in, unsigned* __restrict__ out,
-                       int width, int height) {
+__global__ void __launch_bounds__(128, 3)
+    median(const unsigned* __restrict__ in, unsigned* __restrict__ out, int width,
+           int height) {
   int x = (blockIdx.x * blockDim.x + threadIdx.x) * 2;
   int top = (blockIdx.y * blockDim.y + threadIdx.y) * rows<Radius>;
   if (x >= width || top >= height) return;
@@ -102,6 +125,7 @@ void launch(const Job& job) {
 
 WARPGLASS_VARIANT(launch,
                   .lesson = "Two columns share their sorted rows, and slide down.",
-                  .block = {128}, .footprint = {Footprint::Shape::tile});
+                  .block = {128}, .rules = {.max_block = {128, 1, 1}},
+                  .footprint = {Footprint::Shape::tile});
 
 }  // namespace
