@@ -61,7 +61,7 @@ def convert(folder: Path, clip: Path) -> None:
         [BIN / "warpglass", "run", clip, "-o", folder / "ours.mp4"],
         ["ffmpeg", "-y", "-i", clip, "-vf", "format=gray,format=yuv420p", "-c:v", "libx264", "-c:a", "copy", folder / "theirs.mp4"]]
     best = [float("inf")] * 2
-    for _ in range(2):
+    for _ in range(1 if has_gpu() else 3):
         for index, command in enumerate(commands):
             start = time.monotonic()
             subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL)
@@ -72,7 +72,7 @@ def convert(folder: Path, clip: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        clip = make_clip(folder, "3840x2160", 60, 3) if has_gpu() else make_clip(folder, "1280x720", 30, 5)
+        clip = make_clip(folder, "3840x2160", 60, 8) if has_gpu() else make_clip(folder, "1280x720", 30, 5)
         play(folder, clip, "blur,sobel" if has_gpu() else "gray")
         if "play" in sys.argv:
             return

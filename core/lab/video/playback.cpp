@@ -1,6 +1,7 @@
 #include "core/lab/video/playback.hpp"
 
 #include <cmath>
+#include <future>
 
 namespace warpglass {
 namespace {
@@ -98,7 +99,14 @@ void Playback::publish(Decoded frame) {
 
 void Playback::decode(const Clip& clip, Size size, double from_seconds) {
   const std::stop_token stop = stop_.get_token();
-  const auto source = clip.open();
+  std::unique_ptr<FrameSource> source = clip.open();
+  // Starting or ending a decoder takes as long as several frames, so a loop does both on the side.
+  std::future<std::unique_ptr<FrameSource>> next_round;
+  std::future<void> closing;
+  const auto loops = [&] {
+    const std::scoped_lock lock(mutex_);
+    return !clip.camera && work_.loops;
+  };
   std::optional<FrameTime> time = source->seek(clip.camera ? 0 : from_seconds, stop);
   double zero_us = now_us() - 1e6 * time->start;
   double published_us = 0;
@@ -122,9 +130,13 @@ void Playback::decode(const Clip& clip, Size size, double from_seconds) {
     }
     const double end = time->end();
     advance_us = clock_us([&] { time = source->advance(); });
+    if (!next_round.valid() && (!time || (clip.seconds > 0 && end > clip.seconds - 1)) && loops())
+      next_round = std::async(std::launch::async, clip.open);
     if (time) continue;
     say(source->damage());
-    if (const std::scoped_lock lock(mutex_); clip.camera || !work_.loops) return;
+    if (!next_round.valid() || !loops()) return;
+    closing = std::async(std::launch::async,
+                         [ended = std::exchange(source, next_round.get())]() mutable { ended.reset(); });
     zero_us += 1e6 * end;
     time = source->seek(0, stop);
   }

@@ -6,6 +6,7 @@
 
 #include "core/base/file_system.hpp"
 #include "core/base/files.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/media/video/video_reader.hpp"
 
@@ -51,11 +52,7 @@ class VideoWriter {
     for (const Owned<AVPacket>& packet : frame.sound) write_sound(*packet);
     if (frame.image) {
       check_writing(av_.av_frame_make_writable(frame_.get()));
-      const std::array<const std::uint8_t*, 4> planes{
-          reinterpret_cast<const std::uint8_t*>(frame.image.data())};
-      const std::array<int, 4> strides{frame_->width * 4};
-      av_.sws_scale(scaler_.get(), planes.data(), strides.data(), 0, frame_->height, frame_->data,
-                    frame_->linesize);
+      convert(frame.image);
       // Damaged videos repeat their times, which an encoder refuses.
       frame_->pts = std::max(frame_->pts + 1, ticks(frame.time.start + lead_seconds_));
       lengths_[frame_->pts] = ticks(frame.time.length);
@@ -85,6 +82,38 @@ class VideoWriter {
     return std::llround(seconds / av_q2d(encoder_->time_base));
   }
 
+  void convert(const Image& image) {
+    const auto from = own(av_.av_frame_alloc());
+    from->width = frame_->width;
+    from->height = frame_->height;
+    from->format = AV_PIX_FMT_RGBA;
+    from->linesize[0] = frame_->width * 4;
+    // NOLINTNEXTLINE(*-const-cast): the buffer is marked as read-only
+    from->data[0] = const_cast<std::uint8_t*>(reinterpret_cast<const std::uint8_t*>(image.data()));
+    from->buf[0] = av_.av_buffer_create(
+        from->data[0], image.size().pixels() * sizeof(Pixel), [](void*, std::uint8_t*) {}, nullptr,
+        AV_BUFFER_FLAG_READONLY);
+    check_writing(av_.sws_scale_frame(scaler_.get(), frame_.get(), from.get()));
+  }
+
+  // Only a scaler that is made from options has threads.
+  void open_scaler(Size size, AVPixelFormat format) {
+    scaler_ = own(av_.sws_alloc_context());
+    const std::map<std::string, int> options{{"srcw", size.width},
+                                             {"srch", size.height},
+                                             {"src_format", AV_PIX_FMT_RGBA},
+                                             {"dstw", size.width},
+                                             {"dsth", size.height},
+                                             {"dst_format", format},
+                                             {"sws_flags", SWS_BILINEAR},
+                                             {"threads", static_cast<int>(thread_count())}};
+    for (const auto& [name, value] : options)
+      check_writing(av_.av_opt_set_int(scaler_.get(), name.c_str(), value, 0));
+    check_writing(av_.sws_init_context(scaler_.get(), nullptr, nullptr));
+    const int* matrix = av_.sws_getCoefficients(SWS_CS_ITU709);
+    av_.sws_setColorspaceDetails(scaler_.get(), matrix, 1, matrix, 0, 0, 1 << 16, 1 << 16);
+  }
+
   void open_encoder(Size size, double rate, AVRational unit) {
     const AVCodec* codec = av_.avcodec_find_encoder(AV_CODEC_ID_H264);
     if (codec == nullptr) fail(Cause::unavailable, "this computer's FFmpeg cannot encode H.264.");
@@ -111,10 +140,7 @@ class VideoWriter {
     check_writing(av_.avcodec_parameters_from_context(stream->codecpar, &to));
     stream->time_base = unit;
     stream->avg_frame_rate = to.framerate;
-    scaler_ = own(av_.sws_getContext(size.width, size.height, AV_PIX_FMT_RGBA, size.width, size.height,
-                                     to.pix_fmt, SWS_BILINEAR, nullptr, nullptr, nullptr));
-    const int* matrix = av_.sws_getCoefficients(SWS_CS_ITU709);
-    av_.sws_setColorspaceDetails(scaler_.get(), matrix, 1, matrix, 0, 0, 1 << 16, 1 << 16);
+    open_scaler(size, to.pix_fmt);
   }
 
   void add_sound(const AVFormatContext& from) {

@@ -4,6 +4,7 @@
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 }
@@ -27,7 +28,8 @@ namespace warpglass::video {
   each(avformat_alloc_output_context2) each(avformat_close_input) each(avformat_find_stream_info) \
   each(avformat_free_context) each(avformat_new_stream) each(avformat_open_input) each(avformat_query_codec) \
   each(avformat_write_header) each(avio_closep) each(avio_open) each(avio_size) each(sws_freeContext) \
-  each(sws_getCoefficients) each(sws_getContext) each(sws_scale) each(sws_setColorspaceDetails)
+  each(sws_getCoefficients) each(sws_getContext) each(sws_scale) each(sws_setColorspaceDetails) \
+  each(av_buffer_create) each(av_opt_set_int) each(sws_alloc_context) each(sws_init_context) each(sws_scale_frame)
 // clang-format on
 
 struct Ffmpeg {

@@ -7,7 +7,7 @@
 namespace {
 
 template <int Radius>
-constexpr int rows = Radius == 1 ? 6 : 32;  // for each thread
+constexpr int rows = Radius == 1 ? 6 : 28;  // for each thread
 
 struct Halves {
   unsigned bits;
@@ -15,15 +15,15 @@ struct Halves {
   __device__ Halves higher(Halves other) const { return {__vmaxu2(bits, other.bits)}; }
 };
 
-// The compiler cannot know these, so it has to multiply by them.
-__constant__ int signs[2] = {1, -1};
+// The compiler cannot know this, so it has to multiply by it.
+__constant__ int minus_one = -1;
 
 // Comparisons keep one unit of an SM busy, while the one that multiplies is idle. Where
 // both results are needed, that one can find the higher: the sum, less the lower.
 struct Summed : Halves {
   __device__ Summed lower(Summed other) const { return {Halves::lower(other)}; }
   __device__ Summed higher(Summed other) const {
-    return {{bits * signs[0] + other.bits + lower(other).bits * signs[1]}};
+    return {{bits + other.bits + lower(other).bits * minus_one}};
   }
 };
 
@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(128, 3)
     median(const unsigned* __restrict__ in, unsigned* __restrict__ out, int width,
            int height) {
   int x = (blockIdx.x * blockDim.x + threadIdx.x) * 2;
-  int top = (blockIdx.y * blockDim.y + threadIdx.y) * rows<Radius>;
+  int top = blockIdx.y * rows<Radius>;
   if (x >= width || top >= height) return;
 
   unsigned pixels[2][2 * Radius + 2];
@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(128, 3)
 
 template <int Radius>
 void launch_with(const Job& job) {
-  dim3 tile = {job.block.x * 2, job.block.y * rows<Radius>};
+  dim3 tile = {job.block.x * 2, rows<Radius>};
   Config config = {job.grid_of_tiles(2, rows<Radius>), job.block, 0, tile};
   job.launch<median<Radius>>("median", config, job.in_words, job.out_words, job.width,
                              job.height);
