@@ -69,6 +69,7 @@ void print_result(const TimedResult& result) {
   fmt::print("{}. {}\n", verdict_title(result.verdict), verdict_text(result.verdict, *plan.operation));
   if (const std::string_view fix = plan.variant->spec.fix; !fix.empty())
     fmt::print("This is a trap. {} Its fix is {}.\n", plan.variant->spec.lesson, fix);
+  if (plan.variant->spec.races && result.correct()) fmt::print("{}\n", harmless_race_text);
   if (result.claimed_us > 0) fmt::print("Its own stopwatch says {}.\n", duration_text(result.claimed_us));
 
   fmt::print("Median times, then the 10th to 90th percentile:\n");

@@ -156,6 +156,7 @@ struct VariantSpec {
   // For a trap: the variant that puts it right, and whether it touches memory that it does not own.
   const char* fix = "";
   bool strays = false;
+  bool races = false;  // so a GPU may give the right result by chance
   // Loads what the variant needs. Returns null, or why it cannot run.
   const char* (*why_unavailable)() = nullptr;
   // `best` on a GPU where the user sets the block or the grid, if the later rungs are made for one launch.

@@ -83,4 +83,8 @@ Speedups compare(const Result& result, const Timings& timings);
 // "62% of the measured peak"
 std::string share_of_peak_text(double share, const Operation& operation);
 
+// For a trap with a race whose output is right.
+inline constexpr const char* harmless_race_text =
+    "This run is right by chance. The kernel has a race, and its threads ran in a harmless order. Another size, block or back end may show the damage.";
+
 }  // namespace warpglass

@@ -79,6 +79,10 @@ class Results(WithArrays):
         run_json("run", "--op", "add", "--variant", "textbook", "--set", "n=300", "--grid", 1, "-o", self.folder / "out.npy", status=1)
         self.assertEqual(np.isnan(np.load(self.folder / "out.npy")).sum(), 44)
 
+    def test_a_race_that_does_no_harm_is_still_named(self):
+        done = run("run", "--op", "reduce", "--variant", "no-barrier", "--set", "n=1", "--repeat", 1)
+        self.assertEqual((done.returncode, "right by chance" in done.stdout), (0, True))
+
     def test_the_hopper_rung_runs_or_says_what_it_needs(self):
         done = run("run", "--op", "matmul-half", "--variant", "wgmma", "--set", "n=100")
         if has_gpu() and re.search("H[12]00", str(run_json("info")["backends"])):

@@ -180,6 +180,7 @@ Wording word_for_trap(const Snapshot& lab, Wording of_picture, bool with_times) 
   const Result* result = lab.result();
   const std::string fix = plan.variant->spec.fix;
   if (fix.empty() || result == nullptr || of_picture.sign != Sign::tick) return of_picture;
+  if (plan.variant->spec.races) return {"A trap", harmless_race_text, palette().warning, Sign::cross};
   const Samples& kernel = lab.readings.timings.kernel;
   const auto fixed = lab.readings.ladder.find(fix);
   std::string harm = plan.variant->spec.lesson;

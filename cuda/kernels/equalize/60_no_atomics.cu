@@ -48,6 +48,6 @@ WARPGLASS_VARIANT(launch,
                   .lesson = "A histogram without atomics: most counts are lost.",
                   .kind = Kind::trap, .block = {256},
                   .footprint = {Footprint::Shape::run}, .strides = true,
-                  .fix = "textbook");
+                  .fix = "textbook", .races = true);
 
 }  // namespace

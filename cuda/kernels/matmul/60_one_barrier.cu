@@ -45,6 +45,6 @@ WARPGLASS_VARIANT(launch,
                   .kind = Kind::trap, .block = {32, 32},
                   .rules = {.max_block = {32, 32, 1}},
                   .footprint = {Footprint::Shape::tile}, .steps = steps_for_product<8>,
-                  .fix = "tiled");
+                  .fix = "tiled", .races = true);
 
 }  // namespace

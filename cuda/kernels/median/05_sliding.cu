@@ -70,7 +70,7 @@ __device__ Run<Summed, Count - 1> sort_row(const unsigned (&pixels)[Count], int 
 }
 
 template <int Radius>
-__global__ void __launch_bounds__(128, 3)
+__global__ void __launch_bounds__(128, Radius == 1 ? 5 : 3)
     median(const unsigned* __restrict__ in, unsigned* __restrict__ out, int width,
            int height) {
   int x = (blockIdx.x * blockDim.x + threadIdx.x) * 2;
@@ -101,12 +101,18 @@ __global__ void __launch_bounds__(128, 3)
 #pragma unroll(Radius == 1 ? 3 : 2)
   for (int row = 0; row < rows<Radius>; row += 2) {
     slide_to(top + row);
+    unsigned both[4];
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
       int y = top + row + i % 2;
-      unsigned both = __byte_perm(windows[i / 2][0].median(i % 2),
-                                  windows[i / 2][1].median(i % 2), 0x7351);
-      if (y < height && x + i / 2 < width) out[y * width + x + i / 2] = both;
+      both[i] = __byte_perm(windows[i / 2][0].median(i % 2),
+                            windows[i / 2][1].median(i % 2), 0x7351);
+      // Only the small window is limited by memory, and gains from an 8-byte store.
+      if (Radius > 1 || width % 2 != 0) {
+        if (y < height && x + i / 2 < width) out[y * width + x + i / 2] = both[i];
+      } else if (i >= 2 && y < height) {
+        *reinterpret_cast<uint2*>(&out[y * width + x]) = {both[i % 2], both[i]};
+      }
     }
   }
 }

@@ -29,6 +29,7 @@ void launch(const Job& job) {
 WARPGLASS_VARIANT(launch,
                   .lesson = "No barrier between the tree's levels: numbers get lost.",
                   .kind = Kind::trap, .block = {256}, .rules = only_x(),
-                  .footprint = {Footprint::Shape::run}, .fix = "sequential");
+                  .footprint = {Footprint::Shape::run}, .fix = "sequential",
+                  .races = true);
 
 }  // namespace

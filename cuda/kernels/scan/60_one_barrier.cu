@@ -45,6 +45,6 @@ void launch(const Job& job) {
 WARPGLASS_VARIANT(
     launch, .lesson = "No barrier between reading and writing: numbers count twice.",
     .kind = Kind::trap, .block = {256}, .rules = only_x(1, 2),
-    .footprint = {Footprint::Shape::run}, .fix = "textbook");
+    .footprint = {Footprint::Shape::run}, .fix = "textbook", .races = true);
 
 }  // namespace

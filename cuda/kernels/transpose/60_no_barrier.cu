@@ -33,6 +33,7 @@ WARPGLASS_VARIANT(launch,
                   .lesson = "A missing barrier: the tile is read before it is written.",
                   .kind = Kind::trap, .block = {side, 8},
                   .rules = {.min_block = {side, 1, 1}, .max_block = {side, side, 1}},
-                  .footprint = {Footprint::Shape::tile}, .fix = "padded");
+                  .footprint = {Footprint::Shape::tile}, .fix = "padded",
+                  .races = true);
 
 }  // namespace
