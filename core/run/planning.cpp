@@ -18,6 +18,10 @@ std::string choose_backend(const RunRequest& job, const Services& services) {
     if (info.available()) return info.name;
     if (unavailable.empty()) unavailable = info.name;
   }
+  // A driver alone would not help a rung that needs a particular GPU.
+  if (const Variant& variant = variant_for(job, "cuda");
+      variant.is_gpu_only() && !variant.why_unavailable().empty())
+    fail(Cause::unavailable, "{} {} cannot run here. {}", job.op, variant.name, variant.why_unavailable());
   return unavailable.empty() ? "cuda" : unavailable;
 }
 
