@@ -110,6 +110,8 @@ FrameReuse::~FrameReuse() {
 
 std::size_t heap_block_bytes(void* start) { return malloc_usable_size(start); }
 
+void trim_heap() { malloc_trim(0); }
+
 std::size_t physical_memory_bytes() {
   return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }

@@ -54,6 +54,8 @@ class FrameReuse {
 
 // Only a hint. With small pages, the first touch costs more than a pass over the pixels.
 void prefer_huge_pages(void* pages, std::size_t bytes);
+// Gives the pages that free() has kept back to the system.
+void trim_heap();
 bool is_mapped(std::uintptr_t address);
 // At least what was asked of malloc() or new for the block that starts there.
 std::size_t heap_block_bytes(void* start);

@@ -39,7 +39,7 @@ class Barrier {
   }
   // Rounds count from 0. Waiting for round -1 returns at once.
   __device__ void wait_for(int round) {
-    for (int ended = 0; ended == 0;) {
+    for (int ended = 0; ended == 0;) {  // NOLINT(bugprone-infinite-loop): the instruction sets it
       asm volatile(
           "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
           : "=r"(ended)

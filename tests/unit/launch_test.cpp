@@ -42,17 +42,11 @@ TEST(Launch, RefusesWhatWouldTripAWatchdogAndGivesTheLargestSize) {
 
 TEST(Launch, RespectsTheKernelsOwnResources) {
   const Limits limits{.shared_bytes = 1000};
-  EXPECT_TRUE(contains(failure_of([&] {
-                         check_kernel_threads({"", {}, {32, 32}}, 640, 96);
-                       }),
+  EXPECT_TRUE(contains(failure_of([&] { check_kernel_threads({"", {}, {32, 32}}, 640, 96); }),
                        "96 registers a thread this kernel allows 640. Try 32 x 16."));
-  EXPECT_TRUE(contains(failure_of([&] {
-                         check_kernel_threads({"", {}, {32, 32}}, 640, 32);
-                       }),
-                       "__launch_bounds__"));
-  EXPECT_TRUE(contains(failure_of([&] {
-                         check_shared_memory({"", {}, {}, 600}, limits, 600, true);
-                       }),
+  EXPECT_TRUE(
+      contains(failure_of([&] { check_kernel_threads({"", {}, {32, 32}}, 640, 32); }), "__launch_bounds__"));
+  EXPECT_TRUE(contains(failure_of([&] { check_shared_memory({"", {}, {}, 600}, limits, 600, true); }),
                        "allows 1,000"));
 }
 
@@ -69,9 +63,7 @@ TEST(Plan, ResolvesAliasesAndFindsABackEndForTheVariant) {
   EXPECT_EQ(make_plan({picture, "gray", "best", "cpu"}, services())->job.variant, "simd");
   EXPECT_EQ(make_plan({picture, "gray", "textbook", "cpu"}, services())->job.variant, "plain");
   EXPECT_EQ(make_plan({picture, "gray", "grid_stride"}, services())->job.variant, "grid-stride");
-  EXPECT_TRUE(contains(failure_of([&] {
-                         make_plan({picture, "gray", "wide", "cpu"}, services());
-                       }),
+  EXPECT_TRUE(contains(failure_of([&] { make_plan({picture, "gray", "wide", "cpu"}, services()); }),
                        "does not run on the cpu"));
 }
 

@@ -135,8 +135,10 @@ void Playback::decode(const Clip& clip, Size size, double from_seconds) {
     if (time) continue;
     say(source->damage());
     if (!next_round.valid() || !loops()) return;
-    closing = std::async(std::launch::async,
-                         [ended = std::exchange(source, next_round.get())]() mutable { ended.reset(); });
+    closing = std::async(std::launch::async, [ended = std::exchange(source, next_round.get())]() mutable {
+      ended.reset();
+      trim_heap();
+    });
     zero_us += 1e6 * end;
     time = source->seek(0, stop);
   }

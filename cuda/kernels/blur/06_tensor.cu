@@ -99,6 +99,47 @@ __device__ void blur_down(const Blurred (&blurred)[Span],
                                                        pixels[row][2], pixels[row][3]};
 }
 
+// Starts to copy 16 rows. Aligned rows inside the picture go 16 bytes at a time.
+template <int Columns>
+__device__ void fetch_rows(unsigned (*to)[Columns + 4], const unsigned* in, int left,
+                           int top, int width, int height) {
+  if (width % 4 == 0 && left >= 0 && left + Columns <= width) {
+#pragma unroll
+    for (int i = 0; i < pieces(4 * Columns, 2 * across); ++i) {
+      int at = i * 2 * across + threadIdx.x;
+      int x = at % (Columns / 4) * 4;
+      int y = at / (Columns / 4);
+      if (at < 4 * Columns)
+        start_copy(&to[y][x], in + clamp(top + y, height) * width + left + x);
+    }
+    return;
+  }
+  constexpr int warps = across / 16;
+#pragma unroll
+  for (int i = 0; i < 16 / warps * pieces(Columns, 32); ++i) {
+    int y = i % (16 / warps) * warps + threadIdx.x / 32;
+    int x = i / (16 / warps) * 32 + threadIdx.x % 32;
+    if (x < Columns)
+      start_copy<4>(&to[y][x],
+                    in + clamp(top + y, height) * width + clamp(left + x, width));
+  }
+}
+
+// Stores 16 rows, in pieces of one pixel or of four.
+template <class Piece>
+__device__ void store_rows(unsigned (*from)[across + 16], unsigned* out, int left,
+                           int top, int width, int height) {
+  constexpr int pixels = sizeof(Piece) / 4;
+#pragma unroll
+  for (int i = 0; i < 8 / pixels; ++i) {
+    int x = threadIdx.x % (across / pixels) * pixels;
+    int y = 2 * pixels * i + threadIdx.x / (across / pixels);
+    if (top + y < height && left + x < width)
+      *reinterpret_cast<Piece*>(&out[(top + y) * width + left + x]) =
+          *reinterpret_cast<Piece*>(&from[y][x]);
+  }
+}
+
 // Rows pass through shared memory both ways, so that any width is coalesced.
 template <int Span>
 __global__ void __launch_bounds__(2 * across)
@@ -106,60 +147,24 @@ __global__ void __launch_bounds__(2 * across)
          int height, int tiles, const Band<Span>* weights) {
   constexpr int halo = 8 * (Span - 1);
   constexpr int columns = across + 2 * halo;
-  constexpr int warps = across / 16;
   alignas(16) __shared__ unsigned source[stages][16][columns + 4];
   alignas(16) __shared__ unsigned result[2][16][across + 16];
   int lane = threadIdx.x % 32;
-  int warp = threadIdx.x / 32;
   int left = blockIdx.x * across;
   int top = blockIdx.y * 16 * tiles;
   if (left >= width || top >= height) return;
   int steps = min(tiles, pieces(height - top, 16)) + Span - 1;
-  // Both ways, 16-byte accesses are used where the rows are aligned.
   auto fetch = [&](int step) {
-    if (width % 4 == 0 && left >= halo && left + across + halo <= width) {
-#pragma unroll
-      for (int i = 0; i < pieces(4 * columns, 2 * across); ++i) {
-        int at = i * 2 * across + threadIdx.x;
-        if (step < steps && at < 4 * columns)
-          start_copy(
-              &source[step % stages][at / (columns / 4)][at % (columns / 4) * 4],
-              in + clamp(top + 16 * step + at / (columns / 4) - halo, height) * width +
-                  left + at % (columns / 4) * 4 - halo);
-      }
-      end_copy_group();
-      return;
-    }
-#pragma unroll
-    for (int i = 0; i < 16 / warps * pieces(columns, 32); ++i) {
-      int y = i % (16 / warps) * warps + warp;
-      int x = i / (16 / warps) * 32 + lane;
-      if (step < steps && x < columns)
-        start_copy<4>(&source[step % stages][y][x],
-                      in + clamp(top + 16 * step + y - halo, height) * width +
-                          clamp(left + x - halo, width));
-    }
+    if (step < steps)
+      fetch_rows<columns>(source[step % stages], in, left - halo,
+                          top + 16 * step - halo, width, height);
     end_copy_group();
   };
   auto store = [&](int tile) {
     if (width % 4 == 0) {
-#pragma unroll
-      for (int i = 0; i < 2; ++i) {
-        int x = threadIdx.x % (across / 4) * 4;
-        int y = 8 * i + threadIdx.x / (across / 4);
-        int row = top + 16 * tile + y;
-        if (row < height && left + x < width)
-          *(uint4*)&out[row * width + left + x] = *(uint4*)&result[tile % 2][y][x];
-      }
-      return;
-    }
-#pragma unroll
-    for (int i = 0; i < 8; ++i) {
-      int x = threadIdx.x % across;
-      int y = 2 * i + threadIdx.x / across;
-      int row = top + 16 * tile + y;
-      if (row < height && left + x < width)
-        out[row * width + left + x] = result[tile % 2][y][x];
+      store_rows<uint4>(result[tile % 2], out, left, top + 16 * tile, width, height);
+    } else {
+      store_rows<unsigned>(result[tile % 2], out, left, top + 16 * tile, width, height);
     }
   };
 
@@ -168,7 +173,7 @@ __global__ void __launch_bounds__(2 * across)
 #pragma unroll
   for (int i = 0; i < 4 * Span; ++i)
     band[i / 4][i % 4] = weights->of_lane[lane][i / 4][i % 4];
-  int x = warp * 16 + lane % 4 * 4;
+  int x = threadIdx.x / 32 * 16 + lane % 4 * 4;
   int y = first_row(lane);
   Blurred blurred[Span] = {};
 #pragma unroll 1
@@ -191,7 +196,8 @@ void launch_with(const Job& job) {
   Band<Span> band = make_band<Span>(warpglass::Gaussian(job.work(), 8 * (Span - 1)));
   // A longer walk repeats less of the halo, but a small picture needs more blocks.
   unsigned all = pieces(job.width, across) * pieces(job.height, 16);
-  unsigned tiles = min(8u, pieces(all, 4 * job.multiprocessors));
+  unsigned wanted = pieces(all, 4 * job.multiprocessors);
+  unsigned tiles = wanted < 8 ? wanted : 8;
   dim3 tile = {across, 16 * tiles};
   dim3 grid = job.grid_or(pieces(job.width, tile.x), pieces(job.height, tile.y));
   job.launch<blur<Span>>("blur", {grid, job.block, 0, tile}, job.in_words,

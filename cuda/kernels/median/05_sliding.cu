@@ -98,7 +98,8 @@ __global__ void __launch_bounds__(128, Radius == 1 ? 5 : 3)
   load(top - Radius);
 #pragma unroll
   for (int i = Radius; i > 0; --i) slide_to(top - 2 * i);
-#pragma unroll(Radius == 1 ? 3 : 2)
+  [[maybe_unused]] constexpr int unrolled = Radius == 1 ? 3 : 2;
+#pragma unroll unrolled
   for (int row = 0; row < rows<Radius>; row += 2) {
     slide_to(top + row);
     unsigned both[4];
