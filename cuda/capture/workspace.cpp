@@ -17,8 +17,9 @@ std::shared_ptr<Device> device_for(const Variant& variant) {
   if (!variant.text.empty()) return host_context().device;
   const std::string_view ptx = embedded_file("ptx/" + variant.path);
   if (ptx.empty())
-    fail(Cause::unavailable,
-         "This build has no PTX of its kernels. Install a CUDA compiler or clang, and build again.");
+    fail(
+        Cause::unavailable,
+        "This build has no PTX of this kernel. Install a CUDA compiler and build again; clang will do for kernels without tensor cores.");
   return std::make_shared<Device>(std::vector{user::PtxBuilds{std::string(ptx)}},
                                   std::string_view(variant.path));
 }

@@ -70,7 +70,7 @@ Listing source_of(const JobWords& words, bool after_trap) {
     title = std::string(trap_prefix) + title;
   else if (after_trap)
     title = "The fix: " + title;
-  if (job.backend != "auto") title += " for " + job.backend;
+  if (job.backend != "auto" && job.backend != "emulator") title += " for " + job.backend;
   return {title, essence_of(variant.source(job.backend)), after_trap && variant.spec.kind != Kind::trap};
 }
 
