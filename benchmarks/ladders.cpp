@@ -78,8 +78,8 @@ int main(int argc, char** argv) {
       table.print(argv[1], {argv + 2, argv + argc});
       return;
     }
-    for (const char* operation : {"gray", "blur:4", "blur:7", "blur:16", "sobel", "median:1", "median:2", "transpose",
-                                  "stats", "equalize", "sort"}) {
+    for (const char* operation : {"gray", "blur:4", "blur:7", "blur:16", "sobel", "median:1", "median:2",
+                                  "transpose", "stats", "equalize", "sort"}) {
       table.print(operation, {});
     }
   });
