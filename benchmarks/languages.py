@@ -52,7 +52,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         save_to_picture(Path(folder))
     if has_gpu():
-        numba, cpp = (run_json("bench", *job, "--size", "3840x2160")["results"][0]["kernel_us"] for job in ([str(GRAY)], ["--variant=textbook"]))
+        times = {row["variant"]: row["kernel_us"] for row in run_json("bench", GRAY, "--size", "3840x2160")["results"]}
+        numba, cpp = times["yours"], times["textbook"]
         print(f"gray at 3840x2160, cold: Numba {numba:.1f} us, CUDA C++ {cpp:.1f} us: {numba / cpp:.2f}x")
     ours = run_json("run", GRAY, "--size", "128x128", "--backend", "emulator")["kernel_us"]
     theirs = float(subprocess.run(["python3", "-c", SIMULATE, CACHE, GRAY], env=dict(os.environ, NUMBA_ENABLE_CUDASIM="1"),
