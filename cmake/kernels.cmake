@@ -83,19 +83,18 @@ function(warpglass_gpu_source list name)
   set(${list} ${${list}} "${source}" PARENT_SCOPE)
 endfunction()
 
-# warpglass_unbuilt_variant(LIST FILE KIND REASON)
-# Appends to LIST a source file that only lists the variant, with the reason why it cannot run.
-function(warpglass_unbuilt_variant list file kind reason)
+# warpglass_unbuilt_variant(CODE FILE KIND REASON)
+# Appends to CODE the C++ that only lists the variant, with the reason why it cannot run.
+function(warpglass_unbuilt_variant code file kind reason)
   file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${file}")
   file(READ "${file}" text)
   string(REGEX MATCH "\\.lesson =[ \n]*(\"[^\"]*\")" found "${text}")
   string(MAKE_C_IDENTIFIER "${path}" id)
-  set(source "${PROJECT_BINARY_DIR}/flavours/${path}.unbuilt.cpp")
-  file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [=[
+  string(CONFIGURE [=[
 #include "core/model/variant.hpp"
 [[maybe_unused]] const bool @id@ = warpglass::register_unbuilt_variant("@path@", warpglass::Kind::@kind@, @CMAKE_MATCH_1@, "@reason@");
-]=])
-  set(${list} ${${list}} "${source}" PARENT_SCOPE)
+]=] lines @ONLY)
+  set(${code} "${${code}}${lines}" PARENT_SCOPE)
 endfunction()
 
 # warpglass_kernels(NAME FILES...)
@@ -171,11 +170,13 @@ endfunction()
 function(warpglass_hopper_kernels name)
   warpglass_embed(${name} ${ARGN})
   set(sources)
+  set(unbuilt)
   if(NOT WARPGLASS_HAS_CUDA OR CUDAToolkit_VERSION VERSION_LESS 12.5)
     foreach(file IN LISTS ARGN)
-      warpglass_unbuilt_variant(sources "${file}" rung "It needs a build with CUDA 12.5 or newer, and a GPU of compute capability 9.0.")
+      warpglass_unbuilt_variant(unbuilt "${file}" rung "It needs a build with CUDA 12.5 or newer, and a GPU of compute capability 9.0.")
     endforeach()
-    target_sources(${name}_objects PRIVATE ${sources})
+    file(CONFIGURE OUTPUT unbuilt.cpp CONTENT "${unbuilt}" @ONLY)
+    target_sources(${name}_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/unbuilt.cpp")
     return()
   endif()
   warpglass_gpu_source(sources ${name}-hopper FILES ${ARGN})

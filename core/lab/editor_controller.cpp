@@ -168,8 +168,7 @@ void EditorController::edit(const std::string& text, const std::string& op) {
   now.op = op;
   if (op != exercise_name) editor_->exercise.reset();
   // The work on an exercise is always saved, so that it is there when the exercise is opened again.
-  if (editor_->exercise && !now.path.empty() &&
-      now.path == work_file(exercises_folder_, editor_->exercise->name) &&
+  if (editor_->exercise && now.path == work_file(exercises_folder_, editor_->exercise->name) &&
       !attempt([&] { put_file(now.path, encode_kernel_file(now.file)); })) {
     saved_text_ = text;
     seen_ = loaded_ = file_status(now.path);
